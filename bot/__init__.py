@@ -1,0 +1,1 @@
+"""Candor: a support chatbot that measures how likely each reply is to be right."""

@@ -1,0 +1,2 @@
+class CandorError(Exception):
+    """A refusal whose message is written for the person who caused it, and is shown without a traceback."""

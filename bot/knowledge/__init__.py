@@ -1,0 +1,1 @@
+"""What the shop knows: importing it, keeping it, and finding the sentence that answers."""

@@ -1,0 +1,89 @@
+"""What a file holds once it has been read, whatever its format."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from decimal import Decimal
+
+from bot.errors import CandorError
+from models.knowledge import Stock
+
+
+class Unreadable(CandorError):
+    """A file that cannot be imported. The message names the file, the row where there is one, and the cause."""
+
+
+@dataclass(frozen=True)
+class Line:
+    """A quotable piece of text, with the headings that it stands under."""
+
+    heading: str
+    text: str
+
+
+@dataclass(frozen=True)
+class VariantRecord:
+    sku: str
+    options: dict[str, str]
+    price: Decimal | None
+    sale_price: Decimal | None
+    sale_starts: datetime | None
+    sale_ends: datetime | None
+    currency: str | None
+    stock: Stock
+    quantity: int | None
+
+
+@dataclass(frozen=True)
+class ProductRecord:
+    handle: str
+    title: str
+    brand: str
+    category: str
+    tags: list[str]
+    attributes: dict[str, str]
+    url: str
+    image: str
+    variants: list[VariantRecord]
+    lines: list[Line]
+
+
+@dataclass(frozen=True)
+class PageRecord:
+    title: str
+    url: str
+    lines: list[Line]
+
+
+@dataclass(frozen=True)
+class OrderLineRecord:
+    name: str
+    sku: str
+    quantity: int
+    price: Decimal | None
+
+
+@dataclass(frozen=True)
+class OrderRecord:
+    name: str
+    email: str
+    payment: str
+    fulfilment: str
+    currency: str
+    total: Decimal | None
+    refunded: Decimal | None
+    placed_at: datetime | None
+    shipped_at: datetime | None
+    cancelled_at: datetime | None
+    lines: list[OrderLineRecord]
+
+
+@dataclass(frozen=True)
+class Document:
+    name: str
+    """A file's name or a web address. Importing the same name again replaces what it held."""
+    format: str
+    products: list[ProductRecord] = field(default_factory=list)
+    pages: list[PageRecord] = field(default_factory=list)
+    orders: list[OrderRecord] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+    """One line for each thing left out, saying why."""

@@ -1,0 +1,65 @@
+"""Words and sentences, split the same way everywhere."""
+
+import re
+import unicodedata
+from decimal import Decimal
+from functools import lru_cache
+
+import sentencex
+from Stemmer import Stemmer
+
+WORD = re.compile(r"\d+(?:[.,]\d+)+|[^\W_]+(?:'[^\W\d_]+)?")
+NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
+EMAIL = re.compile(r"[\w.+'-]{1,64}@[\w-]+(?:\.[\w-]+)+")
+
+STOPWORDS = frozenset(
+    """
+    a about actually again all also am an and any anyone anything are aren't arent as at be been being both but by
+    can can't cant could d did didn't do does doesn't doesnt doing don't dont each else even ever exactly for from get
+    gets getting go going gonna got gotta guys had has have having he hello her here hers hey hi him his how i i'd i'll
+    i'm i've id if im in into is isn't isnt it it's its ive just kind know let like ll lol m many may maybe me might mine
+    much must my need no not now of ok okay on one ones or our ours please pls plz possible r really right roughly s
+    said say shall she should so some somebody someone something sort still such sure t tell than thank thanks that
+    that's thats the their them then there there's these they they're thing things this those though to too u up ur us
+    ve very wanna want was we we'll we're we've were what what's whats when where whether which while who whom whose why
+    will with won't wondering wont would y'all ya yes yet you you'd you'll you're you've your yours
+    """.split()
+)
+_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()
+
+
+def fold(text: str) -> str:
+    """Lower case, without accents, decorative letter forms, curly apostrophes or invisible characters."""
+    if text.isascii():
+        return text.lower()
+    letters = unicodedata.normalize("NFKD", text.replace("\u2019", "'"))
+    return "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf")).casefold()
+
+
+def words(text: str) -> list[str]:
+    return WORD.findall(fold(text))
+
+
+@lru_cache(maxsize=100_000)
+def stem(word: str) -> str:
+    # A Stemmer is not safe to share between threads, and is cheap to make.
+    return str(Stemmer("english", 0).stemWord(word))
+
+
+def terms(text: str) -> list[str]:
+    """The stems of the words that carry meaning."""
+    return [stem(word) for word in words(text) if word not in STOPWORDS]
+
+
+def numbers(text: str) -> set[Decimal]:
+    """Every quantity in the text, so that "$98.00" equals "98" and "two years" equals "2 years"."""
+    spelled = {Decimal(_NUMBER_WORDS.index(w)) for w in words(text) if w in _NUMBER_WORDS and w != "one"}
+    return spelled | {Decimal(number.replace(",", "")) for number in NUMBER.findall(text)}
+
+
+def sentences(text: str) -> list[str]:
+    return [sentence.strip() for sentence in sentencex.segment("en", text) if sentence.strip()]
+
+
+def listed(items: list[str], last: str = "and") -> str:
+    return f" {last} ".join([", ".join(items[:-1]), items[-1]]) if len(items) > 1 else "".join(items)

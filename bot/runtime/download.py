@@ -1,0 +1,85 @@
+"""Fetch a model from Hugging Face once, convert it, and keep only the converted copy."""
+
+import os
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import httpx
+from filelock import FileLock
+from platformdirs import user_cache_path
+from rich.console import Console
+from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn
+
+from bot.errors import CandorError
+
+FILES = ("config.json", "tokenizer.json", "model.safetensors")
+
+
+class ModelUnavailable(CandorError):
+    pass
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    repository: str
+    revision: str
+    """A commit, so that shipped calibrators keep matching the weights that they were fitted on."""
+
+    @property
+    def id(self) -> str:
+        return f"{self.repository.split('/')[1]}-{self.revision[:8]}"
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("CANDOR_MODEL_CACHE") or user_cache_path("candor") / "models")
+
+
+def ensure(checkpoint: Checkpoint) -> Path:
+    """The folder of the converted model, which is made first if it is missing."""
+    folder = cache_folder() / checkpoint.id
+    if folder.exists():
+        return folder
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{folder}.lock"):
+        if not folder.exists():
+            _build(checkpoint, folder)
+    return folder
+
+
+def _build(checkpoint: Checkpoint, folder: Path) -> None:
+    from bot.runtime.convert import convert
+
+    columns = (TextColumn("{task.description}"), BarColumn(), DownloadColumn())
+    with (
+        tempfile.TemporaryDirectory(dir=folder.parent) as scratch,
+        Progress(*columns, console=Console(stderr=True)) as progress,
+    ):
+        source, converted = Path(scratch), Path(scratch, "converted")
+        converted.mkdir()
+        _download(checkpoint, source, progress)
+        progress.update(progress.task_ids[0], description=f"Converting {checkpoint.repository}")
+        convert(source, converted)
+        progress.update(progress.task_ids[0], description=f"Ready: {checkpoint.repository}")
+        # The folder appears whole or not at all, so an interrupted run leaves nothing half-made.
+        converted.rename(folder)
+
+
+def _download(checkpoint: Checkpoint, folder: Path, progress: Progress) -> None:
+    from huggingface_hub import hf_hub_download
+    from tqdm import tqdm
+
+    task = progress.add_task(f"Downloading {checkpoint.repository}", total=None)
+
+    class Bar(tqdm):  # type: ignore[misc]
+        def display(self, *_: object, **__: object) -> None:
+            progress.update(task, completed=self.n, total=self.total)
+
+    try:
+        for name in FILES:
+            hf_hub_download(checkpoint.repository, name, revision=checkpoint.revision, local_dir=folder, tqdm_class=Bar)
+    except (OSError, httpx.HTTPError) as error:
+        raise ModelUnavailable(
+            f"Could not download {checkpoint.repository} from Hugging Face: {error}\n"
+            f"Check the connection, or copy the folder {checkpoint.id} from another machine into {cache_folder()}."
+        ) from error

@@ -1,0 +1,77 @@
+"""Deployment settings: candor.toml in the data folder, overridden by CANDOR_* environment variables."""
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Any, Self
+
+from platformdirs import user_data_path
+from pydantic import Field, SecretStr, ValidationError, model_validator
+from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
+
+from bot.errors import CandorError
+
+LOCAL_MODEL = "candor/reader"
+EMBEDDED_BROKER = "memory://"
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="CANDOR_", env_ignore_empty=True, frozen=True)
+
+    home: Path
+    """The data folder."""
+    model: str = LOCAL_MODEL
+    """Any litellm model name."""
+    api_base: str | None = None
+    model_timeout: float = Field(20, gt=0, le=60)
+    """Seconds that one call to the model may take."""
+    database_url: str | None = None
+    """The default is an SQLite file in the data folder."""
+    broker_url: str = EMBEDDED_BROKER
+    public_url: str | None = None
+    """Where browsers reach this server, for sign-in links and the embed snippet."""
+    slack_bot_token: SecretStr | None = None
+    slack_signing_secret: SecretStr | None = None
+    slack_app_token: SecretStr | None = None
+    slack_channel: str | None = None
+    slack_api_url: str = "https://slack.com/api/"
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        # The file's values arrive as arguments, and the environment wins over them.
+        return env_settings, init_settings
+
+    @model_validator(mode="after")
+    def _slack_is_whole(self) -> Self:
+        if self.slack_bot_token and not self.slack_channel:
+            raise ValueError("Slack needs CANDOR_SLACK_CHANNEL, the id of the channel to post in")
+        if self.slack_bot_token and not (self.slack_signing_secret or self.slack_app_token):
+            raise ValueError("Slack needs CANDOR_SLACK_SIGNING_SECRET (HTTP) or CANDOR_SLACK_APP_TOKEN (Socket Mode)")
+        return self
+
+    @property
+    def database(self) -> str:
+        return self.database_url or f"sqlite:///{self.home / 'candor.db'}"
+
+
+def load_settings(default_home: str = "candor") -> Settings:
+    home = Path(os.environ.get("CANDOR_HOME") or user_data_path(default_home))
+    file = home / "candor.toml"
+    try:
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        values: dict[str, Any] = tomllib.loads(file.read_text("utf-8-sig")) if file.exists() else {}
+        return Settings(**values | {"home": home})
+    except OSError as error:
+        raise CandorError(f"Cannot use the data folder {home}: {error.strerror}. Set CANDOR_HOME.") from error
+    except ValidationError as error:
+        faults = (": ".join([*map(str, e["loc"]), e["msg"].removeprefix("Value error, ")]) for e in error.errors())
+        raise CandorError(f"Bad setting in {file} or the environment: {'; '.join(faults)}.") from error
+    except ValueError as error:
+        raise CandorError(f"{file} is not valid TOML: {error}") from error

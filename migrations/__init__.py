@@ -1,0 +1,1 @@
+"""The schema, as Alembic migrations. A released migration is never edited."""

@@ -1,0 +1,93 @@
+"""What the shop has imported. Every row belongs to one generation of one document."""
+
+from datetime import datetime
+from decimal import Decimal
+from enum import StrEnum
+
+from sqlalchemy import ForeignKey, LargeBinary
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from models.base import Base, now
+
+
+class Generation(Base):
+    """One import of a file or address. It is written unseen, and one update makes it the live one."""
+
+    __tablename__ = "generations"
+    # Indexes are cached by generation id, so SQLite must never hand out a deleted id again.
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    document: Mapped[str] = mapped_column(index=True)
+    format: Mapped[str]
+    live: Mapped[bool] = mapped_column(default=False)
+    fingerprints: Mapped[dict[str, str]] = mapped_column(default=dict)
+    """A digest of each product, page and order, from which the next import learns what changed."""
+    created_at: Mapped[datetime] = mapped_column(default=now)
+
+
+class Stock(StrEnum):
+    IN_STOCK = "in_stock"
+    SOLD_OUT = "sold_out"
+    BACKORDER = "backorder"
+    UNKNOWN = "unknown"
+
+
+class Variant(Base):
+    __tablename__ = "variants"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    product_id: Mapped[int] = mapped_column(ForeignKey("products.id", ondelete="CASCADE"), index=True)
+    sku: Mapped[str]
+    options: Mapped[dict[str, str]]
+    price: Mapped[Decimal | None]
+    """The regular price."""
+    sale_price: Mapped[Decimal | None]
+    sale_starts: Mapped[datetime | None]
+    sale_ends: Mapped[datetime | None]
+    currency: Mapped[str | None]
+    """None means the shop's own currency."""
+    stock: Mapped[Stock]
+    quantity: Mapped[int | None]
+
+
+class Product(Base):
+    __tablename__ = "products"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    generation_id: Mapped[int] = mapped_column(ForeignKey("generations.id", ondelete="CASCADE"), index=True)
+    handle: Mapped[str] = mapped_column(index=True)
+    title: Mapped[str]
+    brand: Mapped[str]
+    category: Mapped[str]
+    tags: Mapped[list[str]]
+    attributes: Mapped[dict[str, str]]
+    url: Mapped[str]
+    image: Mapped[str]
+
+    variants: Mapped[list[Variant]] = relationship(lazy="selectin", order_by=Variant.id, passive_deletes=True)
+
+
+class Passage(Base):
+    """A sentence, list item or table row that can be quoted by itself."""
+
+    __tablename__ = "passages"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    generation_id: Mapped[int] = mapped_column(ForeignKey("generations.id", ondelete="CASCADE"), index=True)
+    product: Mapped[str | None] = mapped_column(index=True)
+    """The handle of the product that it describes; None for a page."""
+    title: Mapped[str]
+    url: Mapped[str]
+    heading: Mapped[str]
+    text: Mapped[str]
+
+
+class Embedding(Base):
+    """A text's vector. It outlives generations, so that unchanged text is never embedded twice."""
+
+    __tablename__ = "embeddings"
+
+    model: Mapped[str] = mapped_column(primary_key=True)
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    vector: Mapped[bytes] = mapped_column(LargeBinary)

@@ -1,0 +1,31 @@
+"""The shop's staff, and how they sign in."""
+
+from datetime import datetime
+
+from sqlalchemy import ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from models.base import Base, now
+
+
+class Agent(Base):
+    __tablename__ = "agents"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    name: Mapped[str]
+    is_manager: Mapped[bool] = mapped_column(default=False)
+    slack_user: Mapped[str | None] = mapped_column(unique=True)
+    created_at: Mapped[datetime] = mapped_column(default=now)
+
+
+class Pass(Base):
+    """A secret that lets an agent in: a sign-in link, or the browser session that the link was traded for."""
+
+    __tablename__ = "passes"
+
+    token_hash: Mapped[str] = mapped_column(primary_key=True)
+    agent_id: Mapped[int] = mapped_column(ForeignKey("agents.id", ondelete="CASCADE"))
+    is_link: Mapped[bool]
+    expires_at: Mapped[datetime]
+
+    agent: Mapped[Agent] = relationship(lazy="joined")
