@@ -25,6 +25,7 @@ STOPWORDS = frozenset(
     will with won't wondering wont would y'all ya yes yet you you'd you'll you're you've your yours
     """.split()
 )
+_INCH = "\ue000"
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()
 
 
@@ -58,7 +59,22 @@ def numbers(text: str) -> set[Decimal]:
 
 
 def sentences(text: str) -> list[str]:
-    return [sentence.strip() for sentence in sentencex.segment("en", text) if sentence.strip()]
+    # The splitter would take an inch mark for the start of a quotation, and never split inside it.
+    pieces = sentencex.segment("en", re.sub(r'(?<=\d)"', _INCH, text))
+    return [piece.replace(_INCH, '"').strip() for piece in pieces if piece.strip()]
+
+
+def clauses(text: str) -> list[str]:
+    """A message cut at its punctuation, which chat uses more loosely than prose does."""
+    return [part.strip() for part in re.split(r"(?<=[.?!;,])\s+|\s[-\u2013\u2014]\s|\n", text) if part.strip()]
+
+
+def singular(word: str) -> str:
+    word = word.removesuffix("'s")
+    for plural, one in (("ives", "ife"), ("rves", "rf"), ("sses", "ss"), ("ches", "ch"), ("shes", "sh"), ("xes", "x")):
+        if word.endswith(plural):
+            return word.removesuffix(plural) + one
+    return word[:-1] if len(word) > 3 and word.endswith("s") and not word.endswith("ss") else word
 
 
 def listed(items: list[str], last: str = "and") -> str:

@@ -72,8 +72,14 @@ def _download(checkpoint: Checkpoint, folder: Path, progress: Progress) -> None:
     task = progress.add_task(f"Downloading {checkpoint.repository}", total=None)
 
     class Bar(tqdm):  # type: ignore[misc]
-        def display(self, *_: object, **__: object) -> None:
-            progress.update(task, completed=self.n, total=self.total)
+        """Passes the hub client's progress on to our own bar, which also works when stderr is not a terminal."""
+
+        def __init__(self, *, total: int | None = None, initial: int = 0, **_: object) -> None:
+            super().__init__(total=total, disable=True)
+            progress.reset(task, total=total, completed=initial)
+
+        def update(self, n: float = 1) -> None:
+            progress.advance(task, n)
 
     try:
         for name in FILES:

@@ -8,21 +8,24 @@ from pathlib import Path
 import ctranslate2
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import logsumexp
+from scipy.special import logsumexp, ndtr
 from tokenizers import Encoding, Tokenizer
 
 Floats = NDArray[np.float32]
 Pair = tuple[str, str]
 
-THREADS = min(os.cpu_count() or 1, 4)
+THREADS = int(os.environ.get("TH",2))
 BATCH_TOKENS = 1024
 LONGEST_SPAN = 30
+REMEMBERED_WORDS = 20_000
+FIRST_WORD = 1996
+"""Where whole words start in BERT's vocabulary, which lists them from the commonest down."""
 
 
 class Encoder:
     def __init__(self, folder: Path, longest: int = 192) -> None:
         self.name = folder.name
-        self._model = ctranslate2.Encoder(str(folder), compute_type="int8", intra_threads=THREADS)
+        self._model = ctranslate2.Encoder(str(folder), compute_type=os.environ.get("CT","int8"), intra_threads=THREADS)
         self._head = dict(np.load(folder / "head.npz"))
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
@@ -58,6 +61,23 @@ def _batches(encodings: list[Encoding]) -> Iterator[list[int]]:
 
 
 class Embedder(Encoder):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(folder)
+        self._word_vectors: dict[str, Floats] = {}
+
+    def rank(self, word: str) -> int | None:
+        """Roughly how many English words are commoner than this one; None if the model does not know it whole."""
+        number: int | None = self._tokenizer.token_to_id(word)
+        return None if number is None else max(number - FIRST_WORD, 0)
+
+    def embed_words(self, words: Sequence[str]) -> Floats:
+        """Like `embed`, but remembered, since the same words come up in every turn."""
+        known = self._word_vectors if len(self._word_vectors) < REMEMBERED_WORDS else {}
+        if new := [word for word in dict.fromkeys(words) if word not in known]:
+            known.update(zip(new, self.embed(new), strict=True))
+        self._word_vectors = known
+        return np.array([known[word] for word in words])
+
     def embed(self, texts: Sequence[str]) -> Floats:
         """One unit vector for each text."""
         means = np.array([states.mean(axis=0) for _, states in self._states(texts)], dtype=np.float32)
@@ -70,6 +90,13 @@ class Reranker(Encoder):
         """For each (question, passage), the log-odds that the passage is relevant."""
         first_tokens = (states[0] for _, states in self._states(pairs))
         return [float(self._dense("classifier", np.tanh(self._dense("pooler.dense", v)))[0]) for v in first_tokens]
+
+
+class Judge(Encoder):
+    def score(self, pairs: Sequence[Pair]) -> list[float]:
+        """For each (question, passage), the log-odds that the passage holds the answer."""
+        hidden = (self._dense("classifier.dense", states[0]) for _, states in self._states(pairs))
+        return [float(self._dense("classifier.out_proj", h * ndtr(h))[0]) for h in hidden]  # h * ndtr(h) is GELU.
 
 
 @dataclass(frozen=True)

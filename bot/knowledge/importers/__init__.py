@@ -22,9 +22,13 @@ NO_HEADER = (
 
 
 def read_file(path: Path, decimal: str | None = None) -> Document:
+    return read(path.name, read_bytes(path), decimal)
+
+
+def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            return read(path.name, file.read(LARGEST_FILE + 1), decimal)
+            return file.read(LARGEST_FILE + 1)
     except OSError as error:
         raise Unreadable(f"{path}: {error.strerror}.") from error
 

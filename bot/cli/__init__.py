@@ -1,0 +1,34 @@
+"""The `candor` command. Each command imports what it needs itself, so that --help stays instant."""
+
+import logging
+import sys
+
+import typer
+
+from bot.cli import batch, importing, serving, team
+from bot.errors import CandorError
+
+app = typer.Typer(
+    help="A support chatbot for online shops that knows when it is unsure.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command()(serving.demo)
+app.command()(serving.serve)
+app.command()(serving.worker)
+app.command("import")(importing.import_)
+app.command()(batch.ask)
+app.command()(batch.classify)
+app.command()(batch.check)
+app.command()(team.stats)
+app.command()(team.invite)
+app.add_typer(team.slack, name="slack")
+
+
+def main() -> None:
+    logging.basicConfig(level=logging.WARNING, format="%(asctime)s %(levelname)s %(message)s")
+    try:
+        app()
+    except CandorError as error:
+        sys.exit(f"Error: {error}")

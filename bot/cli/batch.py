@@ -1,0 +1,88 @@
+"""The commands that run a turn's own code on given text, store nothing and page nobody."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+Batch = Annotated[Path | None, typer.Option(metavar="FILE", help="JSON Lines in; one line out for each.")]
+Message = Annotated[str | None, typer.Argument(help="What the shopper writes.")]
+
+
+def ask(
+    message: Message = None,
+    product: Annotated[str | None, typer.Option(help="The handle of the product page that the shopper is on.")] = None,
+    batch: Batch = None,
+) -> None:
+    """Show what the bot would reply, and why."""
+    from bot.cli.cases import AskCase, print_results, read_cases
+
+    cases = read_cases(AskCase, batch, message=message, product=product)
+
+    from bot.cli.home import open_home
+    from bot.knowledge.questions import Said
+    from bot.turn import pipeline
+    from bot.turn.shop import Shop
+
+    shop = Shop(*open_home())
+
+    def work(case: AskCase) -> dict[str, Any]:
+        history = tuple(Said(said.role == "shopper", said.text, case.product) for said in case.history or [])
+        reply = pipeline.respond(pipeline.resumed(case.message, case.product, history, shop), shop)
+        return reply.extras() | {
+            "text": reply.text,
+            "intent": reply.tag.intent,
+            "risk": reply.tag.risk,
+            "confidence": reply.attempt.confidence,
+            "draft": reply.attempt.text,
+            "sources": reply.cited(),
+            "signals": reply.attempt.signals,
+            "reasons": [reply.reason],
+        }
+
+    print_results(cases, work)
+
+
+def classify(
+    message: Message = None,
+    examples: Annotated[Path | None, typer.Option(metavar="CSV", help="Intents to use instead: sentence,label.")] = None,
+    batch: Batch = None,
+) -> None:
+    """Show a message's intent and risk."""
+    from bot.cli.cases import MessageCase, print_results, read_cases
+    from bot.knowledge.importers.examples import read_examples
+    from bot.risk.classifier import Classifier
+    from bot.risk.intents import built_in
+
+    cases = read_cases(MessageCase, batch, message=message)
+    classifier = Classifier(built_in())
+    if examples is None:
+        print_results(cases, lambda case: asdict(classifier.classify(case.message)))
+        return
+    own = Classifier(read_examples(examples))
+    # Other intents change what a message is called, never how risky it is.
+    print_results(cases, lambda case: asdict(own.nearest(case.message)) | {"risk": classifier.classify(case.message).risk})
+
+
+def check(
+    text: Annotated[str | None, typer.Argument(help="The text to check.")] = None,
+    source: Annotated[list[str] | None, typer.Option(help="A passage to check it against. Repeat for more.")] = None,
+    question: Annotated[str | None, typer.Option(help="The question that the text answers.")] = None,
+    batch: Batch = None,
+) -> None:
+    """Score any text against its sources, sentence by sentence."""
+    from bot.cli.cases import CheckCase, print_results, read_cases
+
+    cases = read_cases(CheckCase, batch, text=text, sources=source or [], question=question)
+
+    from bot.llm.drafts import Token
+    from bot.turn.checking import check_text
+
+    def work(case: CheckCase) -> dict[str, Any]:
+        tokens = tuple(Token(each.token, each.logprob) for each in case.logprobs or [])
+        decision, score = check_text(case.text, case.sources, case.question or "", tokens, case.samples or [])
+        sentences = [asdict(sentence) for sentence in score.sentences]
+        return {"confidence": score.confidence, "decision": decision, "sentences": sentences, "signals": score.signals}
+
+    print_results(cases, work)

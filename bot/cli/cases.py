@@ -1,0 +1,81 @@
+"""What the batch commands read: JSON Lines, checked whole before any work starts."""
+
+import json
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+import typer
+from pydantic import AfterValidator, BaseModel, Field, ValidationError
+from rich.console import Console
+from rich.progress import Progress
+
+from bot.errors import CandorError
+from bot.handoff.masking import mask
+from bot.handoff.transcript import checked
+
+LONGEST_TEXT = 20_000
+
+
+class Case(BaseModel):
+    id: Any = None
+
+
+class MessageCase(Case):
+    message: Annotated[str, AfterValidator(lambda text: mask(checked(text)))]
+
+
+class Earlier(BaseModel):
+    role: Literal["shopper", "bot", "agent"]
+    text: str
+
+
+class AskCase(MessageCase):
+    product: str | None = None
+    history: list[Earlier] | None = None
+
+
+class Logprob(BaseModel):
+    token: str
+    logprob: float = Field(le=1e-3)
+
+
+class CheckCase(Case):
+    text: Annotated[str, AfterValidator(lambda text: checked(text, LONGEST_TEXT))]
+    sources: list[str] = []
+    question: str | None = None
+    logprobs: list[Logprob] | None = None
+    samples: list[str] | None = None
+
+
+C = TypeVar("C", bound=Case)
+
+
+def read_cases(kind: type[C], batch: Path | None, **single: Any) -> list[C]:
+    """The cases in the file `batch` or, without one, the single case given on the command line."""
+    if (batch is None) == (next(iter(single.values())) is None):
+        raise CandorError(f"Give either one {next(iter(single))} or --batch FILE.")
+    if batch is None:
+        return [_case(kind, json.dumps(single), "")]
+    try:
+        lines = batch.read_text("utf-8-sig").split("\n")
+    except (OSError, UnicodeDecodeError) as error:
+        raise CandorError(f"{batch}: cannot read it as UTF-8 text: {error}") from error
+    return [_case(kind, line, f"{batch}, line {number}: ") for number, line in enumerate(lines, 1) if line.strip()]
+
+
+def print_results(cases: Sequence[C], work: Callable[[C], dict[str, Any]]) -> None:
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal) as bar:
+        for case in bar.track(cases):
+            typer.echo(json.dumps({"id": case.id} | work(case)))
+
+
+def _case(kind: type[C], line: str, where: str) -> C:
+    try:
+        return kind.model_validate_json(line)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise CandorError(where + ": ".join(filter(None, [".".join(map(str, fault["loc"])), fault["msg"]]))) from error
+    except CandorError as error:
+        raise CandorError(f"{where}{error}") from error

@@ -1,0 +1,19 @@
+from sqlalchemy import select
+
+from bot import demo
+from bot.database import Database
+from bot.errors import CandorError
+from bot.knowledge.importers import read_file
+from bot.knowledge.library import import_documents
+from bot.profile import Profile, load_profile, save_profile
+from models.conversations import Conversation
+from models.knowledge import Generation
+
+
+def load_demo_shop(db: Database) -> None:
+    with db.write() as session:
+        if not load_profile(session).is_demo:
+            if session.scalar(select(Generation.id).limit(1)) or session.scalar(select(Conversation.id).limit(1)):
+                raise CandorError("This data folder holds a real shop. Unset CANDOR_HOME and CANDOR_DATABASE_URL for the demo.")
+            save_profile(session, Profile(name=demo.NAME, is_demo=True))
+    import_documents(db, [read_file(path) for path in demo.files()])

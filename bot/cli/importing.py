@@ -1,0 +1,65 @@
+import json
+from dataclasses import asdict
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from bot.knowledge.library import Report
+
+SKIPS_SHOWN = 10
+
+
+class Mark(StrEnum):
+    POINT = "."
+    COMMA = ","
+
+
+def import_(
+    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Files, or folders of them.")],
+    decimal: Annotated[Mark | None, typer.Option(help="The decimal mark, where prices could be read either way.")] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Report what would change, and change nothing.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
+) -> None:
+    """Import catalogues, pages and orders: all of them or, on any error, none."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from bot import runtime
+    from bot.cli.home import open_home
+    from bot.knowledge.importers import read_file
+    from bot.knowledge.library import import_documents
+
+    documents = [read_file(file, decimal) for path in paths for file in _files(Path(path))]
+    db, _ = open_home()
+    if not dry_run:
+        runtime.embedder()  # A first download has a bar of its own.
+    with Progress(console=Console(stderr=True)) as bar:
+        task = bar.add_task("Learning the text", visible=False)
+        reports = import_documents(
+            db,
+            documents,
+            dry_run=dry_run,
+            progress=lambda done, total: bar.update(task, completed=done, total=total, visible=True),
+        )
+    if as_json:
+        counts = ("products", "variants", "pages", "orders", "added", "changed", "removed", "embedded")
+        totals = {name: sum(getattr(report, name) for report in reports) for name in counts}
+        skipped = sum(len(report.skipped) for report in reports)
+        typer.echo(json.dumps(totals | {"skipped": skipped, "documents": [asdict(report) for report in reports]}))
+    else:
+        typer.echo("\n".join(map(_in_words, reports)) + ("\nThis was a dry run: nothing was changed." if dry_run else ""))
+
+
+def _files(path: Path) -> list[Path]:
+    inside = [file for file in sorted(path.rglob("*")) if file.is_file() and not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)]
+    return inside or [path]
+
+
+def _in_words(report: "Report") -> str:
+    lines = [f"{report.document} ({report.format}): {report.summary()}"]
+    lines += [f"  Skipped {line}" for line in report.skipped[:SKIPS_SHOWN]]
+    more = len(report.skipped) - SKIPS_SHOWN
+    return "\n".join(lines + ([f"  and {more} more, which --json lists"] if more > 0 else []))

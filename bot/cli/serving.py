@@ -1,0 +1,54 @@
+"""The commands that keep running."""
+
+from typing import Annotated
+
+import typer
+
+from bot.errors import CandorError
+
+Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")]
+LOOPBACK = "127.0.0.1"
+
+
+def demo(port: Port = 8000) -> None:
+    """Load a made-up shop, in a data folder of its own, and serve it with a storefront."""
+    from bot.cli.demo import load_demo_shop
+    from bot.cli.home import open_home
+    from bot.handoff import staff
+    from bot.web.app import create_app
+    from bot.web.server import Server, listen
+
+    socket = listen(LOOPBACK, port)
+    db, settings = open_home("candor-demo")
+    load_demo_shop(db)
+    with db.write() as session:
+        token = staff.invite(session, "Demo manager", is_manager=True)
+    address = f"http://{LOOPBACK}:{socket.getsockname()[1]}"
+    ready = f"\nStorefront:       {address}/\nManager sign-in:  {address}/admin/sign-in?token={token}\n\nCtrl-C stops it."
+    Server(create_app(db, settings), lambda: typer.echo(ready)).run([socket])
+
+
+def serve(
+    port: Port = 8000, host: Annotated[str, typer.Option(help="The address to listen on.")] = LOOPBACK
+) -> None:
+    """Serve the chat API, the widget and /admin."""
+    from bot.cli.home import open_home
+    from bot.web.app import create_app
+    from bot.web.server import Server, listen
+
+    db, settings = open_home()
+    socket = listen(host, port)
+    ready = f"Candor is at http://{host}:{socket.getsockname()[1]}/admin. For a sign-in link: candor invite NAME --manager"
+    Server(create_app(db, settings), lambda: typer.echo(ready)).run([socket])
+
+
+def worker() -> None:
+    """Do the outbox's errands, for servers that use Redis."""
+    from bot.cli.home import open_home
+    from bot.settings import EMBEDDED_BROKER
+    from bot.worker.app import Worker
+
+    db, settings = open_home()
+    if settings.broker_url == EMBEDDED_BROKER:
+        raise CandorError("Set CANDOR_BROKER_URL to a Redis address. Without one, `candor serve` runs its own worker.")
+    Worker(db, settings).run()

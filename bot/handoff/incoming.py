@@ -1,0 +1,42 @@
+"""Messages from people. Sending one twice stores it once."""
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from bot.handoff import states, transcript
+from bot.handoff.masking import mask
+from models.conversations import Conversation, Message, Role, State, Turn, TurnStatus
+from models.people import Agent
+
+LONGEST_REPLY = 40_000
+"""Slack's own limit, so that nothing an agent can type there is refused."""
+
+
+def from_shopper(
+    session: Session, conversation: Conversation, text: str, client_id: str, product: str | None = None
+) -> Message:
+    """Store the message and, unless an agent has the conversation, the turn that will answer it."""
+    text = mask(transcript.checked(text))
+    if earlier := transcript.already_sent(session, conversation, client_id):
+        return earlier
+    if conversation.state is State.CLOSED:
+        states.reopen(session, conversation)
+    message = transcript.append(session, conversation, Role.SHOPPER, text, client_id=client_id, product=product)
+    if conversation.state is not State.HUMAN:
+        is_open = (Turn.conversation_id == conversation.id, Turn.status == TurnStatus.OPEN)
+        if turn := session.scalar(select(Turn).where(*is_open)):
+            turn.last_seq = message.seq  # A burst of messages gets one reply.
+        else:
+            session.add(Turn(conversation_id=conversation.id, first_seq=message.seq, last_seq=message.seq))
+    return message
+
+
+def from_agent(
+    session: Session, conversation: Conversation, agent: Agent, text: str, client_id: str, *, in_slack: bool = False
+) -> Message:
+    client_id = f"agent {agent.id} {client_id}"  # A shopper's ids hold no spaces, so these never meet them.
+    if earlier := transcript.already_sent(session, conversation, client_id):
+        return earlier
+    states.require_holder(conversation, agent)
+    text = transcript.checked(text, LONGEST_REPLY)
+    return transcript.append(session, conversation, Role.AGENT, text, mirror=not in_slack, client_id=client_id, agent=agent)

@@ -1,0 +1,46 @@
+from enum import StrEnum
+
+from bot.risk import intents
+
+
+class Reason(StrEnum):
+    """Why a turn was decided as it was."""
+
+    CONFIDENT = "confident"
+    UNSURE = "unsure"
+    LOW_CONFIDENCE = "low_confidence"
+    NO_ANSWER = "no_answer"
+    UNSUPPORTED = "unsupported"
+    HIGH_RISK = "high_risk"
+    MODEL_FAILED = "model_failed"
+    TURN_FAILED = "turn_failed"
+    SMALL_TALK = "small_talk"
+    OFF_TOPIC = "off_topic"
+    WHICH_PRODUCT = "which_product"
+    STILL_UNCLEAR = "still_unclear"
+    ORDER_DETAILS = "order_details"
+    ORDER_FOUND = "order_found"
+    ORDER_NOT_FOUND = "order_not_found"
+
+
+WORDS = {
+    Reason.CONFIDENT: "Sure enough to answer",
+    Reason.UNSURE: "Only partly sure",
+    Reason.LOW_CONFIDENCE: "Not sure enough of its answer",
+    Reason.NO_ANSWER: "The shop's pages don't say",
+    Reason.UNSUPPORTED: "The draft went beyond its sources",
+    Reason.HIGH_RISK: "Only a person may decide this",
+    Reason.MODEL_FAILED: "The model failed",
+    Reason.TURN_FAILED: "The bot hit an error",
+    Reason.SMALL_TALK: "Small talk",
+    Reason.OFF_TOPIC: "Nothing to do with the shop",
+    Reason.WHICH_PRODUCT: "Unclear which product was meant",
+    Reason.STILL_UNCLEAR: "Still unclear after asking back",
+    Reason.ORDER_DETAILS: "Needed the order number and email",
+    Reason.ORDER_FOUND: "Order number and email matched",
+    Reason.ORDER_NOT_FOUND: "Order number and email didn't match",
+}
+
+
+def in_words(reason: str, intent: str | None = None) -> str:
+    return intents.label(intent) if reason == Reason.HIGH_RISK and intent else WORDS[Reason(reason)]

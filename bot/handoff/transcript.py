@@ -1,0 +1,76 @@
+"""A conversation's messages."""
+
+import re
+import secrets
+from typing import Any
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from bot.errors import CandorError
+from bot.handoff import outbox
+from bot.handoff.tokens import hashed, new_token
+from models.base import now
+from models.conversations import Conversation, Message, Role, State
+from models.handoffs import Errand
+
+LONGEST_MESSAGE = 2000
+UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
+INVISIBLE = " \t\r\n\u00a0\u200b\u200c\u200d\u2060\ufeff"
+
+
+class BadMessage(CandorError):
+    pass
+
+
+class NoSuchConversation(CandorError):
+    def __init__(self) -> None:
+        super().__init__("There is no such conversation.")
+
+
+def checked(text: str, longest: int = LONGEST_MESSAGE) -> str:
+    """The text as it will be stored."""
+    text = UNSTORABLE.sub("", text).strip()
+    if not text.strip(INVISIBLE):
+        raise BadMessage("The message is empty.")
+    if len(text) > longest:
+        raise BadMessage(f"The message has {len(text):,} characters; the limit is {longest:,}.")
+    return text
+
+
+def start(session: Session) -> tuple[str, str]:
+    """A new conversation's id, and the token that opens it."""
+    conversation_id, token = secrets.token_hex(12), new_token()
+    session.add(Conversation(id=conversation_id, token_hash=hashed(token)))
+    return conversation_id, token
+
+
+def find(session: Session, conversation_id: str, *, lock: bool = False) -> Conversation:
+    """With `lock`, nobody else can change the conversation or add to it until this transaction ends."""
+    plausible = re.fullmatch("[0-9a-f]+", conversation_id)
+    if not plausible or not (found := session.get(Conversation, conversation_id, with_for_update=lock or None, populate_existing=lock)):
+        raise NoSuchConversation
+    return found
+
+
+def messages(session: Session, conversation_id: str, after: int = 0, until: int | None = None) -> list[Message]:
+    query = select(Message).where(Message.conversation_id == conversation_id, Message.seq > after)
+    return list(session.scalars((query if until is None else query.where(Message.seq <= until)).order_by(Message.seq)))
+
+
+def already_sent(session: Session, conversation: Conversation, client_id: str) -> Message | None:
+    same = select(Message).where(Message.conversation_id == conversation.id, Message.client_id == client_id)
+    return session.scalar(same)
+
+
+def append(
+    session: Session, conversation: Conversation, role: Role, text: str, *, mirror: bool = True, **columns: Any
+) -> Message:
+    """Add to a locked conversation. While people have it, the message is copied to their Slack thread."""
+    conversation.last_seq += 1
+    conversation.updated_at = now()
+    message = Message(conversation_id=conversation.id, seq=conversation.last_seq, role=role, text=text, **columns)
+    session.add(message)
+    if mirror and conversation.state in (State.WAITING, State.HUMAN):
+        outbox.add(session, Errand.MIRROR, conversation.id, seq=message.seq)
+    return message

@@ -1,0 +1,196 @@
+"""Sentences about price, stock and brand, written from the catalogue's fields at the moment of asking."""
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from babel.numbers import format_currency
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from bot.knowledge.sources import the
+from bot.language import STOPWORDS, clauses, fold, listed, words
+from models.base import now
+from models.knowledge import Generation, Product, Stock, Variant
+
+SIZES = {
+    "xxs": "2xs",
+    "xs": "extra small|x-small|xsmall",
+    "s": "small",
+    "m": "medium|med",
+    "l": "large",
+    "xl": "extra large|x-large|xlarge",
+    "xxl": "2xl|xx-large",
+}
+COLORS = "black white gray grey red blue green yellow orange pink purple brown beige navy gold silver cream tan".split()
+# Words that can stand in a question about a field without making it a question about something else.
+FILLER = frozenset(
+    """size sizes color colors colour colours option options current currently today moment total item product version
+    pair set pack piece buy order purchase big bigger biggest largest smallest smaller other others different friend heard
+    saw told thought correct true only next online website site exact usd""".split()
+)
+PRICE = re.compile(
+    r"\b(how much|prices?d?|pricing|costs?|(?:go|goes|going|sell|selling|sells) for|on sale|expensive|bucks|dollars|euros|quid)\b"
+    r"|[$€£]\s?\d"
+)
+STOCK = re.compile(
+    r"\b(in stock|out of stock|stock|sold out|available|availability|(?:any|many|some)\b.* left|comes? in|(?:what|which|other) "
+    r"(?:\w+ )?(?:colou?rs|sizes)|(?:what|which) colou?r|(?:colou?r|size) (?:options|choices|range)|(?:have|got|do|carry|sell|make|get) (?:it|this|these|them|one|any|that)"
+    r"(?: one)?(?: in\b|\W*$))"
+)
+BRAND = re.compile(r"\b(brand|who makes|who manufactures|manufacturer)\b")
+
+
+@dataclass(frozen=True)
+class Fact:
+    text: str
+    asked: bool
+    """The question asks for this field and for nothing else."""
+    hinted: bool
+    """The question uses this field's words, perhaps about something else: "how much does it weigh?"."""
+
+
+def live_product(session: Session, handle: str) -> Product | None:
+    newest = select(Product).join(Generation).where(Generation.live, Product.handle == handle).order_by(Generation.id.desc())
+    return session.scalars(newest.limit(1)).first()
+
+
+def facts(product: Product, question: str, message: str, currency: str) -> list[Fact]:
+    """`question` calls the product "it"; `message` is the whole text, which may name a variant."""
+    chosen = _chosen(product.variants, message)
+    allowed = FILLER | {word for v in product.variants for value in v.options.values() for word in words(value)}
+    kinds = {fold(name) for variant in product.variants for name in variant.options}
+    allowed |= set(COLORS) if kinds & {"color", "colour"} else set()
+    allowed |= set(words(" ".join([*SIZES, *SIZES.values()]))) if "size" in kinds else set()
+
+    def fact(text: str, cue: re.Pattern[str]) -> Fact:
+        cued = [cue.sub(" ", clause) for clause in clauses(question) if cue.search(clause)]
+        return Fact(text, any(_says_only(rest, allowed) for rest in cued), bool(cued))
+
+    price, stock = fact(_price(product, chosen, currency), PRICE), fact(_stock(product, chosen), STOCK)
+    if len(chosen) < len(product.variants) and not price.hinted and _says_only(question, allowed):  # "In blue?"
+        stock = Fact(stock.text, asked=True, hinted=True)
+    if stock.asked and re.search("stock|sold out|availab|left", question) and all(v.stock is Stock.UNKNOWN for v in chosen):
+        stock = Fact(stock.text, asked=False, hinted=True)
+    brand = fact(f"{_the(product)} is by {product.brand}." if product.brand else "", BRAND)
+    return [each for each in (price, stock, brand) if each.text]
+
+
+def current_price(variant: Variant) -> Decimal | None:
+    moment = now()
+    on_sale = (variant.sale_starts or moment) <= moment <= (variant.sale_ends or moment)
+    return variant.sale_price if on_sale and variant.sale_price is not None else variant.price
+
+
+def money(amount: Decimal, currency: str) -> str:
+    return format_currency(amount, currency, locale="en_US")
+
+
+def price_tag(product: Product, currency: str) -> str:
+    """The lowest price, as a shelf would show it."""
+    prices = {price: variant for variant in product.variants if (price := current_price(variant)) is not None}
+    if not prices:
+        return ""
+    return ("From " if len(prices) > 1 else "") + money(min(prices), prices[min(prices)].currency or currency)
+
+
+def _price(product: Product, variants: Sequence[Variant], currency: str) -> str:
+    def wording(variant: Variant) -> str:
+        price = current_price(variant)
+        if price is None:
+            return ""
+        text = money(price, variant.currency or currency)
+        was = variant.price if variant.price and variant.price > price else None
+        return f"on sale for {text} (down from {money(was, variant.currency or currency)})" if was else text
+
+    groups = _grouped(variants, wording)
+    prices = sorted(price for variant in variants if (price := current_price(variant)) is not None)
+    if not prices:
+        return ""
+    if len(groups) == 1:
+        return f"{_subject(product, variants)} is {next(iter(groups))}."
+    parts = [f"{price} in {_labels(product, group)}" for price, group in groups.items() if price]
+    if len(parts) <= 4 and len("".join(parts)) < 250:
+        return f"{_the(product)} is {'; '.join(parts)}."
+    low, high = (money(price, variants[0].currency or currency) for price in (prices[0], prices[-1]))
+    return f"{_the(product)} costs from {low} to {high}, depending on the option."
+
+
+STOCK_WORDS = {
+    Stock.IN_STOCK: "in stock",
+    Stock.BACKORDER: "on backorder",
+    Stock.SOLD_OUT: "sold out",
+    Stock.UNKNOWN: "offered",
+}
+
+
+def _stock(product: Product, chosen: Sequence[Variant]) -> str:
+    groups = _grouped(chosen, lambda variant: STOCK_WORDS[variant.stock])
+    if not any(variant.options for variant in chosen):
+        known = len(groups) == 1 and STOCK_WORDS[Stock.UNKNOWN] not in groups
+        return f"{_the(product)} is {next(iter(groups))}." if known else ""
+    parts = [f"{state} in {_labels(product, groups[state], full=True)}" for state in STOCK_WORDS.values() if state in groups]
+    text = f"{_the(product)} is {', and '.join(parts)}."
+    others = [variant for variant in product.variants if variant.stock is Stock.IN_STOCK and variant not in chosen]
+    if others and all(variant.stock is Stock.SOLD_OUT for variant in chosen):
+        text += f" It's in stock in {_labels(product, others)}."
+    return text
+
+
+def _chosen(variants: Sequence[Variant], message: str) -> list[Variant]:
+    """The variants whose SKU or options the message names; all of them if it names none."""
+    if by_sku := [v for v in variants if len(v.sku) > 3 and re.search(rf"(?<![\w-]){re.escape(fold(v.sku))}(?![\w-])", message)]:
+        return by_sku
+    chosen = list(variants)
+    for option in dict.fromkeys(name for variant in variants for name in variant.options):
+        rest = f" {' '.join(words(message))} "
+        values = dict.fromkeys(variant.options.get(option, "") for variant in variants)
+        named = set()
+        # Longest first, so that "extra large" is not also read as "large", nor "10.5" as "10".
+        for spelling, value in sorted(((s, v) for v in values for s in _spellings(v)), key=lambda pair: -len(pair[0])):
+            if f" {spelling} " in rest:
+                named.add(value)
+                rest = rest.replace(f" {spelling} ", " ")
+        chosen = [variant for variant in chosen if variant.options.get(option) in named] or chosen
+    return chosen
+
+
+def _spellings(value: str) -> set[str]:
+    plain = " ".join(words(value))
+    for short, longer in SIZES.items():
+        if plain in (spellings := {" ".join(words(each)) for each in [short, *longer.split("|")]}):
+            return spellings
+    return {plain, plain.replace(" ", "")} - {""} - STOPWORDS
+
+
+def _says_only(text: str, allowed: frozenset[str]) -> bool:
+    return all(word in allowed or word in STOPWORDS or word[0].isdigit() for word in words(text))
+
+
+def _grouped(variants: Iterable[Variant], key: Callable[[Variant], str]) -> dict[str, list[Variant]]:
+    groups: dict[str, list[Variant]] = {}
+    for variant in variants:
+        groups.setdefault(key(variant), []).append(variant)
+    return groups
+
+
+def _the(product: Product) -> str:
+    return "T" + the(product.title)[1:]
+
+
+def _subject(product: Product, variants: Sequence[Variant]) -> str:
+    return _the(product) + (f" in {_labels(product, variants)}" if len(variants) < len(product.variants) else "")
+
+
+def _labels(product: Product, variants: Sequence[Variant], *, full: bool = False) -> str:
+    """The variants in words: "S, M and L", or "Black (S, M) and Gray (M)" where two options vary."""
+    options = {name: dict.fromkeys(v.options.get(name, "") for v in product.variants) for v in variants for name in v.options}
+    varying = sorted((name for name, values in options.items() if full or len(values) > 1), key=lambda name: len(options[name]))
+    if len(varying) < 2:
+        return listed(list(dict.fromkeys(v.options.get(name, "") for v in variants for name in varying or options)))
+    groups = _grouped(variants, lambda variant: variant.options.get(varying[0], ""))
+    inner = {first: ", ".join(" ".join(v.options.get(name, "") for name in varying[1:]) for v in group) for first, group in groups.items()}
+    if len(set(inner.values())) == 1:
+        return f"{listed(list(inner))} ({next(iter(inner.values()))})"
+    return listed([f"{first} ({rest})" for first, rest in inner.items()])

@@ -1,0 +1,113 @@
+"""A process's own disposable copy of the live knowledge, arranged for searching."""
+
+import sys
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+import bm25s
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from bot.database import Database
+from bot.knowledge import vectors
+from bot.knowledge.names import Listing, Names
+from bot.knowledge.sources import Kind, Source, product_name
+from bot.knowledge.spelling import Speller
+from bot.language import terms, words
+from bot.runtime.encoders import Floats
+from models.knowledge import Generation, Passage, Product, Variant
+
+Rows = NDArray[np.intp]
+KEYWORD_WEIGHT = 0.2
+"""How much the best keyword match adds to a passage's cosine."""
+
+
+def live_version(session: Session) -> tuple[int, ...]:
+    return tuple(session.scalars(select(Generation.id).where(Generation.live).order_by(Generation.id)))
+
+
+class Index:
+    def __init__(self, db: Database) -> None:
+        with db.read() as session:
+            if db.engine.dialect.name == "postgresql":  # An import must not flip between these queries.
+                session.connection(execution_options={"isolation_level": "REPEATABLE READ"})
+            self.version = live_version(session)
+            listings, self.sources = _read(session)
+        self.listings = {listing.handle: listing for listing in listings}
+        self.names = Names(listings)
+
+        # Catalogues repeat themselves, so each distinct text is indexed once.
+        texts: dict[str, int] = {}
+        self._text_of = np.array([texts.setdefault(s.text, len(texts)) for s in self.sources], dtype=np.intp)
+        self._name_of = {p.handle: texts.setdefault(product_name(p.title, p.category), len(texts)) for p in listings}
+        self._vectors = vectors.load(db, list(texts))
+        self._keywords = bm25s.BM25()
+        if texts:
+            self._keywords.index([terms(text) or [""] for text in texts], show_progress=False)
+        options = (option for listing in listings for option in listing.options)
+        self.speller = Speller(Counter(word for text in (*texts, *options) for word in words(text)))
+
+        rows: dict[str | None, list[int]] = defaultdict(list)
+        for row, source in enumerate(self.sources):
+            rows[source.product].append(row)
+        self._rows = {product: np.array(found, dtype=np.intp) for product, found in rows.items()}
+        self._repeats = np.bincount(self._text_of, minlength=len(texts))
+
+    def rows(self, product: str | None) -> Rows:
+        """The passages of one product or, for None, those of the pages."""
+        return self._rows.get(product, np.array([], dtype=np.intp))
+
+    def best(self, rows: Rows, question: str, asked: Floats, count: int) -> list[int]:
+        """The rows that best match a question's words and its vectors, `asked`."""
+        if not len(rows):
+            return []
+        texts = self._text_of[rows]
+        known = [term for term in terms(question) if term in self._keywords.vocab_dict]
+        keywords = self._keywords.get_scores(known)[texts] if known else np.zeros(len(rows))
+        scores = (self._vectors[texts] @ asked.T).max(axis=1) + KEYWORD_WEIGHT * keywords / max(keywords.max(), 1)
+        return [int(row) for row in rows[np.argsort(-scores, kind="stable")[:count]]]
+
+    def vector(self, row: int) -> Floats:
+        vector: Floats = self._vectors[self._text_of[row]]
+        return vector
+
+    def name_vectors(self, handles: Sequence[str]) -> Floats:
+        return self._vectors[[self._name_of[handle] for handle in handles]]
+
+    def is_boilerplate(self, row: int) -> bool:
+        """Whether the passage stands on so many products that it says nothing about any one of them."""
+        return bool(self._repeats[self._text_of[row]] > max(5, len(self.listings) / 2))
+
+    def words_of(self, product: str) -> set[str]:
+        listing = self.listings[product]
+        quotes = (self.sources[row].quote for row in self.rows(product))
+        return set(terms(" ".join([listing.title, listing.brand, listing.category, *listing.tags, *listing.options, *quotes])))
+
+
+def _read(session: Session) -> tuple[list[Listing], list[Source]]:
+    """The live products and passages. Where two documents hold one product, the later import wins."""
+    live = select(Generation.id).where(Generation.live)
+    columns = (Product.id, Product.generation_id, Product.handle, Product.title, Product.brand, Product.category, Product.tags)
+    found = session.execute(select(*columns).where(Product.generation_id.in_(live)).order_by(Product.generation_id, Product.id))
+    products = {product.handle: product for product in found}
+
+    skus: dict[int, list[str]] = defaultdict(list)
+    options: dict[int, dict[str, None]] = defaultdict(dict)
+    variants = select(Variant.product_id, Variant.sku, Variant.options).join(Product).where(Product.generation_id.in_(live))
+    for product_id, sku, chosen in session.execute(variants.order_by(Variant.id).execution_options(yield_per=2000)):
+        skus[product_id].append(sku)
+        options[product_id].update(dict.fromkeys(map(sys.intern, chosen.values())))
+    listings = [
+        Listing(p.handle, p.title, p.brand, p.category, tuple(map(sys.intern, p.tags)), tuple(options[p.id]), tuple(skus[p.id]))
+        for p in products.values()
+    ]
+
+    passages = select(Passage).where(Passage.generation_id.in_(live)).order_by(Passage.id)
+    sources = [
+        Source(Kind.PRODUCT if p.product else Kind.PAGE, sys.intern(p.title), sys.intern(p.url), p.text, p.heading, p.product)
+        for p in session.scalars(passages.execution_options(yield_per=2000))
+        if p.product is None or products[p.product].generation_id == p.generation_id
+    ]
+    return listings, sources

@@ -1,0 +1,151 @@
+"""Turn a message, its page and what was said before into a question that stands by itself."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bot import runtime
+from bot.knowledge.index import Index
+from bot.knowledge.names import Listing, Mention
+from bot.language import STOPWORDS, clauses, fold, stem, terms, words
+
+PRONOUN = re.compile(r"\b(it|its|it's|this|these|they|them|those|that one|one)\b")
+POINTING = re.compile(r"\b(this|these)\b")
+CONTINUES = re.compile(r"^\W*(?:(?:ok|okay|so|cool|great|thanks)\W+)?(?:and (?:what|how) about|what about|how about|and|or|same for)\b")
+ASKS = re.compile(
+    r"\b(how|what|which|where|when|who|why)\b|\?$|^(?:(?:and|but|so|also|ok)\s+)?(is|are|does|do|can|could|will|would|any)\b"
+)
+BESIDE = re.compile(r"\b(with|than|to|as|like|fits?|inside|into|and|from)\s+$")
+CLOSE_ENOUGH = 0.62
+"""The cosine at which "the jumper" is taken for a guess at a product."""
+
+
+@dataclass(frozen=True)
+class Said:
+    """An earlier message."""
+
+    by_shopper: bool
+    text: str
+    page: str | None = None
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    """The shopper's words, respelled, and completed from the conversation."""
+    about_it: str
+    """The same with the product's name replaced by "it", so that a passage cannot score by repeating the name."""
+    products: tuple[Listing, ...] = ()
+    """What it is about: nothing, one product, or several that fit equally well."""
+    named: bool = False
+    guessed: bool = False
+    """The shopper may mean a product that the shop doesn't have."""
+
+
+def core(text: str) -> str:
+    """The part of a chatty message that asks something."""
+    asking = [clause[match.start() :] if (match := ASKS.search(clause)) and match[1] else clause
+              for clause in clauses(text) if ASKS.search(clause) and terms(clause)]
+    return " ".join(asking) or text
+
+
+def understand(index: Index, message: str, page: str | None = None, history: Sequence[Said] = ()) -> Question:
+    question = _resolve(index, message, page, history)
+    asked_before = [number for number, said in enumerate(history) if said.by_shopper]
+    if not asked_before:
+        return question
+    last = history[asked_before[-1]]
+    if not _leans_on_history(question):
+        return question
+    return _complete(question, understand(index, last.text, last.page, history[: asked_before[-1]][-4:]))
+
+
+def _resolve(index: Index, message: str, page: str | None, history: Sequence[Said]) -> Question:
+    text = " ".join(index.speller.mend(message).split())
+    current = _in_view(index, text, page, history)
+    mention = index.names.find(text)
+    if mention and current in mention.products:
+        mention = replace(mention, products=(current,), stray="")
+    elif mention and current and not _moves_on(index, text, mention, current):
+        mention = None
+    if mention:
+        guessed = bool(mention.stray) and not any(stem(mention.stray) in index.words_of(p.handle) for p in mention.products)
+        return Question(text, f"{text[: mention.start]}it{text[mention.end :]}", mention.products, named=True, guessed=guessed)
+    if current:
+        return Question(text, text, (current,))
+    return _guess(index, text) or Question(text, text)
+
+
+def _in_view(index: Index, text: str, page: str | None, history: Sequence[Said]) -> Listing | None:
+    """The product that "it" would mean: the one last spoken of, unless the shopper has since opened a page."""
+    on_page = index.listings.get(page or "")
+    if on_page and POINTING.search(text):
+        return on_page
+    for said in reversed(history[-2 if on_page else -6 :]):
+        if on_page and said.page != page:
+            break
+        mention = index.names.find(index.speller.mend(said.text) if said.by_shopper else fold(said.text))
+        # The bot always writes a title in full; a stray word of a quoted policy is no mention.
+        if mention and (said.by_shopper or mention.coverage == 1):
+            if on_page in mention.products or (on_page and not _moves_on(index, fold(said.text), mention, on_page)):
+                break
+            if len(mention.products) == 1:
+                return mention.products[0]
+    return on_page
+
+
+def _moves_on(index: Index, text: str, mention: Mention, current: Listing) -> bool:
+    """Whether the shopper has turned to another product, or only used its words about the current one."""
+    before = text[: mention.start]
+    if PRONOUN.search(clauses(before + "x")[-1]) or (BESIDE.search(before) and not CONTINUES.fullmatch(before.strip())):
+        return False
+    if mention.coverage < 1 and {stem(word) for word in mention.words} <= index.words_of(current.handle):
+        return False
+    return mention.coverage >= 0.25 and len(words(mention.products[0].title)) <= 6 or mention.coverage >= 0.6
+
+
+def _guess(index: Index, text: str) -> Question | None:
+    """Match "the jumper" to a product by meaning, when it shares no word with any name."""
+    match = re.search(r"\b(?:the|your) ([a-z]+(?: [a-z]+)?)", text)
+    noun = " ".join(word for word in match[1].split() if word not in STOPWORDS) if match else ""
+    if not match or not noun or not index.listings:
+        return None
+    handles = list(index.listings)
+    likeness = index.name_vectors(handles) @ runtime.embedder().embed_words([noun])[0]
+    near = [index.listings[handles[i]] for i in np.argsort(-likeness)[:3] if likeness[i] > CLOSE_ENOUGH]
+    about_it = f"{text[: match.start()]}it{text[match.end() :]}"
+    return Question(text, about_it, tuple(near), named=True, guessed=True) if near else None
+
+
+def _leans_on_history(question: Question) -> bool:
+    own = terms(question.about_it)
+    if CONTINUES.match(question.text) and len(own) <= 2 and not ASKS.search(CONTINUES.sub("", question.text).strip(" ?")):
+        return True
+    if question.named:
+        return not own and not ASKS.search(question.text.strip(" ?"))  # A bare name answers "which one?".
+    if PRONOUN.search(question.text):
+        return not question.products and len(own) <= 3
+    return len(own) <= 1 and len(words(question.text)) <= 4
+
+
+def _complete(question: Question, earlier: Question) -> Question:
+    """Borrow from the earlier question what this one leaves out."""
+    new = [word for word in words(CONTINUES.sub("", question.about_it)) if word not in STOPWORDS]
+    old = [word for word in words(core(earlier.about_it)) if word not in STOPWORDS]
+    if question.named and not new:  # "And the carafe?"
+        return replace(question, text=earlier.about_it, about_it=earlier.about_it)
+    if CONTINUES.match(question.text) and new:  # "And to Japan?" takes the place of the word most like it.
+        text = earlier.about_it
+        options = {word for product in question.products for option in product.options for word in words(option)}
+        likeness = runtime.embedder().embed_words(old) @ runtime.embedder().embed_words([" ".join(new)])[0] if old else []
+        likeness = [alike + (word in options and new[0] in options) for word, alike in zip(old, likeness, strict=True)]
+        if likeness and max(likeness) > 0.3:
+            text = re.sub(rf"\b{re.escape(old[int(np.argmax(likeness))])}\b", " ".join(new), text, count=1)
+        else:
+            text = f"{text.rstrip('?')} {CONTINUES.sub('', question.about_it).strip()}"
+        return replace(question, text=text, about_it=text)
+    topic = " ".join(old)
+    text = PRONOUN.sub(topic, question.text, count=1) if PRONOUN.search(question.text) and topic else f"{question.text.rstrip('?')} {topic}".strip()
+    return replace(question, text=text, about_it=text)

@@ -1,0 +1,47 @@
+"""The unit that search returns and a reply cites."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from bot.knowledge.importers.markup import HEADING_JOINT
+
+
+class Kind(StrEnum):
+    PAGE = "page"
+    PRODUCT = "product"
+    FIELD = "field"
+    """A sentence written from catalogue fields: price, stock or brand."""
+    ANSWER = "answer"
+    """An agent's reply that a manager approved."""
+    NOTICE = "notice"
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    kind: Kind
+    title: str
+    url: str
+    quote: str
+    heading: str = ""
+    product: str | None = None
+    relevance: float = 0.0
+    """Search's estimate, from 0 to 1, that it answers the question."""
+
+    @property
+    def text(self) -> str:
+        return with_heading(self.heading, self.quote)
+
+
+def with_heading(heading: str, quote: str) -> str:
+    """A passage as the models read it."""
+    headings = [part for part in heading.split(HEADING_JOINT) if part and not quote.startswith(part)]
+    return " ".join([*(part if part.endswith("?") else f"{part}:" for part in headings), quote])
+
+
+def the(title: str) -> str:
+    return title if title.lower().startswith("the ") else f"the {title}"
+
+
+def product_name(title: str, category: str) -> str:
+    """The text that stands for a whole product among the embeddings."""
+    return f"{title}, {category}" if category else title

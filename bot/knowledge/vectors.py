@@ -1,0 +1,68 @@
+"""Embeddings, kept in the database under a digest of their text."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
+
+import numpy as np
+from sqlalchemy import select
+from sqlalchemy.dialects import postgresql, sqlite
+
+from bot import runtime
+from bot.database import Database
+from bot.runtime.encoders import Floats
+from models.knowledge import Embedding
+
+T = TypeVar("T")
+Progress = Callable[[int, int], None]
+"""Told how much is done, and out of how much."""
+
+WIDTH = 384
+
+
+def digest(text: str) -> str:
+    return hashlib.blake2b(text.encode(), digest_size=12).hexdigest()
+
+
+def batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def missing(db: Database, texts: Iterable[str]) -> list[str]:
+    """The texts that have no stored vector."""
+    wanted = {digest(text): text for text in texts}
+    with db.read() as session:
+        for batch in batches(list(wanted), 5000):
+            stored = select(Embedding.digest).where(Embedding.model == runtime.EMBEDDER.id, Embedding.digest.in_(batch))
+            for known in session.scalars(stored):
+                del wanted[known]
+    return list(wanted.values())
+
+
+def store(db: Database, texts: Sequence[str], progress: Progress = lambda done, total: None) -> None:
+    insert = (postgresql if db.engine.dialect.name == "postgresql" else sqlite).insert
+    done = 0
+    for batch in batches(sorted(texts, key=len), 256):
+        rows = [
+            {"model": runtime.EMBEDDER.id, "digest": digest(text), "vector": vector.astype("<f2").tobytes()}
+            for text, vector in zip(batch, runtime.embedder().embed(batch), strict=True)
+        ]
+        with db.write() as session:
+            session.execute(insert(Embedding).on_conflict_do_nothing(), rows)
+        done += len(batch)
+        progress(done, len(texts))
+
+
+def load(db: Database, texts: Sequence[str]) -> Floats:
+    """A row for each of the distinct `texts`. Any that another model embedded are embedded again first."""
+    store(db, missing(db, texts))
+    rows = {digest(text): row for row, text in enumerate(texts)}
+    matrix = np.zeros((len(texts), WIDTH), dtype=np.float32)
+    with db.read() as session:
+        for batch in batches(list(rows), 5000):
+            stored = select(Embedding.digest, Embedding.vector).where(
+                Embedding.model == runtime.EMBEDDER.id, Embedding.digest.in_(batch)
+            )
+            for key, vector in session.execute(stored):
+                matrix[rows[key]] = np.frombuffer(vector, "<f2")
+    return matrix

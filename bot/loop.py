@@ -1,0 +1,37 @@
+import logging
+import threading
+from collections.abc import Callable
+from typing import Self
+
+log = logging.getLogger(__name__)
+
+
+class Loop:
+    """A thread that does some work at once when woken, and every so often in case a waking was missed."""
+
+    def __init__(self, name: str, work: Callable[[], None], every: float) -> None:
+        self._work, self._every = work, every
+        self._woken, self._stopping = threading.Event(), threading.Event()
+        self._thread = threading.Thread(target=self._run, name=name, daemon=True)
+
+    def wake(self) -> None:
+        self._woken.set()
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._stopping.set()
+        self._woken.set()
+        self._thread.join(timeout=5)
+
+    def _run(self) -> None:
+        while not self._stopping.is_set():
+            self._woken.clear()
+            try:
+                self._work()
+            except Exception as error:
+                log.warning("The %s failed and will try again: %s", self._thread.name, error)
+                self._stopping.wait(1)
+            self._woken.wait(self._every)

@@ -1,0 +1,1 @@
+"""What a shopper wants, and how much harm a wrong reply could do."""

@@ -1,0 +1,1 @@
+"""Evidence about one draft, and the confidence that it adds up to."""

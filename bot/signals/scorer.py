@@ -1,0 +1,44 @@
+"""Gather a draft's signals, and turn them into the probability that it is right."""
+
+from dataclasses import dataclass
+
+from bot.calibration.linear import logit, shipped
+from bot.knowledge.reading import reading
+from bot.llm.drafts import Draft
+from bot.settings import LOCAL_MODEL
+from bot.signals import consistency, grounding, tokens
+from bot.signals.grounding import Sentence
+
+Signals = dict[str, float | None]
+"""None stands for a signal that the model or the caller could not give."""
+
+# What a calibrator is told for a missing signal: middling, and so never as good as a good one.
+WHEN_MISSING = {"token_mean": 0.7, "token_min": 0.3, "agreement": 0.6, "answers": 0.5}
+
+
+@dataclass(frozen=True)
+class Score:
+    confidence: float
+    signals: Signals
+    sentences: list[Sentence]
+    grounded: bool
+    """False if it cites nothing real, or states a number or link that its sources lack."""
+
+
+def score(draft: Draft, question: str, about_it: str, model: str) -> Score:
+    evidence = [f"{source.title}\n{source.text}" for source in draft.cited]
+    sentences = grounding.ground(draft.text, evidence, question)
+    answers = max((shipped("reader").probability(each) for each in reading(question, about_it, draft.cited[:2])), default=0.0)
+    signals: Signals = {
+        "token_mean": tokens.mean_probability(draft.tokens) if draft.tokens else None,
+        "token_min": tokens.lowest_probability(draft.tokens) if draft.tokens else None,
+        "agreement": consistency.agreement(draft.text, draft.samples) if draft.samples else None,
+        "support": min((sentence.support for sentence in sentences), default=0.0),
+        "invented": float(sum(len(sentence.invented) for sentence in sentences)),
+        "answers": answers if question else None,
+    }
+    features = {name: WHEN_MISSING[name] if value is None else value for name, value in signals.items()}
+    features |= {f"{name}_odds": logit(features[name]) for name in ("answers", "token_min")}
+    calibrator = shipped("quoted" if model == LOCAL_MODEL else "written")
+    grounded = bool(draft.cited) and not draft.cites_missing and not signals["invented"]
+    return Score(calibrator.probability(features), signals, sentences, grounded)

@@ -1,0 +1,1 @@
+"""The Slack desk: cards out, events in."""

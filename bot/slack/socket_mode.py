@@ -1,0 +1,26 @@
+"""Socket Mode: Slack's events over a connection that Candor opens, for servers with no public address."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from slack_bolt import App
+from slack_bolt.adapter.socket_mode.builtin import SocketModeHandler
+
+from bot.loop import Loop
+
+
+@contextmanager
+def listening(app: App, app_token: str) -> Iterator[None]:
+    client = SocketModeHandler(app, app_token).client
+
+    def connect() -> None:
+        # Once it has connected, the client reconnects by itself. Until then, Slack being down must not stop the chat.
+        if client.current_session is None:
+            client.wss_uri = None
+            client.connect()
+
+    try:
+        with Loop("Slack connection", connect, every=5):
+            yield
+    finally:
+        client.close()

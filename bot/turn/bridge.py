@@ -1,0 +1,31 @@
+"""Run rasa-sdk actions in this process. Their server has no authentication, so it is never started."""
+
+import asyncio
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from rasa_sdk import Action
+from rasa_sdk.executor import ActionExecutor
+
+
+@dataclass(frozen=True)
+class Outcome:
+    text: str
+    slots: dict[str, Any]
+
+
+class Actions:
+    def __init__(self, actions: Iterable[Action]) -> None:
+        self._executor = ActionExecutor()
+        for action in actions:
+            self._executor.register_action(action)
+
+    def run(self, name: str, **slots: object) -> Outcome:
+        call = {"next_action": name, "tracker": {"sender_id": "shopper", "slots": slots}, "domain": {}}
+        result = asyncio.run(self._executor.run(call))
+        assert result is not None
+        return Outcome(
+            " ".join(response["text"] for response in result.responses),
+            {event["name"]: event["value"] for event in result.events if event["event"] == "slot"},
+        )

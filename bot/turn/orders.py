@@ -1,0 +1,64 @@
+"""The dialogue that finds an order: gather its number and email, then run the action."""
+
+import re
+
+from bot.handoff.reasons import Reason
+from bot.language import EMAIL, terms
+from bot.risk.classifier import Tag
+from bot.risk.intents import ORDER_STATUS
+from bot.turn import wording
+from bot.turn.bridge import Actions
+from bot.turn.replies import Attempt, Inquiry, Memory, Reply
+from models.conversations import Decision
+
+MOST_LOOKUPS = 3
+_CODE = r"((?:[a-z]{1,4}-?)?\d{3,12}(?:-?[a-z])?)\b"
+MARKED_NUMBER = re.compile(rf"(?:#\s?|\border\b\W*(?:(?:number|num|no|nr|id|is)\b\W*)*){_CODE}", re.I)
+BARE_NUMBER = re.compile(rf"(?<![\w$€£.,/-]){_CODE}(?![.,/-]\d)", re.I)
+
+
+def details(message: str) -> tuple[str | None, str | None]:
+    """The order number and the email in a message."""
+    email = EMAIL.search(message)
+    rest = EMAIL.sub(" ", message)
+    number = MARKED_NUMBER.search(rest) or BARE_NUMBER.search(rest)
+    return number[1] if number else None, email[0].strip("'.") if email else None
+
+
+def is_lookup(inquiry: Inquiry, tag: Tag) -> bool:
+    number, email = details(inquiry.message)
+    if tag.intent == ORDER_STATUS or (number and email):
+        return True
+    return inquiry.memory.finding_order and bool(email or (number and is_only_details(inquiry.message)))
+
+
+def is_only_details(message: str) -> bool:
+    """Whether the message gives an order number or an email, and says next to nothing else."""
+    rest = set(terms(BARE_NUMBER.sub(" ", EMAIL.sub(" ", message))))
+    return any(details(message)) and rest <= set(terms("order number no num id email mail address used sorry it's mine"))
+
+
+def noted(inquiry: Inquiry) -> Memory:
+    """The conversation's memory, with whatever details this message adds."""
+    number, email = details(inquiry.message)
+    given = {name: value for name, value in {"order_number": number, "email": email}.items() if value}
+    # A shopper who gives a detail is getting somewhere, however many questions it has taken.
+    return inquiry.memory.model_copy(update={"finding_order": True} | given | ({"asked_back": 0} if given else {}))
+
+
+def look_up(inquiry: Inquiry, actions: Actions) -> Reply:
+    memory = noted(inquiry)
+    number, email = memory.order_number, memory.email
+    if memory.failed_lookups >= MOST_LOOKUPS:
+        return Reply(Decision.ESCALATE, Reason.ORDER_NOT_FOUND, "")
+    if not (number and email):
+        ask = wording.ORDER_EMAIL if number else wording.ORDER_NUMBER if email else wording.ORDER_AND_EMAIL
+        return Reply(Decision.CLARIFY, Reason.ORDER_DETAILS, ask, memory=memory)
+
+    outcome = actions.run("action_order_status", order_number=number, email=email)
+    if outcome.slots["order_found"]:
+        done = Memory(email=email, failed_lookups=memory.failed_lookups)
+        return Reply(Decision.ANSWER, Reason.ORDER_FOUND, outcome.text, attempt=Attempt(outcome.text, 1.0), memory=done)
+    memory = memory.model_copy(update={"failed_lookups": memory.failed_lookups + 1})
+    decision = Decision.ESCALATE if memory.failed_lookups >= MOST_LOOKUPS else Decision.CLARIFY
+    return Reply(decision, Reason.ORDER_NOT_FOUND, outcome.text, memory=memory)

@@ -1,0 +1,78 @@
+"""What goes into a turn, and what comes out."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+
+from bot.handoff.reasons import Reason
+from bot.knowledge.questions import Said
+from bot.knowledge.sources import Source
+from bot.risk.classifier import Tag
+from bot.signals.scorer import Signals
+from models.conversations import Decision, Risk
+
+
+class Memory(BaseModel):
+    """What a conversation carries from one turn to the next."""
+
+    model_config = ConfigDict(frozen=True)
+
+    asked_back: int = 0
+    """How many turns in a row ended in a question to the shopper."""
+    finding_order: bool = False
+    order_number: str | None = None
+    email: str | None = None
+    failed_lookups: int = 0
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    message: str
+    page: str | None = None
+    """The handle of the product page that the shopper is on."""
+    history: tuple[Said, ...] = ()
+    memory: Memory = field(default_factory=Memory)
+    waiting: bool = False
+    """A person has been asked for already."""
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A button that sends `text` as the shopper's next message."""
+
+    text: str
+    product: str | None = None
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """The best draft, whether or not it is sent."""
+
+    text: str = ""
+    confidence: float = 0.0
+    sources: tuple[Source, ...] = ()
+    signals: Signals = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Reply:
+    decision: Decision
+    reason: Reason
+    text: str
+    tag: Tag = Tag("unknown", Risk.LOW, 0.0)
+    attempt: Attempt = field(default_factory=Attempt)
+    choices: tuple[Choice, ...] = ()
+    memory: Memory = field(default_factory=Memory)
+
+    def cited(self) -> list[dict[str, Any]]:
+        return [{"title": source.title, "url": source.url, "quote": source.quote} for source in self.attempt.sources]
+
+    def extras(self) -> dict[str, Any]:
+        """What the shopper may see beside the text: never a score, nor the source of a draft that was held back."""
+        sent = self.decision in (Decision.ANSWER, Decision.HEDGE)
+        return {
+            "decision": self.decision,
+            "sources": self.cited() if sent else [],
+            "choices": [vars(choice) for choice in self.choices],
+        }

@@ -1,0 +1,1 @@
+"""FastAPI: the chat API, the widget, the inbox and the dashboard."""

@@ -1,0 +1,18 @@
+"""/admin: the agents' inbox and the manager's dashboard."""
+
+from fastapi import FastAPI, Request, Response
+
+from bot.web.admin import access, dashboard, inbox
+from bot.web.pages import render
+
+__all__ = ["install", "refusal"]
+
+
+def install(app: FastAPI) -> None:
+    for part in (access, dashboard, inbox):
+        app.include_router(part.router, prefix="/admin", include_in_schema=False)
+    app.exception_handler(access.Denied)(lambda request, denied: refusal(request, denied.status, str(denied)))
+
+
+def refusal(request: Request, status: int, message: str) -> Response:
+    return render("admin/refusal.html", status, message=message, signed_out=status == 401)

@@ -1,0 +1,54 @@
+"""The manager's pages."""
+
+from datetime import timedelta
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Query, Request, Response
+from pydantic import ValidationError
+
+from bot.errors import CandorError
+from bot.profile import Profile, load_profile, save_profile
+from bot.reports import conversations
+from bot.reports.overview import overview
+from bot.web.admin.access import AsAgent, AsManager, see
+from models.base import now
+
+router = APIRouter()
+
+DAYS = 30
+PAGE = 50
+
+
+@router.get("")
+def home(visit: AsAgent) -> Response:
+    if not visit.agent.is_manager:
+        return see("/inbox")
+    with visit.site.db.read() as session:
+        figures = overview(session, now() - timedelta(days=DAYS))
+        return visit.page("overview", figures=figures, days=DAYS, rows=conversations.recent(session, 8))
+
+
+@router.get("/conversations")
+def all_conversations(visit: AsManager, page: Annotated[int, Query(ge=1, le=1_000_000)] = 1) -> Response:
+    with visit.site.db.read() as session:
+        rows = conversations.recent(session, PAGE + 1, (page - 1) * PAGE)
+        return visit.page("conversations", rows=rows[:PAGE], page=page, has_more=len(rows) > PAGE)
+
+
+@router.get("/settings")
+def settings(request: Request, visit: AsManager) -> Response:
+    deployed = visit.site.settings
+    address = (deployed.public_url or str(request.base_url)).rstrip("/")
+    return visit.page("settings", address=address, model=deployed.model, slack_channel=deployed.slack_channel)
+
+
+@router.post("/settings")
+def save_settings(visit: AsManager, name: Annotated[str, Form()], currency: Annotated[str, Form()]) -> Response:
+    with visit.site.db.write() as session:
+        try:
+            profile = Profile.model_validate(load_profile(session).model_dump() | {"name": name, "currency": currency})
+        except ValidationError as error:
+            fault = error.errors()[0]
+            raise CandorError(f"{fault['loc'][0]}: {fault['msg'].removeprefix('Value error, ')}.") from error
+        save_profile(session, profile)
+    return see("/settings")

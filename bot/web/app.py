@@ -1,0 +1,80 @@
+"""The web application, and the threads that run beside it."""
+
+from collections.abc import AsyncIterator
+from contextlib import ExitStack, asynccontextmanager
+from pathlib import Path
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.middleware.cors import CORSMiddleware
+from fastapi.responses import FileResponse, JSONResponse
+from fastapi.staticfiles import StaticFiles
+from sqlalchemy import select
+
+from bot.database import Database
+from bot.errors import CandorError
+from bot.settings import Settings
+from bot.slack.events import bolt_app
+from bot.slack.socket_mode import listening
+from bot.turn.runner import Runner
+from bot.turn.shop import Shop
+from bot.web import admin, chat, slack, storefront
+from bot.web.site import Site, ThisSite
+from bot.web.streams import Streams
+from bot.worker.app import Worker
+
+HERE = Path(__file__).parent
+LARGEST_BODY = 1024 * 1024
+
+
+def create_app(db: Database, settings: Settings) -> FastAPI:
+    site = Site(db, settings, Shop(db, settings), Streams(db))
+    site.shop.knowledge.index()
+    bolt = bolt_app(db, settings) if settings.slack_bot_token else None
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        with ExitStack() as running:
+            running.enter_context(Worker(db, settings).beside_server())
+            running.enter_context(Runner(site.shop).running())
+            running.enter_context(site.streams.poller)
+            if bolt and settings.slack_app_token:
+                running.enter_context(listening(bolt, settings.slack_app_token.get_secret_value()))
+            yield
+
+    app = FastAPI(title="Candor", lifespan=lifespan, docs_url=None, redoc_url=None, max_body_size=LARGEST_BODY)
+    app.state.site = site
+    # The widget runs on the shop's own origin. It sends a token and no cookies, so /admin stays out of reach.
+    app.add_middleware(CORSMiddleware, allow_origins=["*"], allow_methods=["GET", "POST"], allow_headers=["*"], max_age=7200)
+    app.exception_handler(CandorError)(_refused)
+    app.exception_handler(RequestValidationError)(_malformed)
+    app.get("/healthz")(healthz)
+    app.get("/widget.js", include_in_schema=False)(widget)
+    app.include_router(chat.router)
+    app.include_router(slack.router(settings, bolt))
+    app.include_router(storefront.router)
+    admin.install(app)
+    app.mount("/widget", StaticFiles(directory=HERE / "widget"))
+    app.mount("/static", StaticFiles(directory=HERE / "static"))
+    return app
+
+
+def healthz(site: ThisSite) -> dict[str, str]:
+    with site.db.read() as session:
+        session.execute(select(1))
+    return {"status": "ok"}
+
+
+def widget() -> Response:
+    return FileResponse(HERE / "widget" / "loader.js", headers={"Cache-Control": "max-age=300"})
+
+
+def _refused(request: Request, error: CandorError) -> Response:
+    if request.url.path.startswith("/admin"):
+        return admin.refusal(request, 422, str(error))
+    return JSONResponse({"detail": str(error)}, 422)
+
+
+def _malformed(request: Request, error: RequestValidationError) -> Response:
+    faults = (f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors())
+    return _refused(request, CandorError("; ".join(faults)))

@@ -1,0 +1,35 @@
+"""Server-rendered pages. Jinja escapes every value, and the policy below would stop a script that slipped through."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from babel.dates import format_timedelta
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from bot.handoff.reasons import in_words
+from bot.risk import intents
+from models.base import now
+
+HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; form-action 'self'; base-uri 'none'",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "Cache-Control": "no-store",
+}
+
+
+def ago(moment: datetime) -> str:
+    elapsed = now() - moment
+    return "just now" if elapsed.total_seconds() < 60 else format_timedelta(-elapsed, add_direction=True, locale="en")
+
+
+_templates = Environment(
+    loader=FileSystemLoader(Path(__file__).parent / "templates"), autoescape=True, undefined=StrictUndefined
+)
+_templates.filters.update(ago=ago, percent="{:.0%}".format, in_words=in_words, intent=intents.label)
+
+
+def render(template: str, status: int = 200, **values: Any) -> HTMLResponse:
+    return HTMLResponse(_templates.get_template(template).render(values), status, HEADERS)

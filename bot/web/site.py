@@ -1,0 +1,27 @@
+"""What every route works with."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, Request
+
+from bot.database import Database
+from bot.settings import Settings
+from bot.turn.shop import Shop
+from bot.web.streams import Streams
+
+
+@dataclass(frozen=True)
+class Site:
+    db: Database
+    settings: Settings
+    shop: Shop
+    streams: Streams
+
+
+async def _site(request: Request) -> Site:
+    site: Site = request.app.state.site
+    return site
+
+
+ThisSite = Annotated[Site, Depends(_site)]

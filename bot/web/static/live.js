@@ -1,0 +1,28 @@
+// Keeps each [data-live] part of a page current, and leaves the rest, such as a half-typed reply, alone.
+const parts = [...document.querySelectorAll("[data-live]")];
+const shown = new Map(parts.map((part) => [part.id, part.innerHTML]));
+const address = parts.find((part) => part.dataset.live)?.dataset.live ?? location.href;
+
+async function refresh() {
+  const response = await fetch(address);
+  if (!response.ok) return;
+  const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+  const atEnd = scrollY > 0 && innerHeight + scrollY >= document.body.scrollHeight - 40;
+  document.title = fresh.title;
+  for (const part of parts) {
+    const next = fresh.getElementById(part.id);
+    if (!next || next.innerHTML === shown.get(part.id)) continue;
+    shown.set(part.id, next.innerHTML);
+    const unfolded = [...part.querySelectorAll("details[open]")].map((details) => details.id);
+    part.replaceChildren(...next.childNodes);
+    for (const id of unfolded) document.getElementById(id)?.setAttribute("open", "");
+    if (atEnd) scrollTo(0, document.body.scrollHeight);
+  }
+}
+
+(async () => {
+  while (parts.length) {
+    await new Promise((resolve) => setTimeout(resolve, document.hidden ? 10000 : 1500));
+    await refresh().catch(() => {}); // The server may be restarting; the next round tries again.
+  }
+})();

@@ -1,0 +1,64 @@
+"""One poller for all of a process's open streams, so that a stream holds no database connection."""
+
+import asyncio
+import threading
+from contextlib import suppress
+from dataclasses import dataclass
+
+from sqlalchemy import select
+
+from bot.database import Database
+from bot.loop import Loop
+from models.conversations import Conversation
+
+
+@dataclass(frozen=True, eq=False)
+class _Waiter:
+    conversation_id: str
+    after: int
+    loop: asyncio.AbstractEventLoop
+    event: asyncio.Event
+
+    def wake(self) -> None:
+        self.loop.call_soon_threadsafe(self.event.set)
+
+
+class Streams:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._waiters: set[_Waiter] = set()
+        self._lock = threading.Lock()
+        self.closed = False
+        # This process's own writes wake it at once; the interval is for those of other processes.
+        self.poller = Loop("stream poller", self._poll, every=0.1)
+        db.after_write(self.poller.wake)
+
+    async def wait(self, conversation_id: str, after: int, seconds: float) -> bool:
+        """Whether the conversation got a message past `after` in the time given."""
+        waiter = _Waiter(conversation_id, after, asyncio.get_running_loop(), asyncio.Event())
+        with self._lock:
+            self._waiters.add(waiter)
+        try:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(waiter.event.wait(), seconds)
+            return waiter.event.is_set()
+        finally:
+            with self._lock:
+                self._waiters.discard(waiter)
+
+    def close(self) -> None:
+        """End every stream, so that the server can stop. Widgets reconnect by themselves."""
+        self.closed = True
+        self.poller.wake()
+
+    def _poll(self) -> None:
+        with self._lock:
+            waiters = list(self._waiters)
+        if not waiters:
+            return
+        watched = Conversation.id.in_({waiter.conversation_id for waiter in waiters})
+        with self._db.read() as session:
+            latest = dict(session.execute(select(Conversation.id, Conversation.last_seq).where(watched)).all())
+        for waiter in waiters:
+            if self.closed or latest.get(waiter.conversation_id, 0) > waiter.after:
+                waiter.wake()

@@ -1,0 +1,131 @@
+// The chat panel. Everything that anyone wrote goes in as text nodes, never as markup.
+import { Conversation } from "./conversation.js";
+
+const STATUS = {
+  bot: "AI assistant",
+  waiting: "Waiting for a person",
+  human: "You're talking to a person",
+  closed: "AI assistant",
+};
+
+function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children.filter(Boolean));
+  return made;
+}
+
+function link(href, text) {
+  const url = URL.canParse(href, location.href) && href ? new URL(href, location.href) : null;
+  if (!/^https?:$/.test(url?.protocol)) return element("span", {}, text);
+  return element("a", { href: url.href, rel: "noopener noreferrer", target: url.origin === location.origin ? "" : "_blank" }, text);
+}
+
+const withLinks = (text) => text.split(/(https?:\/\/[^\s<>"]*[\w/])/).map((part, i) => (i % 2 ? link(part, part) : part));
+const newId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+
+export async function mount({ root, launcher, base, storageKey, product }) {
+  const [css, settings] = await Promise.all([
+    fetch(`${base}widget/chat.css`).then((response) => response.text()),
+    fetch(`${base}v1/widget`).then((response) => response.json()),
+  ]);
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync(css);
+  root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
+
+  const status = element("small", {}, STATUS.bot);
+  const stored = element("div");
+  const unsent = element("div");
+  const typing = element("div", { className: "typing", hidden: true, ariaLabel: "The assistant is typing", role: "img" },
+    element("i"), element("i"), element("i"));
+  const greeting = `Hi! I'm ${settings.shop}'s AI assistant. I answer from the shop's own pages, and ask a person when I'm not sure.`;
+  const log = element("div", { className: "log", role: "log", tabIndex: 0 }, bubble({ role: "bot", text: greeting }), stored, unsent, typing);
+  const input = element("textarea", { rows: 1, maxLength: settings.longest_message, placeholder: "Ask a question", ariaLabel: "Your message", dir: "auto" });
+  const form = element("form", {}, input, element("button", { className: "send" }, "Send"));
+  const person = element("button", { className: "person", onclick: () => send("Talk to a person") }, "Talk to a person");
+  const panel = element("section", { className: "panel", role: "dialog", ariaLabel: `Chat with ${settings.shop}`, hidden: true },
+    element("header", {},
+      element("div", {}, element("strong", {}, settings.shop), status),
+      element("button", { ariaLabel: "Close the chat", onclick: close }, "×")),
+    log, form, person);
+  root.append(panel);
+
+  const conversation = new Conversation(base, storageKey, receive, () => stored.replaceChildren());
+  let sending = Promise.resolve();
+
+  function bubble(message) {
+    if (message.role === "system") return element("p", { className: "note" }, message.text);
+    const speaker = { bot: "AI assistant", agent: message.name }[message.role];
+    const sources = [...new Map((message.sources ?? []).map((source) => [source.title, source])).values()];
+    return element("div", { className: `message ${message.role} ${message.decision ?? ""}` },
+      speaker && element("small", {}, message.decision === "hedge" ? `${speaker} · not sure` : speaker),
+      element("p", { dir: "auto" }, ...withLinks(message.text)),
+      ...sources.map((source) => element("small", { className: "source" }, "Source: ", link(source.url, source.title))),
+      message.choices?.length > 0 && element("div", { className: "choices" },
+        ...message.choices.map((choice) => element("button", { onclick: () => send(choice.text, choice.product) }, choice.text))));
+  }
+
+  function receive(message) {
+    [...unsent.children].find((pending) => pending.dataset.id === message.client_id)?.remove();
+    stored.querySelector(".choices")?.remove();
+    stored.append(bubble(message));
+    status.textContent = STATUS[message.state];
+    typing.hidden = message.role !== "shopper" || message.state === "human";
+    person.hidden = message.state === "waiting" || message.state === "human";
+    if (!panel.hidden) conversation.remember({ read: message.seq });
+    else if (message.role !== "shopper" && message.seq > (conversation.recall("read") ?? 0)) launcher.classList.add("unread");
+    stored.dataset.seq = message.seq;
+    log.scrollTop = log.scrollHeight;
+  }
+
+  function send(text, about) {
+    const message = { text, client_id: newId(), product: about || product() || null };
+    const pending = bubble({ role: "shopper", text });
+    pending.dataset.id = message.client_id;
+    unsent.append(pending);
+    log.scrollTop = log.scrollHeight;
+    // One after another, so that messages arrive in the order they were typed. A retry keeps its id.
+    const attempt = () => {
+      pending.querySelector(".failed")?.remove();
+      sending = sending.then(() => conversation.send(message)).catch((error) => {
+        pending.append(error instanceof RangeError
+          ? element("small", { className: "failed" }, error.message)
+          : element("button", { className: "failed", onclick: attempt }, "Not sent. Try again"));
+        log.scrollTop = log.scrollHeight;
+      });
+    };
+    attempt();
+  }
+
+  function show(open) {
+    [panel.hidden, launcher.hidden] = [!open, open];
+    launcher.classList.remove("unread");
+    conversation.remember(stored.dataset.seq ? { open, read: Number(stored.dataset.seq) } : { open });
+    log.scrollTop = log.scrollHeight;
+  }
+
+  function open() {
+    show(true);
+    input.focus();
+  }
+
+  function close() {
+    show(false);
+    launcher.focus();
+  }
+
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    if (input.value.trim()) send(input.value.trim());
+    input.value = "";
+  });
+  input.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    form.requestSubmit();
+  });
+  panel.addEventListener("keydown", (event) => event.key === "Escape" && close());
+  // On a phone the panel covers the page, which the shopper has just chosen to look at.
+  if (conversation.recall("open") && matchMedia("(min-width: 481px)").matches) show(true);
+
+  return { open, close, ask: (text) => (open(), send(text)) };
+}

@@ -1,0 +1,1 @@
+"""Celery: the work that leaves a request, from the outbox."""

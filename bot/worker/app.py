@@ -1,0 +1,76 @@
+"""The Celery app. Its one task carries no data: the database is the record, and the broker only a doorbell."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from uuid import uuid4
+
+from celery import Celery
+from celery.worker import state as worker_state
+
+from bot.database import Database
+from bot.loop import Loop
+from bot.settings import EMBEDDED_BROKER, Settings
+from bot.worker.errands import Errands
+
+THREADS = 4
+RING_LIFE = 30
+
+
+class Worker:
+    def __init__(self, db: Database, settings: Settings) -> None:
+        self._errands = Errands(db, settings)
+        self._embedded = settings.broker_url == EMBEDDED_BROKER
+        self._celery = Celery("candor", broker=settings.broker_url, set_as_current=False)
+        self._celery.conf.update(
+            # Everything on memory:// shares the process's queues, so each embedded worker has its own.
+            task_default_queue=f"candor-{uuid4().hex}" if self._embedded else "candor",
+            task_ignore_result=True,
+            task_publish_retry=False,
+            worker_enable_remote_control=False,
+            worker_hijack_root_logger=False,
+            broker_connection_retry_on_startup=True,
+            broker_connection_max_retries=None,
+            # Without these, publishing to a hung Redis blocks for minutes.
+            broker_transport_options=(
+                {"polling_interval": 0.05}
+                if self._embedded
+                else {"max_retries": 0, "socket_timeout": 2, "socket_connect_timeout": 1}
+            ),
+        )
+
+        def drain() -> None:
+            self._errands.drain()
+
+        self._drain = self._celery.task(drain, name="candor.drain", shared=False)
+        self._doorbell = Loop("doorbell", self._ring, every=1.0)
+        db.after_write(self._doorbell.wake)
+
+    @contextmanager
+    def beside_server(self) -> Iterator[None]:
+        """Ring for a web process's errands and, when there is no real broker, do them too."""
+        thread = threading.Thread(target=self._consume, name="worker", daemon=True)
+        if self._embedded:
+            worker_state.should_stop = None
+            thread.start()
+        with self._doorbell:
+            yield
+        if self._embedded:
+            worker_state.should_stop = 0
+            thread.join(timeout=10)
+
+    def run(self) -> None:
+        """Be a worker process until told to stop."""
+        with self._doorbell:
+            self._celery.Worker(**self._options(), quiet=True, redirect_stdouts=False).start()
+
+    def _consume(self) -> None:
+        self._celery.WorkController(**self._options()).start()
+
+    def _options(self) -> dict[str, object]:
+        alone = dict.fromkeys(("without_heartbeat", "without_mingle", "without_gossip"), True)
+        return {"pool_cls": "threads", "concurrency": THREADS, "prefetch_multiplier": 0, **alone}
+
+    def _ring(self) -> None:
+        if self._errands.next_due():
+            self._drain.apply_async(expires=RING_LIFE)
