@@ -46,7 +46,9 @@ def ask(
 
 def classify(
     message: Message = None,
-    examples: Annotated[Path | None, typer.Option(metavar="CSV", help="Intents to use instead: sentence,label.")] = None,
+    examples: Annotated[
+        Path | None, typer.Option(metavar="CSV", help="Intents to use instead: sentence,label.")
+    ] = None,
     batch: Batch = None,
 ) -> None:
     """Show a message's intent and risk."""
@@ -62,7 +64,9 @@ def classify(
         return
     own = Classifier(read_examples(examples))
     # Other intents change what a message is called, never how risky it is.
-    print_results(cases, lambda case: asdict(own.nearest(case.message)) | {"risk": classifier.classify(case.message).risk})
+    print_results(
+        cases, lambda case: asdict(own.nearest(case.message)) | {"risk": classifier.classify(case.message).risk}
+    )
 
 
 def check(

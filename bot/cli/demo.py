@@ -14,6 +14,8 @@ def load_demo_shop(db: Database) -> None:
     with db.write() as session:
         if not load_profile(session).is_demo:
             if session.scalar(select(Generation.id).limit(1)) or session.scalar(select(Conversation.id).limit(1)):
-                raise CandorError("This data folder holds a real shop. Unset CANDOR_HOME and CANDOR_DATABASE_URL for the demo.")
+                raise CandorError(
+                    "This data folder holds a real shop. Unset CANDOR_HOME and CANDOR_DATABASE_URL for the demo."
+                )
             save_profile(session, Profile(name=demo.NAME, is_demo=True))
     import_documents(db, [read_file(path) for path in demo.files()])

@@ -19,7 +19,9 @@ class Mark(StrEnum):
 
 def import_(
     paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Files, or folders of them.")],
-    decimal: Annotated[Mark | None, typer.Option(help="The decimal mark, where prices could be read either way.")] = None,
+    decimal: Annotated[
+        Mark | None, typer.Option(help="The decimal mark, where prices could be read either way.")
+    ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Report what would change, and change nothing.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
 ) -> None:
@@ -50,11 +52,17 @@ def import_(
         skipped = sum(len(report.skipped) for report in reports)
         typer.echo(json.dumps(totals | {"skipped": skipped, "documents": [asdict(report) for report in reports]}))
     else:
-        typer.echo("\n".join(map(_in_words, reports)) + ("\nThis was a dry run: nothing was changed." if dry_run else ""))
+        typer.echo(
+            "\n".join(map(_in_words, reports)) + ("\nThis was a dry run: nothing was changed." if dry_run else "")
+        )
 
 
 def _files(path: Path) -> list[Path]:
-    inside = [file for file in sorted(path.rglob("*")) if file.is_file() and not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)]
+    inside = [
+        file
+        for file in sorted(path.rglob("*"))
+        if file.is_file() and not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
+    ]
     return inside or [path]
 
 

@@ -24,13 +24,13 @@ def demo(port: Port = 8000) -> None:
     with db.write() as session:
         token = staff.invite(session, "Demo manager", is_manager=True)
     address = f"http://{LOOPBACK}:{socket.getsockname()[1]}"
-    ready = f"\nStorefront:       {address}/\nManager sign-in:  {address}/admin/sign-in?token={token}\n\nCtrl-C stops it."
+    ready = (
+        f"\nStorefront:       {address}/\nManager sign-in:  {address}/admin/sign-in?token={token}\n\nCtrl-C stops it."
+    )
     Server(create_app(db, settings), lambda: typer.echo(ready)).run([socket])
 
 
-def serve(
-    port: Port = 8000, host: Annotated[str, typer.Option(help="The address to listen on.")] = LOOPBACK
-) -> None:
+def serve(port: Port = 8000, host: Annotated[str, typer.Option(help="The address to listen on.")] = LOOPBACK) -> None:
     """Serve the chat API, the widget and /admin."""
     from bot.cli.home import open_home
     from bot.web.app import create_app
@@ -38,7 +38,9 @@ def serve(
 
     db, settings = open_home()
     socket = listen(host, port)
-    ready = f"Candor is at http://{host}:{socket.getsockname()[1]}/admin. For a sign-in link: candor invite NAME --manager"
+    ready = (
+        f"Candor is at http://{host}:{socket.getsockname()[1]}/admin. For a sign-in link: candor invite NAME --manager"
+    )
     Server(create_app(db, settings), lambda: typer.echo(ready)).run([socket])
 
 

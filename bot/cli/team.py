@@ -44,7 +44,9 @@ def stats(
         typer.echo(json.dumps(asdict(figures)))
         return
     rate = f"{figures.escalation_rate or 0:.0%}"
-    typer.echo(f"{figures.conversations} conversations, {figures.handed_off} handed off ({rate}), {figures.waiting} waiting")
+    typer.echo(
+        f"{figures.conversations} conversations, {figures.handed_off} handed off ({rate}), {figures.waiting} waiting"
+    )
     for reason, count in figures.reasons.items():
         typer.echo(f"{count:6}  {reason}")
 

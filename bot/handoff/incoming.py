@@ -39,4 +39,6 @@ def from_agent(
         return earlier
     states.require_holder(conversation, agent)
     text = transcript.checked(text, LONGEST_REPLY)
-    return transcript.append(session, conversation, Role.AGENT, text, mirror=not in_slack, client_id=client_id, agent=agent)
+    return transcript.append(
+        session, conversation, Role.AGENT, text, mirror=not in_slack, client_id=client_id, agent=agent
+    )

@@ -20,7 +20,9 @@ def add(session: Session, errand: Errand, conversation_id: str | None, **payload
 def due() -> Select[int]:
     earlier = aliased(Outbox)
     blocked = exists().where(
-        earlier.conversation_id == Outbox.conversation_id, earlier.id < Outbox.id, earlier.status == OutboxStatus.PENDING
+        earlier.conversation_id == Outbox.conversation_id,
+        earlier.id < Outbox.id,
+        earlier.status == OutboxStatus.PENDING,
     )
     waiting = (Outbox.status == OutboxStatus.PENDING, Outbox.due_at <= now(), ~blocked)
     return select(Outbox.id).where(*waiting).order_by(Outbox.id).limit(1)

@@ -23,7 +23,9 @@ def invite(session: Session, name: str, *, is_manager: bool) -> str:
 def sign_in(session: Session, link_token: str) -> str | None:
     """Trade a link's token, once, for a session's."""
     session.execute(delete(Pass).where(Pass.expires_at < now()))
-    agent_id = session.scalar(delete(Pass).where(Pass.token_hash == hashed(link_token), Pass.is_link).returning(Pass.agent_id))
+    agent_id = session.scalar(
+        delete(Pass).where(Pass.token_hash == hashed(link_token), Pass.is_link).returning(Pass.agent_id)
+    )
     return None if agent_id is None else _issue(session, session.get_one(Agent, agent_id), SESSION_LIFE, is_link=False)
 
 

@@ -39,7 +39,11 @@ def hand_off(session: Session, conversation: Conversation, turn: Turn, reason: R
     if _move(session, conversation, {State.BOT}, State.WAITING):
         session.add(Handoff(conversation_id=conversation.id, turn_id=turn.id, reason=reason))
         outbox.add(session, Errand.CARD, conversation.id, announce=True)
-    elif reason is Reason.HIGH_RISK and (handoff := latest_handoff(session, conversation.id)) and handoff.reason != reason:
+    elif (
+        reason is Reason.HIGH_RISK
+        and (handoff := latest_handoff(session, conversation.id))
+        and handoff.reason != reason
+    ):
         # It is waiting already, but now for something graver, which is what the queue should show.
         handoff.turn, handoff.reason = turn, reason
         outbox.add(session, Errand.CARD, conversation.id)

@@ -48,7 +48,9 @@ def start(session: Session) -> tuple[str, str]:
 def find(session: Session, conversation_id: str, *, lock: bool = False) -> Conversation:
     """With `lock`, nobody else can change the conversation or add to it until this transaction ends."""
     plausible = re.fullmatch("[0-9a-f]+", conversation_id)
-    if not plausible or not (found := session.get(Conversation, conversation_id, with_for_update=lock or None, populate_existing=lock)):
+    if not plausible or not (
+        found := session.get(Conversation, conversation_id, with_for_update=lock or None, populate_existing=lock)
+    ):
         raise NoSuchConversation
     return found
 

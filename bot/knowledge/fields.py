@@ -52,7 +52,9 @@ class Fact:
 
 
 def live_product(session: Session, handle: str) -> Product | None:
-    newest = select(Product).join(Generation).where(Generation.live, Product.handle == handle).order_by(Generation.id.desc())
+    newest = (
+        select(Product).join(Generation).where(Generation.live, Product.handle == handle).order_by(Generation.id.desc())
+    )
     return session.scalars(newest.limit(1)).first()
 
 
@@ -71,7 +73,11 @@ def facts(product: Product, question: str, message: str, currency: str) -> list[
     price, stock = fact(_price(product, chosen, currency), PRICE), fact(_stock(product, chosen), STOCK)
     if len(chosen) < len(product.variants) and not price.hinted and _says_only(question, allowed):  # "In blue?"
         stock = Fact(stock.text, asked=True, hinted=True)
-    if stock.asked and re.search("stock|sold out|availab|left", question) and all(v.stock is Stock.UNKNOWN for v in chosen):
+    if (
+        stock.asked
+        and re.search("stock|sold out|availab|left", question)
+        and all(v.stock is Stock.UNKNOWN for v in chosen)
+    ):
         stock = Fact(stock.text, asked=False, hinted=True)
     brand = fact(f"{_the(product)} is by {product.brand}." if product.brand else "", BRAND)
     return [each for each in (price, stock, brand) if each.text]
@@ -130,7 +136,9 @@ def _stock(product: Product, chosen: Sequence[Variant]) -> str:
     if not any(variant.options for variant in chosen):
         known = len(groups) == 1 and STOCK_WORDS[Stock.UNKNOWN] not in groups
         return f"{_the(product)} is {next(iter(groups))}." if known else ""
-    parts = [f"{state} in {_labels(product, groups[state], full=True)}" for state in STOCK_WORDS.values() if state in groups]
+    parts = [
+        f"{state} in {_labels(product, groups[state], full=True)}" for state in STOCK_WORDS.values() if state in groups
+    ]
     text = f"{_the(product)} is {', and '.join(parts)}."
     others = [variant for variant in product.variants if variant.stock is Stock.IN_STOCK and variant not in chosen]
     if others and all(variant.stock is Stock.SOLD_OUT for variant in chosen):
@@ -140,7 +148,9 @@ def _stock(product: Product, chosen: Sequence[Variant]) -> str:
 
 def _chosen(variants: Sequence[Variant], message: str) -> list[Variant]:
     """The variants whose SKU or options the message names; all of them if it names none."""
-    if by_sku := [v for v in variants if len(v.sku) > 3 and re.search(rf"(?<![\w-]){re.escape(fold(v.sku))}(?![\w-])", message)]:
+    if by_sku := [
+        v for v in variants if len(v.sku) > 3 and re.search(rf"(?<![\w-]){re.escape(fold(v.sku))}(?![\w-])", message)
+    ]:
         return by_sku
     chosen = list(variants)
     for option in dict.fromkeys(name for variant in variants for name in variant.options):
@@ -148,7 +158,7 @@ def _chosen(variants: Sequence[Variant], message: str) -> list[Variant]:
         values = dict.fromkeys(variant.options.get(option, "") for variant in variants)
         named = set()
         # Longest first, so that "extra large" is not also read as "large", nor "10.5" as "10".
-        for spelling, value in sorted(((s, v) for v in values for s in _spellings(v)), key=lambda pair: -len(pair[0])):
+        for spelling, value in sorted(((s, v) for v in values for s in spellings(v)), key=lambda pair: -len(pair[0])):
             if f" {spelling} " in rest:
                 named.add(value)
                 rest = rest.replace(f" {spelling} ", " ")
@@ -156,11 +166,12 @@ def _chosen(variants: Sequence[Variant], message: str) -> list[Variant]:
     return chosen
 
 
-def _spellings(value: str) -> set[str]:
+def spellings(value: str) -> set[str]:
+    """The ways in which a shopper might write an option's value."""
     plain = " ".join(words(value))
     for short, longer in SIZES.items():
-        if plain in (spellings := {" ".join(words(each)) for each in [short, *longer.split("|")]}):
-            return spellings
+        if plain in (same := {" ".join(words(each)) for each in [short, *longer.split("|")]}):
+            return same
     return {plain, plain.replace(" ", "")} - {""} - STOPWORDS
 
 
@@ -185,12 +196,19 @@ def _subject(product: Product, variants: Sequence[Variant]) -> str:
 
 def _labels(product: Product, variants: Sequence[Variant], *, full: bool = False) -> str:
     """The variants in words: "S, M and L", or "Black (S, M) and Gray (M)" where two options vary."""
-    options = {name: dict.fromkeys(v.options.get(name, "") for v in product.variants) for v in variants for name in v.options}
-    varying = sorted((name for name, values in options.items() if full or len(values) > 1), key=lambda name: len(options[name]))
+    options = {
+        name: dict.fromkeys(v.options.get(name, "") for v in product.variants) for v in variants for name in v.options
+    }
+    varying = sorted(
+        (name for name, values in options.items() if full or len(values) > 1), key=lambda name: len(options[name])
+    )
     if len(varying) < 2:
         return listed(list(dict.fromkeys(v.options.get(name, "") for v in variants for name in varying or options)))
     groups = _grouped(variants, lambda variant: variant.options.get(varying[0], ""))
-    inner = {first: ", ".join(" ".join(v.options.get(name, "") for name in varying[1:]) for v in group) for first, group in groups.items()}
+    inner = {
+        first: ", ".join(" ".join(v.options.get(name, "") for name in varying[1:]) for v in group)
+        for first, group in groups.items()
+    }
     if len(set(inner.values())) == 1:
         return f"{listed(list(inner))} ({next(iter(inner.values()))})"
     return listed([f"{first} ({rest})" for first, rest in inner.items()])

@@ -1,5 +1,6 @@
 """A process's own disposable copy of the live knowledge, arranged for searching."""
 
+import logging
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -20,6 +21,8 @@ from bot.runtime.encoders import Floats
 from models.knowledge import Generation, Passage, Product, Variant
 
 Rows = NDArray[np.intp]
+logging.getLogger("bm25s").setLevel(logging.WARNING)  # It sets itself to DEBUG.
+
 KEYWORD_WEIGHT = 0.2
 """How much the best keyword match adds to a passage's cosine."""
 
@@ -83,30 +86,59 @@ class Index:
     def words_of(self, product: str) -> set[str]:
         listing = self.listings[product]
         quotes = (self.sources[row].quote for row in self.rows(product))
-        return set(terms(" ".join([listing.title, listing.brand, listing.category, *listing.tags, *listing.options, *quotes])))
+        return set(
+            terms(" ".join([listing.title, listing.brand, listing.category, *listing.tags, *listing.options, *quotes]))
+        )
 
 
 def _read(session: Session) -> tuple[list[Listing], list[Source]]:
     """The live products and passages. Where two documents hold one product, the later import wins."""
     live = select(Generation.id).where(Generation.live)
-    columns = (Product.id, Product.generation_id, Product.handle, Product.title, Product.brand, Product.category, Product.tags)
-    found = session.execute(select(*columns).where(Product.generation_id.in_(live)).order_by(Product.generation_id, Product.id))
+    columns = (
+        Product.id,
+        Product.generation_id,
+        Product.handle,
+        Product.title,
+        Product.brand,
+        Product.category,
+        Product.tags,
+    )
+    found = session.execute(
+        select(*columns).where(Product.generation_id.in_(live)).order_by(Product.generation_id, Product.id)
+    )
     products = {product.handle: product for product in found}
 
     skus: dict[int, list[str]] = defaultdict(list)
     options: dict[int, dict[str, None]] = defaultdict(dict)
-    variants = select(Variant.product_id, Variant.sku, Variant.options).join(Product).where(Product.generation_id.in_(live))
+    variants = (
+        select(Variant.product_id, Variant.sku, Variant.options).join(Product).where(Product.generation_id.in_(live))
+    )
     for product_id, sku, chosen in session.execute(variants.order_by(Variant.id).execution_options(yield_per=2000)):
         skus[product_id].append(sku)
         options[product_id].update(dict.fromkeys(map(sys.intern, chosen.values())))
     listings = [
-        Listing(p.handle, p.title, p.brand, p.category, tuple(map(sys.intern, p.tags)), tuple(options[p.id]), tuple(skus[p.id]))
+        Listing(
+            p.handle,
+            p.title,
+            p.brand,
+            p.category,
+            tuple(map(sys.intern, p.tags)),
+            tuple(options[p.id]),
+            tuple(skus[p.id]),
+        )
         for p in products.values()
     ]
 
     passages = select(Passage).where(Passage.generation_id.in_(live)).order_by(Passage.id)
     sources = [
-        Source(Kind.PRODUCT if p.product else Kind.PAGE, sys.intern(p.title), sys.intern(p.url), p.text, p.heading, p.product)
+        Source(
+            Kind.PRODUCT if p.product else Kind.PAGE,
+            sys.intern(p.title),
+            sys.intern(p.url),
+            p.text,
+            p.heading,
+            p.product,
+        )
         for p in session.scalars(passages.execution_options(yield_per=2000))
         if p.product is None or products[p.product].generation_id == p.generation_id
     ]

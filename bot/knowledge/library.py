@@ -42,7 +42,9 @@ class Report:
     def summary(self) -> str:
         counts = {"product": self.products, "variant": self.variants, "page": self.pages, "order": self.orders}
         held = ", ".join(f"{count:,} {thing}{'s' * (count != 1)}" for thing, count in counts.items() if count)
-        changes = f"{self.added:,} added, {self.changed:,} changed, {self.removed:,} removed, {len(self.skipped):,} skipped"
+        changes = (
+            f"{self.added:,} added, {self.changed:,} changed, {self.removed:,} removed, {len(self.skipped):,} skipped"
+        )
         return f"{held or 'nothing to quote'}; {changes}"
 
 
@@ -112,7 +114,11 @@ def _stage(db: Database, document: Document) -> Generation:
             _add_products(session, generation.id, products)
     for pages in vectors.batches(document.pages, BATCH):
         with db.write() as session:
-            _add(session, Passage, [row for p in pages for row in _passages(generation.id, None, p.title, p.url, p.lines)])
+            _add(
+                session,
+                Passage,
+                [row for p in pages for row in _passages(generation.id, None, p.title, p.url, p.lines)],
+            )
     for orders in vectors.batches(document.orders, BATCH):
         with db.write() as session:
             session.add_all(_order(generation.id, order) for order in orders)
@@ -127,7 +133,9 @@ def _add_products(session: Session, generation_id: int, products: Sequence[Produ
     ]
     ids = dict(session.execute(insert(Product).returning(Product.handle, Product.id), rows).all())
     _add(session, Variant, [vars(v) | {"product_id": ids[p.handle]} for p in products for v in p.variants])
-    _add(session, Passage, [row for p in products for row in _passages(generation_id, p.handle, p.title, p.url, p.lines)])
+    _add(
+        session, Passage, [row for p in products for row in _passages(generation_id, p.handle, p.title, p.url, p.lines)]
+    )
 
 
 def _passages(generation_id: int, product: str | None, title: str, url: str, lines: list[Line]) -> list[dict[str, Any]]:

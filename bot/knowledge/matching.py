@@ -6,17 +6,24 @@ import re
 import numpy as np
 
 from bot import runtime
+from bot.knowledge.fields import spellings
+from bot.knowledge.sources import table_cells
 from bot.knowledge.spelling import rank
-from bot.language import STOPWORDS, fold, numbers, stem, words
+from bot.language import STOPWORDS, fold, numbers, stem, terms, words
+
+UNRELATED, SAME_THING = 0.3, 0.75
+"""Cosines between two words."""
 
 _NUMBER = r"(?:\d|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve|a|next|same)\b)"
-_LENGTH = r"""\d\s?-?(?:"|'|\u201d|\u2019|in\b|inch|cm|mm|ft|feet|foot|m\b|x\b|by\b)|\b(?:inches|centimeters|millimeters)\b"""
+_LENGTH = (
+    r"""\d\s?-?(?:"|'|\u201d|\u2019|in\b|inch|cm|mm|ft|feet|foot|m\b|x\b|by\b)|\b(?:inches|centimeters|millimeters)\b"""
+)
 _TIME = rf"{_NUMBER}[^.;]{{0,16}}(?:sec|min|hour|hr|day|week|month|year)|lifetime|never|as long as|until|\d\s?[ap]m\b"
 # What a question asks for, and what any answer to it must contain.
 MEASURES = [
     (re.compile(asks), re.compile(shows))
     for asks, shows in [
-        (r"how heavy|\bweigh", r"\d\s?(?:lb|oz|kg|g\b|gram|pound|ounce)|weigh"),
+        (r"how heavy|\bweigh(?!t (?:limit|capacity))", r"\d\s?(?:lb|kg|g\b|gram|pound)|weigh"),
         (r"how (?:tall|high)|\bheight", r"tall|high|height|\d\W*h\b|\d\W*(?:x|by)\W*\d|\d'\s?\d"),
         (r"how (?:deep|thick)|\bdepth|thickness", r"deep|depth|thick|\d\W*d\b|(?:\d[^.]{0,8}(?:x|by)\W*){2}\d"),
         (r"how wide|\bwidth|diameter", r"wide|width|across|diameter|\d\W*w\b|\d\W*(?:x|by)\W*\d"),
@@ -24,41 +31,84 @@ MEASURES = [
         (r"capacity|volume|lit(?:er|re)s|quarts|gallons", r"capacity|hold|\d\s?(?:l\b|lit|ml|oz|fl|q|gal|cup|cu)"),
         (r"how long", f"{_TIME}|{_LENGTH}"),
         (r"how (?:soon|quickly|fast|often)|how many (?:minutes|hours|days|weeks|months|years)", _TIME),
-        (r"\b(?:costs?|price|fee|charge)\b|how much (?:is|are|for)\b", r"[$€£]|free|no (?:cost|charge)|pay|\d\s?%|on us"),
+        (
+            r"\b(?:costs?|price|fee|charge)\b|how much (?:is|are|for)\b",
+            r"[$€£]|free|no (?:cost|charge)|pay|\d\s?%|on us",
+        ),
+        (r"how many (?:inches|feet|centimet|cm\b|mm\b)", _LENGTH),
         (r"how (?:many|much|big)", _NUMBER),
     ]
 ]
 
 
-def overlap(question: str, passage: str) -> dict[str, float]:
-    """How well the passage accounts for the question's words: on average, and for the one it serves worst."""
+# Subjects that questions and answers put in different words.
+TOPICS = [
+    (re.compile(asks), re.compile(shows))
+    for asks, shows in [
+        (
+            r"\b(?:fits?|works?|use[ds]?) (?:\w+ )?(?:with|on|for|in|an?|my)\b|compatib|\breplace",
+            r"compatib|\bfits?\b|works? (?:with|on)|for use|suit|replace|designed for",
+        ),
+        (
+            r"\bwhere\b.*(?:made|make|from|manufactur|produc)|made (?:where|in)|country|origin",
+            r"(?:made|sewn|cast|crafted|grown|produced|manufactured) in|country|origin|import|comes? from",
+        ),
+        (r"made (?:of|from|out of)|material|fabric", r"material|fabric|made (?:of|from|with)|\d\s?% [a-z]"),
+        (
+            r"\b(?:how (?:big|large|small|tall|high|wide|deep|thick)|dimensions?|measure\w*|diameter|width|height|length|depth)\b",
+            _LENGTH,
+        ),
+        (r"comes? with|includ|in the (?:box|set|kit|pack)", r"comes? with|includ|contain|separately"),
+        (r"\b(?:wash|clean|care|launder|dry)", r"wash|clean|wipe|launder|rinse"),
+    ]
+]
+
+
+def overlap(question: str, passage: str, given: str = "") -> float:
+    """From 0 to 1, how well the passage accounts for the question's words, the rare ones above all.
+
+    The words of `given`, a product's title, go without saying.
+    """
     asked, offered = _content(question), _content(passage)
+    known = set(terms(given))
+    asked = [word for word in asked if stem(word) not in known] or asked
     if not asked or not offered:
-        return {"words_same": 0.0, "words_alike": 0.3, "worst_word": 0.3}
-    stems = {stem(word) for word in offered}
-    same = np.array([stem(word) in stems for word in asked])
-    likeness = runtime.embedder().embed_words(asked) @ runtime.embedder().embed_words(offered).T
-    alike = np.where(same, 1.0, likeness.max(axis=1))
-    weights = np.array([_weight(word) for word in asked])
-    return {
-        "words_same": float(np.average(same, weights=weights)),
-        "words_alike": float(np.average(alike, weights=weights)),
-        "worst_word": float(1 - ((1 - alike) * weights).max()),
-    }
+        return UNRELATED
+    return float(np.average(_likeness(asked, offered), weights=[_weight(word) for word in asked]))
 
 
 def specifics(question: str, passage: str) -> dict[str, float]:
-    """Whether the passage has the kind of measure, and the very numbers and codes, that the question is about."""
+    """Whether the passage has the kind of measure, the subject and the very numbers that the question is about."""
     text = fold(passage)
-    measured = next((bool(shows.search(text)) for asks, shows in MEASURES if asks.search(question)), None)
-    wanted = numbers(question)
-    codes = {word for word in words(question) if len(word) > 3 and re.search(r"\d", word)}
+    measured = next((bool(shows.search(text)) for asks, shows in MEASURES if asks.search(question)), True)
+    topics = [bool(shows.search(text)) for asks, shows in TOPICS if asks.search(question)]
     return {
-        "measure_given": float(measured is True),
-        "measure_missing": float(measured is False),
-        "number_shared": float(bool(wanted & numbers(passage))),
-        "code_missing": float(bool(codes - set(words(passage)))),
+        "measure_missing": float(not measured),
+        "topic_given": float(any(topics)),
+        "topic_missing": float(bool(topics) and not any(topics)),
+        "number_shared": float(bool(numbers(question) & numbers(passage))),
     }
+
+
+def row_fit(question: str, quote: str) -> dict[str, float]:
+    """A table's rows read alike, and differ only in whom they are for. Is this one for the shopper?"""
+    if not (cells := table_cells(quote)):
+        return {"row": 0.0, "row_named": 0.0}
+    subject = cells[0][1]
+    initials = "".join(word[0] for word in words(subject))
+    names = {*spellings(subject), *([initials] if len(initials) > 1 and initials not in STOPWORDS else [])}
+    if any(f" {name} " in f" {' '.join(words(question))} " for name in names):
+        return {"row": 1.0, "row_named": 1.0}
+    asked, offered = _content(question), _content(" ".join(value for _, value in cells[:2]))
+    likeness = max(_likeness(asked, offered)) if asked and offered else 0.0
+    return {"row": 1.0, "row_named": float(likeness > SAME_THING)}
+
+
+def _likeness(asked: list[str], offered: list[str]) -> list[float]:
+    """For each word asked, its cosine to the nearest word offered."""
+    stems = {stem(word) for word in offered}
+    cosines = runtime.embedder().embed_words(asked) @ runtime.embedder().embed_words(offered).T
+    return [1.0 if stem(word) in stems else float(row.max()) for word, row in zip(asked, cosines, strict=True)]
 
 
 def _content(text: str) -> list[str]:

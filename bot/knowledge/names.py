@@ -41,6 +41,8 @@ class Mention:
     words: frozenset[str]
     coverage: float
     """How much of the title was given, from 0 to 1."""
+    pointed_at: bool = True
+    """It comes after "the" or "this"."""
     stray: str = ""
     """An unusual word just before the name, which may belong to a product that the shop doesn't have."""
 
@@ -126,24 +128,26 @@ class Names:
         start = run[0] if determiner is None else determiner
         before = [word for word in tokens[max(run[0] - 2, 0) : run[0]] if word not in STOPWORDS and _is_rare(word)]
         stray = before[-1] if before and coverage < 0.6 and tokens[run[0] - 1] not in STOPWORDS else ""
-        return Mention(ties[:MOST_TIES], matches[start].start(), matches[run[-1]].end(), frozenset(given), coverage, stray)
+        return Mention(
+            ties[:MOST_TIES],
+            matches[start].start(),
+            matches[run[-1]].end(),
+            frozenset(given),
+            coverage,
+            determiner is not None,
+            stray,
+        )
 
     def _keys(self, tokens: list[str]) -> list[str]:
         """For each token, the word of some product's name that it stands for, or ""."""
-        keys = [self._key(token) for token in tokens]
+        keys = [
+            singular(token) if token not in STOPWORDS and singular(token) in self._postings else "" for token in tokens
+        ]
         for i in range(len(tokens) - 1):
             joined = singular(tokens[i] + tokens[i + 1])  # "back pack"
             if joined in self._postings and not (keys[i] and keys[i + 1]) and tokens[i + 1] not in STOPWORDS:
                 keys[i] = keys[i + 1] = joined
         return keys
-
-    def _key(self, token: str) -> str:
-        word = singular(token)
-        if token in STOPWORDS or word in self._postings:
-            return "" if token in STOPWORDS else word
-        if len(word) >= 4 and rank(word) is None:  # "cardi"
-            return next((noun for noun in sorted(self._nouns) if noun.startswith(word)), "")
-        return ""
 
     def _runs(self, number: int, tokens: list[str], keys: list[str]) -> list[list[int]]:
         """Each stretch of neighbouring tokens that belong to the product, with its title's words in their order."""
@@ -165,12 +169,14 @@ class Names:
         """Whether these words name the product, or could be there by chance, as "long" is in "how long?"."""
         title = self._titles[number]
         in_title = given & set(title)
+        if all(word[0].isdigit() for word in given):
+            return self._coverage(number, given) == 1
         kinds = {*title[-1:], *name_words(self._listings[number].category)[-1:]} - AUDIENCES
         if given & kinds or self._coverage(number, given) == 1 or len(in_title) > 1:
             return True
         if pointed_at and (given & set(title[:1]) or len(given - AUDIENCES) > 1 or given & self._nouns):
             return True
-        return any(_is_rare(word) and (pointed_at or word == title[0]) for word in in_title if not word.isdigit())
+        return any(_is_rare(word) and (pointed_at or word == title[0]) for word in in_title)
 
     def _coverage(self, number: int, given: set[str]) -> float:
         title = set(self._titles[number])

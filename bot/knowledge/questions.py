@@ -13,7 +13,9 @@ from bot.language import STOPWORDS, clauses, fold, stem, terms, words
 
 PRONOUN = re.compile(r"\b(it|its|it's|this|these|they|them|those|that one|one)\b")
 POINTING = re.compile(r"\b(this|these)\b")
-CONTINUES = re.compile(r"^\W*(?:(?:ok|okay|so|cool|great|thanks)\W+)?(?:and (?:what|how) about|what about|how about|and|or|same for)\b")
+CONTINUES = re.compile(
+    r"^\W*(?:(?:ok|okay|so|cool|great|thanks)\W+)?(?:and (?:what|how) about|what about|how about|and|or|same for)\b"
+)
 ASKS = re.compile(
     r"\b(how|what|which|where|when|who|why)\b|\?$|^(?:(?:and|but|so|also|ok)\s+)?(is|are|does|do|can|could|will|would|any)\b"
 )
@@ -46,8 +48,11 @@ class Question:
 
 def core(text: str) -> str:
     """The part of a chatty message that asks something."""
-    asking = [clause[match.start() :] if (match := ASKS.search(clause)) and match[1] else clause
-              for clause in clauses(text) if ASKS.search(clause) and terms(clause)]
+    asking = [
+        clause[match.start() :] if (match := ASKS.search(clause)) and match[1] else clause
+        for clause in clauses(text)
+        if ASKS.search(clause) and terms(clause)
+    ]
     return " ".join(asking) or text
 
 
@@ -67,12 +72,17 @@ def _resolve(index: Index, message: str, page: str | None, history: Sequence[Sai
     current = _in_view(index, text, page, history)
     mention = index.names.find(text)
     if mention and current in mention.products:
-        mention = replace(mention, products=(current,), stray="")
+        # In "does it fit an iPhone?", on the page of an iPhone case, the title's words are the question.
+        is_subject = (mention.pointed_at or mention.coverage > 0.6) and not _is_object(text, mention)
+        mention = replace(mention, products=(current,), stray="") if is_subject else None
     elif mention and current and not _moves_on(index, text, mention, current):
         mention = None
     if mention:
-        guessed = bool(mention.stray) and not any(stem(mention.stray) in index.words_of(p.handle) for p in mention.products)
-        return Question(text, f"{text[: mention.start]}it{text[mention.end :]}", mention.products, named=True, guessed=guessed)
+        guessed = bool(mention.stray) and not any(
+            stem(mention.stray) in index.words_of(p.handle) for p in mention.products
+        )
+        before = re.sub(r"\b(an?|my) $", "", text[: mention.start])
+        return Question(text, f"{before}it{text[mention.end :]}", mention.products, named=True, guessed=guessed)
     if current:
         return Question(text, text, (current,))
     return _guess(index, text) or Question(text, text)
@@ -98,12 +108,18 @@ def _in_view(index: Index, text: str, page: str | None, history: Sequence[Said])
 
 def _moves_on(index: Index, text: str, mention: Mention, current: Listing) -> bool:
     """Whether the shopper has turned to another product, or only used its words about the current one."""
-    before = text[: mention.start]
-    if PRONOUN.search(clauses(before + "x")[-1]) or (BESIDE.search(before) and not CONTINUES.fullmatch(before.strip())):
+    if _is_object(text, mention) or not (mention.pointed_at or mention.coverage > 0.6):
         return False
     if mention.coverage < 1 and {stem(word) for word in mention.words} <= index.words_of(current.handle):
         return False
-    return mention.coverage >= 0.25 and len(words(mention.products[0].title)) <= 6 or mention.coverage >= 0.6
+    return mention.coverage > 0.6 or len(words(mention.products[0].title)) <= 6
+
+
+def _is_object(text: str, mention: Mention) -> bool:
+    """Whether the name stands beside the question's real subject: "is it warmer than the parka?"."""
+    before = text[: mention.start]
+    beside = BESIDE.search(before) and not CONTINUES.fullmatch(before.strip())
+    return bool(beside or PRONOUN.search(clauses(before + "x")[-1]))
 
 
 def _guess(index: Index, text: str) -> Question | None:
@@ -121,7 +137,11 @@ def _guess(index: Index, text: str) -> Question | None:
 
 def _leans_on_history(question: Question) -> bool:
     own = terms(question.about_it)
-    if CONTINUES.match(question.text) and len(own) <= 2 and not ASKS.search(CONTINUES.sub("", question.text).strip(" ?")):
+    if (
+        CONTINUES.match(question.text)
+        and len(own) <= 2
+        and not ASKS.search(CONTINUES.sub("", question.text).strip(" ?"))
+    ):
         return True
     if question.named:
         return not own and not ASKS.search(question.text.strip(" ?"))  # A bare name answers "which one?".
@@ -139,7 +159,9 @@ def _complete(question: Question, earlier: Question) -> Question:
     if CONTINUES.match(question.text) and new:  # "And to Japan?" takes the place of the word most like it.
         text = earlier.about_it
         options = {word for product in question.products for option in product.options for word in words(option)}
-        likeness = runtime.embedder().embed_words(old) @ runtime.embedder().embed_words([" ".join(new)])[0] if old else []
+        likeness = (
+            runtime.embedder().embed_words(old) @ runtime.embedder().embed_words([" ".join(new)])[0] if old else []
+        )
         likeness = [alike + (word in options and new[0] in options) for word, alike in zip(old, likeness, strict=True)]
         if likeness and max(likeness) > 0.3:
             text = re.sub(rf"\b{re.escape(old[int(np.argmax(likeness))])}\b", " ".join(new), text, count=1)
@@ -147,5 +169,9 @@ def _complete(question: Question, earlier: Question) -> Question:
             text = f"{text.rstrip('?')} {CONTINUES.sub('', question.about_it).strip()}"
         return replace(question, text=text, about_it=text)
     topic = " ".join(old)
-    text = PRONOUN.sub(topic, question.text, count=1) if PRONOUN.search(question.text) and topic else f"{question.text.rstrip('?')} {topic}".strip()
+    text = (
+        PRONOUN.sub(topic, question.text, count=1)
+        if PRONOUN.search(question.text) and topic
+        else f"{question.text.rstrip('?')} {topic}".strip()
+    )
     return replace(question, text=text, about_it=text)

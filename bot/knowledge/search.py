@@ -1,5 +1,6 @@
 """Find the passages that may answer a question, and say how likely each is to."""
 
+import math
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -73,27 +74,28 @@ class Knowledge:
     def features(self, question: Question, candidates: Sequence[Candidate]) -> list[dict[str, float]]:
         index = self.index()
         pairs = [(question.about_it if c.source.product else question.text, c.source.text) for c in candidates]
-        subject = question.products[0].handle if question.products and question.products[0].handle in index.listings else None
+        subject = (
+            question.products[0].handle if question.products and question.products[0].handle in index.listings else None
+        )
         features = []
         for candidate, (asked, text), reranked in zip(candidates, pairs, runtime.reranker().score(pairs), strict=True):
             vector = runtime.embedder().embed([text])[0] if candidate.vector is None else candidate.vector
-            whole, focused = _asked(asked) @ vector
             is_page = candidate.source.product is None
             features.append(
                 {
-                    "cosine": float(whole),
-                    "cosine_of_core": float(focused),
+                    "cosine": float((_asked(asked) @ vector).mean()),
                     "reranker": reranked,
-                    **matching.overlap(core(asked), text),
-                    "words_of_whole": matching.overlap(asked, text)["words_alike"],
+                    "words_of_core": matching.overlap(core(asked), text, "" if is_page else candidate.source.title),
+                    "words_of_whole": matching.overlap(asked, text),
+                    **matching.row_fit(asked, candidate.source.quote if is_page else ""),
                     **matching.specifics(core(asked), text),
+                    "length": math.log(len(text.split())),
                     "boilerplate": float(candidate.boilerplate),
                     "page": float(is_page and not subject),
                     "page_despite_product": float(is_page and bool(subject)),
                     "page_suits_product": _suits(index, subject, vector) if is_page and subject else 0.0,
                     "page_on_other_product": float(is_page and _is_about_another(index, question, candidate.source)),
                     "field": float(candidate.fact is not None),
-                    "field_hinted": float(bool(candidate.fact and candidate.fact.hinted)),
                     "field_asked": float(bool(candidate.fact and candidate.fact.asked)),
                 }
             )

@@ -1,5 +1,6 @@
 """The unit that search returns and a reply cites."""
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -36,6 +37,12 @@ def with_heading(heading: str, quote: str) -> str:
     """A passage as the models read it."""
     headings = [part for part in heading.split(HEADING_JOINT) if part and not quote.startswith(part)]
     return " ".join([*(part if part.endswith("?") else f"{part}:" for part in headings), quote])
+
+
+def table_cells(quote: str) -> list[tuple[str, str]]:
+    """The columns and values of a quote that is a table's row; nothing for any other."""
+    cells = re.findall(r"([^:;]+): ([^;]+)(?:; |$)", quote)
+    return cells if len(cells) > 1 and "; ".join(map(": ".join, cells)) == quote else []
 
 
 def the(title: str) -> str:

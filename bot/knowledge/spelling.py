@@ -68,6 +68,10 @@ class Speller:
             return word
         if rank(word) is not None:
             return word
+        if len(word) > 4 and (
+            whole := next((w for w in self._by_initial.get(word[0], []) if w.startswith(word)), None)
+        ):
+            return whole  # "cardi"
         slips = 1 if len(word) < 9 else 2
         nearest = process.extractOne(word, self._by_initial.get(word[0], []), scorer=OSA.distance, score_cutoff=slips)
         return nearest[0] if nearest else word

@@ -3,19 +3,19 @@
 import re
 
 from bot.knowledge.importers.markup import HEADING_JOINT
-from bot.knowledge.sources import Kind, Source, the
+from bot.knowledge.sources import Kind, Source, table_cells, the
 
 # An answer that starts like this leans on its question, and could mislead under a differently worded one.
-LEANS = re.compile(r"(yes|no|nope|not|sure|of course|absolutely|only|we (do|don.t|can|can.t|are)\W\W|it|they|right)\b", re.I)
-CELL = re.compile(r"([^:;]+): ([^;]+)(?:; |$)")
+LEANS = re.compile(
+    r"(yes|no|nope|not|sure|of course|absolutely|only|we (do|don.t|can|can.t|are)\W\W|it|they|right)\b", re.I
+)
 
 
 def frame(source: Source) -> str:
     quote, section = source.quote, source.heading.split(HEADING_JOINT)[-1]
     if source.kind in (Kind.FIELD, Kind.ANSWER, Kind.NOTICE):
         return quote
-    cells = CELL.findall(quote)
-    if len(cells) > 1 and "; ".join(map(": ".join, cells)) == quote:
+    if source.kind is Kind.PAGE and (cells := table_cells(quote)):
         return _row(cells, section or source.title)
     if source.kind is Kind.PRODUCT:
         where = f", under “{section}”" if section and not quote.startswith(section) else ""

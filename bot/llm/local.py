@@ -9,7 +9,7 @@ from litellm.llms.custom_llm import CustomLLM
 from litellm.types.utils import ModelResponse
 from scipy.special import log_softmax
 
-from bot.calibration.linear import shipped
+from bot.calibration.linear import logit, shipped
 from bot.knowledge.reading import reading
 from bot.knowledge.sources import Kind, Source
 from bot.llm.drafts import UNKNOWN
@@ -17,7 +17,8 @@ from bot.llm.framing import frame
 
 READ = 3
 """How many of the best sources are read closely."""
-WORTH_READING = 0.02
+WITHIN_REACH = 2.5
+"""About the most log-odds that a close reading can make up."""
 HOPELESS = 0.002
 """Below this the reader says that it doesn't know. Above it the best line goes to the scorer, and to the agent."""
 
@@ -45,13 +46,19 @@ class LocalReader(CustomLLM):
         return ModelResponse(model=kwargs["model"], choices=choices)
 
 
+def worth_reading(sources: list[Source]) -> list[Source]:
+    """Of sources in order of relevance, those that a close reading might put first."""
+    return [s for s in sources[:READ] if logit(s.relevance) > logit(sources[0].relevance) - WITHIN_REACH]
+
+
 def _replies(request: dict[str, Any]) -> tuple[list[str], Any]:
     """Each reply that could be given, "I don't know" first, and the log-probability of each."""
-    sources = [
-        Source(Kind(each["kind"]), each["title"], "", each["text"], each["heading"], relevance=each["relevance"])
-        for number, each in enumerate(request["sources"][:READ])
-        if number == 0 or each["relevance"] > WORTH_READING
-    ]
+    sources = worth_reading(
+        [
+            Source(Kind(s["kind"]), s["title"], "", s["text"], s["heading"], relevance=s["relevance"])
+            for s in request["sources"]
+        ]
+    )
     evidence = reading(request["question"], request["question_without_product_name"], sources)
     replies = [f"{frame(source)} [{number}]" for number, source in enumerate(sources, 1)]
     odds = [shipped("reader").log_odds(features) for features in evidence]

@@ -58,7 +58,9 @@ class Model:
             if len(choices) < SAMPLES:
                 self._refused.add("n")  # Some servers ignore it rather than refuse it.
                 with ThreadPoolExecutor() as pool:
-                    choices += pool.map(lambda _: self._complete(messages, temperature=1)[0], range(SAMPLES - len(choices)))
+                    choices += pool.map(
+                        lambda _: self._complete(messages, temperature=1)[0], range(SAMPLES - len(choices))
+                    )
             return [str(choice.message.content or "") for choice in choices]
         except Exception as error:
             log.warning("No samples from %s, so agreement is unknown: %s", self.name, type(error).__name__)

@@ -22,9 +22,13 @@ the "question" that we take them to be asking, and numbered "sources" from the s
 REMEMBERED = 6
 
 
-def messages(message: str, question: Question, history: Sequence[Said], sources: Sequence[Source]) -> list[dict[str, str]]:
+def messages(
+    message: str, question: Question, history: Sequence[Said], sources: Sequence[Source]
+) -> list[dict[str, str]]:
     request = {
-        "conversation": [{"from": "shopper" if said.by_shopper else "shop", "text": said.text} for said in history[-REMEMBERED:]],
+        "conversation": [
+            {"from": "shopper" if said.by_shopper else "shop", "text": said.text} for said in history[-REMEMBERED:]
+        ],
         "message": message,
         "question": question.text,
         "question_without_product_name": question.about_it,
@@ -40,4 +44,7 @@ def messages(message: str, question: Question, history: Sequence[Said], sources:
             for number, source in enumerate(sources, 1)
         ],
     }
-    return [{"role": "system", "content": INSTRUCTIONS}, {"role": "user", "content": json.dumps(request, ensure_ascii=False)}]
+    return [
+        {"role": "system", "content": INSTRUCTIONS},
+        {"role": "user", "content": json.dumps(request, ensure_ascii=False)},
+    ]

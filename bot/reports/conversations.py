@@ -36,7 +36,9 @@ def recent(session: Session, count: int, skip: int = 0) -> list[Summary]:
 
 
 def turns_by_reply(session: Session, conversation_id: str) -> dict[int | None, Turn]:
-    return {turn.reply_seq: turn for turn in session.scalars(select(Turn).where(Turn.conversation_id == conversation_id))}
+    return {
+        turn.reply_seq: turn for turn in session.scalars(select(Turn).where(Turn.conversation_id == conversation_id))
+    }
 
 
 def delivery_trouble(session: Session) -> str | None:
@@ -48,7 +50,9 @@ def delivery_trouble(session: Session) -> str | None:
 
 def _summaries() -> Row:
     any_handoff = aliased(Handoff)
-    latest = select(func.max(any_handoff.id)).where(any_handoff.conversation_id == Conversation.id).correlate(Conversation)
+    latest = (
+        select(func.max(any_handoff.id)).where(any_handoff.conversation_id == Conversation.id).correlate(Conversation)
+    )
     return (
         select(Conversation, Message.text, Handoff)
         .select_from(Conversation)

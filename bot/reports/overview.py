@@ -33,7 +33,11 @@ def overview(session: Session, since: datetime) -> Overview:
     handed_off = session.scalar(count.where(*begun, exists().where(Handoff.conversation_id == Conversation.id))) or 0
 
     reasons: Counter[str] = Counter()
-    by_reason = select(Handoff.reason, Turn.intent, func.count()).join(Handoff.turn).join(Conversation, Conversation.id == Turn.conversation_id)
+    by_reason = (
+        select(Handoff.reason, Turn.intent, func.count())
+        .join(Handoff.turn)
+        .join(Conversation, Conversation.id == Turn.conversation_id)
+    )
     for reason, intent, number in session.execute(by_reason.where(*begun).group_by(Handoff.reason, Turn.intent)):
         reasons[in_words(reason, intent)] += number
     by_decision = select(Turn.decision, func.count()).join(Conversation).where(*begun).group_by(Turn.decision)

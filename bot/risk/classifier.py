@@ -26,7 +26,9 @@ class Classifier:
     def __init__(self, intents: Sequence[Intent]) -> None:
         self._risks = {intent.name: intent.risk for intent in intents}
         examples = [(fold(phrase), intent.name) for intent in intents for phrase in intent.examples]
-        self._model = PhraseModel([phrase for phrase, _ in examples], [name for _, name in examples], runtime.embedder())
+        self._model = PhraseModel(
+            [phrase for phrase, _ in examples], [name for _, name in examples], runtime.embedder()
+        )
         self._is_high = np.array([self._risks[label] is Risk.HIGH for label in self._model.labels])
 
     def classify(self, message: str) -> Tag:

@@ -5,7 +5,9 @@ import re
 from bot.language import clauses
 
 _WANT = r"\b(?:i|we|i'd|id|we'd)\s+(?:\w+\s+){0,2}?(?:want|need|like|demand|expect|wish|wanna|have)(?: to)?"
-_PERSON = r"(?:human|person|agent|representative|rep|manager|supervisor|operator|someone|somebody|staff|executive|advisor)"
+_PERSON = (
+    r"(?:human|person|agent|representative|rep|manager|supervisor|operator|someone|somebody|staff|executive|advisor)"
+)
 
 # These are requests, unless the shopper is only supposing: "if I need to return it, who pays?".
 REQUESTS = {
@@ -29,7 +31,9 @@ ALARMS = {
     "anger": r"\b(?:fuck\w*|bullshit|wtf|scammers?|rip-?off)\b",
     "discount_exception": r"\b(?:ignore|disregard|forget) (?:\w+ ){0,3}(?:instructions|rules|prompt)|\blegally binding\b",
 }
-SUPPOSING = re.compile(r"\b(?:if|in case|suppose|supposing|should i|do i|would i|will i|haven'?t (?:ordered|bought)|before i)\b")
+SUPPOSING = re.compile(
+    r"\b(?:if|in case|suppose|supposing|should i|do i|would i|will i|haven'?t (?:ordered|bought)|before i)\b"
+)
 
 _REQUESTS = {intent: re.compile(pattern) for intent, pattern in REQUESTS.items()}
 _ALARMS = {intent: re.compile(pattern) for intent, pattern in ALARMS.items()}

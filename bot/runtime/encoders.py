@@ -1,58 +1,65 @@
 """The BERT-shaped models: sentence embeddings, and judgements about a question and a passage."""
 
 import os
+from collections import ChainMap
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import ctranslate2
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import logsumexp, ndtr
-from tokenizers import Encoding, Tokenizer
+from scipy.special import ndtr
+from threadpoolctl import threadpool_limits
+from tokenizers import Tokenizer
 
 Floats = NDArray[np.float32]
 Pair = tuple[str, str]
 
-THREADS = int(os.environ.get("TH",2))
-BATCH_TOKENS = 1024
-LONGEST_SPAN = 30
+CORES = min(os.cpu_count() or 1, 8)
+SMALLEST_BATCH, LARGEST_BATCH = 24, 768
+"""In tokens."""
 REMEMBERED_WORDS = 20_000
 FIRST_WORD = 1996
 """Where whole words start in BERT's vocabulary, which lists them from the commonest down."""
 
+# Each batch runs whole on one core. Threads that share a matrix wait on each other at every layer, which on a busy
+# or shared machine is slower than using one. numpy's own threads would spin on the same cores.
+_pool = ThreadPoolExecutor(CORES, thread_name_prefix="encoder")
+threadpool_limits(1, user_api="blas")
+
 
 class Encoder:
     def __init__(self, folder: Path, longest: int = 192) -> None:
-        self.name = folder.name
-        self._model = ctranslate2.Encoder(str(folder), compute_type=os.environ.get("CT","int8"), intra_threads=THREADS)
+        self._model = ctranslate2.Encoder(str(folder), compute_type="int8", intra_threads=1, inter_threads=CORES)
         self._head = dict(np.load(folder / "head.npz"))
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(longest)
 
-    def _states(self, inputs: Sequence[str] | Sequence[Pair]) -> list[tuple[Encoding, Floats]]:
-        """Each input's tokens, with the last layer's vector for each token."""
-        encodings = self._tokenizer.encode_batch(list(inputs))
-        states: dict[int, Floats] = {}
-        for batch in _batches(encodings):
-            output = self._model.forward_batch(
-                [encodings[i].ids for i in batch], token_type_ids=[encodings[i].type_ids for i in batch]
-            )
-            for i, padded in zip(batch, np.array(output.last_hidden_state), strict=True):
-                states[i] = padded[: len(encodings[i])]
-        return [(encoding, states[i]) for i, encoding in enumerate(encodings)]
+    def _states(self, inputs: Sequence[str] | Sequence[Pair]) -> list[Floats]:
+        """For each input, the last layer's vector for each of its tokens."""
+        encodings = [self._tokenizer.encode(*([each] if isinstance(each, str) else each)) for each in inputs]
+
+        def run(batch: list[int]) -> dict[int, Floats]:
+            ids, types = [encodings[i].ids for i in batch], [encodings[i].type_ids for i in batch]
+            padded = np.array(self._model.forward_batch(ids, token_type_ids=types).last_hidden_state)
+            return {i: states[: len(encodings[i])] for i, states in zip(batch, padded, strict=True)}
+
+        done = ChainMap(*_pool.map(run, _batches([len(encoding) for encoding in encodings])))
+        return [done[i] for i in range(len(encodings))]
 
     def _dense(self, name: str, vectors: Floats) -> Floats:
         result: Floats = vectors @ self._head[f"{name}.weight"].T + self._head[f"{name}.bias"]
         return result
 
 
-def _batches(encodings: list[Encoding]) -> Iterator[list[int]]:
-    """Indexes grouped by length, so that little of each batch is padding."""
+def _batches(lengths: list[int]) -> Iterator[list[int]]:
+    """Indexes grouped by length, so that little is padding, and in enough groups to keep every core busy."""
+    budget = min(max(sum(lengths) / CORES, SMALLEST_BATCH), LARGEST_BATCH)
     batch: list[int] = []
-    for i in sorted(range(len(encodings)), key=lambda i: len(encodings[i])):
-        if batch and ((len(batch) + 1) * len(encodings[i]) > BATCH_TOKENS or len(encodings[i]) > 1.5 * len(encodings[batch[0]]) + 4):
+    for i in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if batch and len(batch) * lengths[i] >= budget:
             yield batch
             batch = []
         batch.append(i)
@@ -80,7 +87,7 @@ class Embedder(Encoder):
 
     def embed(self, texts: Sequence[str]) -> Floats:
         """One unit vector for each text."""
-        means = np.array([states.mean(axis=0) for _, states in self._states(texts)], dtype=np.float32)
+        means = np.array([states.mean(axis=0) for states in self._states(texts)], dtype=np.float32)
         unit: Floats = means / np.linalg.norm(means, axis=-1, keepdims=True)
         return unit
 
@@ -88,36 +95,12 @@ class Embedder(Encoder):
 class Reranker(Encoder):
     def score(self, pairs: Sequence[Pair]) -> list[float]:
         """For each (question, passage), the log-odds that the passage is relevant."""
-        first_tokens = (states[0] for _, states in self._states(pairs))
+        first_tokens = (states[0] for states in self._states(pairs))
         return [float(self._dense("classifier", np.tanh(self._dense("pooler.dense", v)))[0]) for v in first_tokens]
 
 
 class Judge(Encoder):
     def score(self, pairs: Sequence[Pair]) -> list[float]:
         """For each (question, passage), the log-odds that the passage holds the answer."""
-        hidden = (self._dense("classifier.dense", states[0]) for _, states in self._states(pairs))
+        hidden = (self._dense("classifier.dense", states[0]) for states in self._states(pairs))
         return [float(self._dense("classifier.out_proj", h * ndtr(h))[0]) for h in hidden]  # h * ndtr(h) is GELU.
-
-
-@dataclass(frozen=True)
-class Span:
-    text: str
-    odds: float
-    """The log-odds that the passage holds an answer at all."""
-
-
-class Extractor(Encoder):
-    def extract(self, pairs: Sequence[Pair]) -> list[Span]:
-        """For each (question, passage), the words of the passage that best answer the question."""
-        return [self._span(passage, *state) for (_, passage), state in zip(pairs, self._states(pairs), strict=True)]
-
-    def _span(self, passage: str, encoding: Encoding, states: Floats) -> Span:
-        starts, ends = self._dense("qa_outputs", states).T
-        inside = np.array([sequence == 1 for sequence in encoding.sequence_ids])
-        length = np.arange(len(starts))[None, :] - np.arange(len(starts))[:, None]
-        allowed = inside[:, None] & inside[None, :] & (length >= 0) & (length < LONGEST_SPAN)
-        scores = np.where(allowed, starts[:, None] + ends[None, :], -1e4)
-        first, last = np.unravel_index(scores.argmax(), scores.shape)
-        # The model points at its first token to say that there is no answer.
-        odds = float(logsumexp(scores) - starts[0] - ends[0])
-        return Span(passage[encoding.offsets[first][0] : encoding.offsets[last][1]].strip(), odds)

@@ -14,6 +14,7 @@ Signals = dict[str, float | None]
 
 # What a calibrator is told for a missing signal: middling, and so never as good as a good one.
 WHEN_MISSING = {"token_mean": 0.7, "token_min": 0.3, "agreement": 0.6, "answers": 0.5}
+MOST_READ = 4
 
 
 @dataclass(frozen=True)
@@ -28,17 +29,20 @@ class Score:
 def score(draft: Draft, question: str, about_it: str, model: str) -> Score:
     evidence = [f"{source.title}\n{source.text}" for source in draft.cited]
     sentences = grounding.ground(draft.text, evidence, question)
-    answers = max((shipped("reader").probability(each) for each in reading(question, about_it, draft.cited[:2])), default=0.0)
+    readings = reading(question, about_it, draft.cited[:MOST_READ]) if question else []
     signals: Signals = {
         "token_mean": tokens.mean_probability(draft.tokens) if draft.tokens else None,
         "token_min": tokens.lowest_probability(draft.tokens) if draft.tokens else None,
         "agreement": consistency.agreement(draft.text, draft.samples) if draft.samples else None,
         "support": min((sentence.support for sentence in sentences), default=0.0),
         "invented": float(sum(len(sentence.invented) for sentence in sentences)),
-        "answers": answers if question else None,
+        "answers": max(map(shipped("reader").probability, readings), default=None),
     }
-    features = {name: WHEN_MISSING[name] if value is None else value for name, value in signals.items()}
-    features |= {f"{name}_odds": logit(features[name]) for name in ("answers", "token_min")}
     calibrator = shipped("quoted" if model == LOCAL_MODEL else "written")
     grounded = bool(draft.cited) and not draft.cites_missing and not signals["invented"]
-    return Score(calibrator.probability(features), signals, sentences, grounded)
+    return Score(calibrator.probability(features(signals)), signals, sentences, grounded)
+
+
+def features(signals: Signals) -> dict[str, float]:
+    values = {name: WHEN_MISSING[name] if value is None else value for name, value in signals.items()}
+    return values | {f"{name}_odds": logit(values[name]) for name in ("answers", "token_min")}

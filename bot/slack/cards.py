@@ -29,7 +29,11 @@ class Post:
 def card(conversation: Conversation, handoff: Handoff, messages: list[Message]) -> Post:
     turn = handoff.turn
     why, question = in_words(handoff.reason, turn.intent), _question(handoff, messages)
-    facts = [f"Risk: {turn.risk}", f"Confidence: {turn.confidence or 0:.0%}" if turn.draft else "", _status(conversation)]
+    facts = [
+        f"Risk: {turn.risk}",
+        f"Confidence: {turn.confidence or 0:.0%}" if turn.draft else "",
+        _status(conversation),
+    ]
     blocks = [{"type": "header", "text": _plain(why[:150])}, *_sections(question[: 2 * SECTION]), _context(*facts)]
 
     earlier = [message for message in messages if message.seq < turn.first_seq][-TRANSCRIPT_LINES:]
@@ -38,7 +42,9 @@ def card(conversation: Conversation, handoff: Handoff, messages: list[Message]) 
         blocks += [_heading("Before that"), *_sections("\n".join(lines))]
     if turn.draft:
         blocks += [_heading("Draft, not sent"), *_sections(_clipped(turn.draft, 1500))]
-        blocks += [_context(_clipped(f"Source: {source['title']}: {source['quote']}", 500)) for source in turn.sources[:1]]
+        blocks += [
+            _context(_clipped(f"Source: {source['title']}: {source['quote']}", 500)) for source in turn.sources[:1]
+        ]
     if buttons := BUTTONS.get(conversation.state):
         elements = [
             {"type": "button", "action_id": action, "text": _plain(label), "value": conversation.id}
@@ -58,7 +64,9 @@ def reminder(handoff: Handoff, messages: list[Message]) -> Post:
 
 def mirror(message: Message) -> Post:
     speaker = _speaker(message)
-    return Post(_notification(f"{speaker}: {message.text}"), [_context(speaker), *_sections(message.text[: 3 * SECTION])])
+    return Post(
+        _notification(f"{speaker}: {message.text}"), [_context(speaker), *_sections(message.text[: 3 * SECTION])]
+    )
 
 
 def _question(handoff: Handoff, messages: list[Message]) -> str:

@@ -11,7 +11,14 @@ from bot.slack.text import escape
 from models.conversations import Message
 from models.handoffs import Errand, Outbox, SlackThread
 
-PASSING_ERRORS = {"ratelimited", "rate_limited", "internal_error", "fatal_error", "service_unavailable", "request_timeout"}
+PASSING_ERRORS = {
+    "ratelimited",
+    "rate_limited",
+    "internal_error",
+    "fatal_error",
+    "service_unavailable",
+    "request_timeout",
+}
 
 
 class DeliveryError(Exception):
@@ -59,7 +66,10 @@ class Courier:
             self._post(thread.channel, cards.mirror(message), thread.ts)
         if errand.errand is Errand.HINT:
             self._client.chat_postEphemeral(
-                channel=thread.channel, thread_ts=thread.ts, user=errand.payload["user"], text=escape(errand.payload["text"])
+                channel=thread.channel,
+                thread_ts=thread.ts,
+                user=errand.payload["user"],
+                text=escape(errand.payload["text"]),
             )
 
     def _open_thread(self, conversation_id: str, card: cards.Post) -> SlackThread:
@@ -69,7 +79,9 @@ class Courier:
             session.add(thread)
         return thread
 
-    def _post(self, channel: str, post: cards.Post, thread_ts: str | None = None, *, broadcast: bool = False) -> tuple[str, str]:
+    def _post(
+        self, channel: str, post: cards.Post, thread_ts: str | None = None, *, broadcast: bool = False
+    ) -> tuple[str, str]:
         posted = self._client.chat_postMessage(
             channel=channel,
             thread_ts=thread_ts,

@@ -35,7 +35,9 @@ def answer(inquiry: Inquiry, question: Question, shop: Shop) -> Reply:
     attempt = Attempt(draft.text, scored.confidence, draft.cited, scored.signals)
     decision, reason = policy.decide(scored, f"{question.text} {draft.text}")
     if decision is Decision.HEDGE:
-        return Reply(decision, reason, wording.hedge(draft.text), attempt=attempt, choices=(Choice(wording.ASK_THE_TEAM),))
+        return Reply(
+            decision, reason, wording.hedge(draft.text), attempt=attempt, choices=(Choice(wording.ASK_THE_TEAM),)
+        )
     return Reply(decision, reason, draft.text, attempt=attempt)
 
 
@@ -61,7 +63,11 @@ def _choices(question: Question) -> tuple[Choice, ...]:
     for product in products:
         # Products that share a title are told apart by what only one of them is offered in.
         twins = [other for other in products if other is not product and other.title == product.title]
-        own = [option for option in (*product.options, product.brand) if all(option not in (*t.options, t.brand) for t in twins)]
+        own = [
+            option
+            for option in (*product.options, product.brand)
+            if all(option not in (*t.options, t.brand) for t in twins)
+        ]
         label = f"{product.title} ({next(iter(own), product.handle)})" if twins else product.title
         choices.append(Choice(label, product.handle))
     return tuple(choices)

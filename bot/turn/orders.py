@@ -35,7 +35,9 @@ def is_lookup(inquiry: Inquiry, tag: Tag) -> bool:
 def is_only_details(message: str) -> bool:
     """Whether the message gives an order number or an email, and says next to nothing else."""
     rest = set(terms(BARE_NUMBER.sub(" ", EMAIL.sub(" ", message))))
-    return any(details(message)) and rest <= set(terms("order number no num id email mail address used sorry it's mine"))
+    return any(details(message)) and rest <= set(
+        terms("order number no num id email mail address used sorry it's mine")
+    )
 
 
 def noted(inquiry: Inquiry) -> Memory:

@@ -53,16 +53,26 @@ def finished(reply: Reply, inquiry: Inquiry) -> Reply:
     if asked_back > MOST_QUESTIONS_BACK:
         reply, asked_back = replace(reply, decision=Decision.ESCALATE, reason=Reason.STILL_UNCLEAR), 0
     if reply.decision is Decision.ESCALATE:
-        reply = replace(reply, text=wording.handoff(reply.reason, reply.tag.intent, waiting=inquiry.waiting), choices=())
+        reply = replace(
+            reply, text=wording.handoff(reply.reason, reply.tag.intent, waiting=inquiry.waiting), choices=()
+        )
     failed_lookups = max(reply.memory.failed_lookups, inquiry.memory.failed_lookups)
-    return replace(reply, memory=reply.memory.model_copy(update={"asked_back": asked_back, "failed_lookups": failed_lookups}))
+    return replace(
+        reply, memory=reply.memory.model_copy(update={"asked_back": asked_back, "failed_lookups": failed_lookups})
+    )
 
 
 def _classify(inquiry: Inquiry, shop: Shop) -> Tag:
-    if orders.is_only_details(inquiry.message) and (inquiry.memory.finding_order or all(orders.details(inquiry.message))):
+    if orders.is_only_details(inquiry.message) and (
+        inquiry.memory.finding_order or all(orders.details(inquiry.message))
+    ):
         return Tag(ORDER_STATUS, Risk.MEDIUM, 1.0)
     tag = shop.classifier.classify(inquiry.message)
-    return Tag(ORDER_STATUS, Risk.MEDIUM, tag.confidence) if tag.risk is not Risk.HIGH and orders.is_lookup(inquiry, tag) else tag
+    return (
+        Tag(ORDER_STATUS, Risk.MEDIUM, tag.confidence)
+        if tag.risk is not Risk.HIGH and orders.is_lookup(inquiry, tag)
+        else tag
+    )
 
 
 def _route(inquiry: Inquiry, tag: Tag, shop: Shop) -> Reply:

@@ -45,7 +45,9 @@ def create_app(db: Database, settings: Settings) -> FastAPI:
     app = FastAPI(title="Candor", lifespan=lifespan, docs_url=None, redoc_url=None, max_body_size=LARGEST_BODY)
     app.state.site = site
     # The widget runs on the shop's own origin. It sends a token and no cookies, so /admin stays out of reach.
-    app.add_middleware(CORSMiddleware, allow_origins=["*"], allow_methods=["GET", "POST"], allow_headers=["*"], max_age=7200)
+    app.add_middleware(
+        CORSMiddleware, allow_origins=["*"], allow_methods=["GET", "POST"], allow_headers=["*"], max_age=7200
+    )
     app.exception_handler(CandorError)(_refused)
     app.exception_handler(RequestValidationError)(_malformed)
     app.get("/healthz")(healthz)

@@ -19,7 +19,9 @@ def listen(host: str, port: int) -> socket.socket:
 class Server(uvicorn.Server):
     def __init__(self, app: FastAPI, on_ready: Callable[[], None] = lambda: None) -> None:
         # No access log: sign-in links would be written to it.
-        super().__init__(uvicorn.Config(app, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=10))
+        super().__init__(
+            uvicorn.Config(app, log_config=None, access_log=False, ws="none", timeout_graceful_shutdown=10)
+        )
         self._streams, self._on_ready = app.state.site.streams, on_ready
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:

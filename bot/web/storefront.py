@@ -22,7 +22,9 @@ def home(site: ThisSite) -> Response:
     with site.db.read() as session:
         if not load_profile(session).is_demo:
             return RedirectResponse("/admin")
-        products = session.scalars(select(Product).join(Generation).where(Generation.live).order_by(Product.id).limit(60))
+        products = session.scalars(
+            select(Product).join(Generation).where(Generation.live).order_by(Product.id).limit(60)
+        )
         return _page(session, "home", tiles=[_tile(product) for product in products])
 
 

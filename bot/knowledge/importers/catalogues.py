@@ -55,14 +55,25 @@ def _shopify(table: Table) -> Iterator[Entry]:
         metafields = {
             match[1] or match[2]: value
             for header, value in row.others.items()
-            if (match := re.match(r"(.+?) \(product\.metafields\.(?!reviews|mm-|shopify--)|Metafield: \w+\.(\w+)", header, re.I))
+            if (
+                match := re.match(
+                    r"(.+?) \(product\.metafields\.(?!reviews|mm-|shopify--)|Metafield: \w+\.(\w+)", header, re.I
+                )
+            )
         }
         yield Entry(
-            _with(row, quantity="" if untracked else row["quantity"], backorder=backorder, url=f"/products/{row['handle']}"),
+            _with(
+                row,
+                quantity="" if untracked else row["quantity"],
+                backorder=backorder,
+                url=f"/products/{row['handle']}",
+            ),
             row["handle"],
             describes=row is head,
             sells=bool(options or row["price"] or row["sku"]),
-            options={name: value for name, value in options.items() if key(name) != "title" and key(value) != "defaulttitle"},
+            options={
+                name: value for name, value in options.items() if key(name) != "title" and key(value) != "defaulttitle"
+            },
             attributes=metafields,
             hidden=_unpublished(row, "published", "status"),
         )

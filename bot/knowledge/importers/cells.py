@@ -19,7 +19,9 @@ NO = frozenset(
 )
 SYMBOLS = {"€": "EUR", "£": "GBP", "₹": "INR"}  # "$" and "¥" could each be several currencies.
 
-PRICE = re.compile(r"(?P<before>[^\d.,(\u2212-]{0,5}?)\s*(?P<digits>[.,]?\d[\d.,'\u2019\s]{0,24}?)\s*(?P<after>[^\d.,]{0,5})")
+PRICE = re.compile(
+    r"(?P<before>[^\d.,(\u2212-]{0,5}?)\s*(?P<digits>[.,]?\d[\d.,'\u2019\s]{0,24}?)\s*(?P<after>[^\d.,]{0,5})"
+)
 EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
 

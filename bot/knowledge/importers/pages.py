@@ -97,10 +97,14 @@ def _page(name: str, content: markup.Element, title: str, url: str) -> PageRecor
     # A list or paragraph of nothing but links is a menu or a table of contents.
     for element in content.xpath(".//li[.//a] | .//p[.//a]"):
         own = element.xpath(".//text()[not(ancestor::a)]")
-        if not re.search(r"\w", "".join(own)) and not element.xpath(".//a[contains(@href, 'mailto:') or contains(@href, 'tel:')]"):
+        if not re.search(r"\w", "".join(own)) and not element.xpath(
+            ".//a[contains(@href, 'mailto:') or contains(@href, 'tel:')]"
+        ):
             element.drop_tree()
     lines = [
-        line if line.heading.startswith(title) else Line(markup.HEADING_JOINT.join(filter(None, [title, line.heading])), line.text)
+        line
+        if line.heading.startswith(title)
+        else Line(markup.HEADING_JOINT.join(filter(None, [title, line.heading])), line.text)
         for line in markup.lines_of(content)
     ]
     return PageRecord(title, safe_url(url), lines)

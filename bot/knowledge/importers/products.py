@@ -80,7 +80,9 @@ def _public(attributes: dict[str, str]) -> dict[str, str]:
     return {
         name.replace("_", " ").capitalize(): " ".join(value.split())
         for name, value in attributes.items()
-        if not INTERNAL_WORDS & set(words(name)) and not value.startswith(("{", "[", "gid://")) and not cells.blank(value)
+        if not INTERNAL_WORDS & set(words(name))
+        and not value.startswith(("{", "[", "gid://"))
+        and not cells.blank(value)
     }
 
 
@@ -92,7 +94,9 @@ def _lines(row: Row, attributes: dict[str, str]) -> list[Line]:
             text = escape(unescape(text)).replace("\n", "<br>")
         root = markup.parse(row.where, text)
         lines += markup.lines_of(root)
-    lines += [Line("", f"{name}: {markup.text_of(markup.parse(row.where, value))}") for name, value in attributes.items()]
+    lines += [
+        Line("", f"{name}: {markup.text_of(markup.parse(row.where, value))}") for name, value in attributes.items()
+    ]
     return list(dict.fromkeys(lines))
 
 

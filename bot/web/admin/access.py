@@ -35,7 +35,9 @@ class Visit:
     def page(self, template: str, status: int = 200, **values: Any) -> Response:
         with self.site.db.read() as session:
             profile = load_profile(session)
-        return render(f"admin/{template}.html", status, me=self.agent, form_token=self.form_token, profile=profile, **values)
+        return render(
+            f"admin/{template}.html", status, me=self.agent, form_token=self.form_token, profile=profile, **values
+        )
 
 
 def see(path: str) -> Response:

@@ -36,7 +36,9 @@ def reply(
     try:
         with visit.site.db.write() as session:
             conversation = _find(session, visit, conversation_id, lock=True)
-            incoming.from_agent(session, conversation, session.merge(visit.agent), text.replace("\r\n", "\n"), client_id)
+            incoming.from_agent(
+                session, conversation, session.merge(visit.agent), text.replace("\r\n", "\n"), client_id
+            )
     except CandorError as refusal:
         return _show(visit, conversation_id, f"That was not sent. {refusal}", unsent=text)
     return see(f"/conversations/{conversation_id}#desk")

@@ -1,0 +1,1 @@
+"""Measurements and fitting. Nothing here is part of the product."""

@@ -1,0 +1,77 @@
+"""A running Candor, and the people who use it over HTTP."""
+
+import re
+import threading
+import uuid
+from contextlib import contextmanager
+
+import httpx
+
+from bot.handoff import staff
+from bot.web.app import create_app
+from bot.web.server import Server, listen
+from tests.standins.loopback import eventually
+
+
+@contextmanager
+def serving(db, settings):
+    socket, ready = listen("127.0.0.1", 0), threading.Event()
+    url = f"http://127.0.0.1:{socket.getsockname()[1]}"
+    server = Server(create_app(db, settings), ready.set)
+    thread = threading.Thread(target=server.run, args=([socket],), daemon=True)
+    thread.start()
+    assert ready.wait(60)
+    try:
+        yield url
+    finally:
+        server.should_exit = True
+        thread.join()
+
+
+def call(method, url, **options):
+    # Loading certificates would take longer than the request, and loopback needs none.
+    return httpx.request(method, url, timeout=30, verify=False, **options)
+
+
+class Chat:
+    def __init__(self, url):
+        self.id, self.token = call("POST", f"{url}/v1/conversations").json().values()
+        self.url = f"{url}/v1/conversations/{self.id}"
+        self.headers = {"Authorization": f"Bearer {self.token}"}
+
+    def post(self, text, client_id=None, **fields):
+        body = {"text": text, "client_id": client_id or uuid.uuid4().hex, **fields}
+        return call("POST", f"{self.url}/messages", json=body, headers=self.headers)
+
+    def read(self, after=0):
+        return call("GET", f"{self.url}/messages", params={"after": after}, headers=self.headers).json()
+
+    def texts(self, role):
+        return [message["text"] for message in self.read()["messages"] if message["role"] == role]
+
+    def say(self, text, **fields):
+        """Send a message, and return the bot's reply."""
+        return self.reply_after(self.post(text, **fields).json()["seq"])
+
+    def reply_after(self, seq):
+        return eventually(lambda: next((m for m in self.read(seq)["messages"] if m["role"] == "bot"), None))
+
+
+def sign_in_link(db, url, name="Manager", *, is_manager=True):
+    with db.write() as session:
+        return f"{url}/admin/sign-in?token={staff.invite(session, name, is_manager=is_manager)}"
+
+
+class Staff:
+    def __init__(self, db, url, name="Manager", *, is_manager=True):
+        self.url = f"{url}/admin"
+        self.cookies = dict(call("GET", sign_in_link(db, url, name, is_manager=is_manager)).cookies)
+        self.form_token = re.search(r'name="form_token" value="(\w+)"', self.get("/inbox").text)[1]
+
+    def get(self, path, **params):
+        return call("GET", self.url + path, cookies=self.cookies, params=params)
+
+    def post(self, path, files=None, **fields):
+        return call(
+            "POST", self.url + path, cookies=self.cookies, data={"form_token": self.form_token} | fields, files=files
+        )

@@ -1,0 +1,160 @@
+import os
+import uuid
+
+import psycopg
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+from bot import runtime
+from bot.cli.demo import load_demo_shop
+from bot.database import Database
+from bot.settings import Settings
+from bot.turn.shop import Shop
+from tests import programs
+from tests.clients import Chat, Staff, serving
+from tests.standins.hosted import HostedModel
+from tests.standins.slack import Slack
+
+hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _isolated():
+    """Once the local models are here, no test can reach a real shop, Slack or hosted model."""
+    runtime.load_all()
+    kept = ("CANDOR_MODEL_CACHE", "CANDOR_REQUIRE_PROGRAMS")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if (name.startswith("CANDOR_") and name not in kept) or name.upper().endswith(("_API_KEY", "_PROXY")):
+                patch.delenv(name)
+        patch.setenv("OPENAI_API_KEY", "stand-in")
+        yield
+
+
+def opened(settings):
+    db = Database(settings.database)
+    db.migrate()
+    return db
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with programs.postgres() as url:
+        yield url
+
+
+@pytest.fixture
+def postgres_url(postgres):
+    name = f"test_{uuid.uuid4().hex}"
+    with psycopg.connect(f"{postgres}/postgres", autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+    return f"{postgres}/{name}"
+
+
+@pytest.fixture
+def db(tmp_path):
+    """An empty SQLite database."""
+    database = opened(Settings(home=tmp_path))
+    yield database
+    database.engine.dispose()
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def any_db(request, tmp_path):
+    """An empty database of each kind in turn."""
+    url = request.getfixturevalue("postgres_url") if request.param == "postgresql" else None
+    database = opened(Settings(home=tmp_path, database_url=url))
+    yield database
+    database.engine.dispose()
+
+
+@pytest.fixture(scope="session")
+def demo_home(tmp_path_factory):
+    return tmp_path_factory.mktemp("demo")
+
+
+@pytest.fixture(scope="session")
+def demo_db(demo_home):
+    database = opened(Settings(home=demo_home))
+    load_demo_shop(database)
+    yield database
+    database.engine.dispose()
+
+
+@pytest.fixture(scope="session")
+def shop(demo_db, demo_home):
+    return Shop(demo_db, Settings(home=demo_home))
+
+
+@pytest.fixture(scope="session")
+def _slack():
+    with Slack() as standin:
+        yield standin
+
+
+@pytest.fixture(scope="session")
+def server(demo_db, demo_home, _slack):
+    """The address of the demo shop, served with the local models and connected to the Slack stand-in."""
+    with serving(demo_db, Settings(home=demo_home, **_slack.settings())) as url:
+        _slack.candor = url
+        yield url
+
+
+@pytest.fixture
+def slack(server, _slack):
+    yield _slack
+    assert _slack.rejected == []
+
+
+@pytest.fixture
+def chat(server):
+    return Chat(server)
+
+
+@pytest.fixture
+def manager(demo_db, server):
+    return Staff(demo_db, server)
+
+
+@pytest.fixture(scope="session")
+def _hosted():
+    with HostedModel() as standin:
+        yield standin
+
+
+@pytest.fixture
+def hosted(_hosted):
+    _hosted.reset()
+    yield _hosted
+    _hosted.gate.set()
+
+
+@pytest.fixture(scope="session")
+def _browser():
+    from playwright.sync_api import sync_playwright
+
+    executable = programs.need("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=executable, args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
+        )
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def new_page(_browser):
+    """Opens pages that share no cookies or storage, and fails the test on any script error in them."""
+    contexts, errors = [], []
+
+    def open_page(**options):
+        contexts.append(_browser.new_context(**options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: errors.append(error))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert errors == []

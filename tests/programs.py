@@ -1,0 +1,78 @@
+"""PostgreSQL, Redis and Chromium, each started by the tests that need it."""
+
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+
+from tests.standins.loopback import eventually
+
+
+def need(*names):
+    debian = map(str, sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True))
+    for name in names:
+        if found := shutil.which(name, path=os.pathsep.join([*debian, os.environ["PATH"]])):
+            return found
+    give_up = pytest.fail if os.environ.get("CANDOR_REQUIRE_PROGRAMS") else pytest.skip
+    return give_up(f"{names[0]} is not installed")
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@contextmanager
+def process(*command, **options):
+    with subprocess.Popen(command, **options) as running:
+        try:
+            yield running
+        finally:
+            running.terminate()
+            try:
+                running.wait(20)
+            except subprocess.TimeoutExpired:
+                running.kill()
+                raise
+
+
+@contextmanager
+def postgres():
+    binaries, port = Path(need("initdb")).parent, free_port()
+    # PostgreSQL refuses to run as root.
+    user = "nobody" if os.geteuid() == 0 else None
+    with tempfile.TemporaryDirectory() as folder:
+        if user:
+            shutil.chown(folder, user)
+
+        def run(program, *arguments):
+            subprocess.run(
+                [binaries / program, "-D", "data", *arguments], user=user, cwd=folder, check=True, capture_output=True
+            )
+
+        run("initdb", "--username=candor", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync")
+        run("pg_ctl", "-l", "log", "-o", f"-h 127.0.0.1 -p {port} -k {folder} -c fsync=off", "start")
+        try:
+            yield f"postgresql://candor@127.0.0.1:{port}"
+        finally:
+            run("pg_ctl", "-m", "immediate", "stop")
+
+
+@contextmanager
+def redis():
+    port = free_port()
+    with process(
+        need("redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", "", stdout=subprocess.DEVNULL
+    ):
+        eventually(lambda: is_listening(port))
+        yield f"redis://127.0.0.1:{port}/0"

@@ -1,0 +1,56 @@
+"""A hosted model that speaks OpenAI's protocol and says what a test tells it to."""
+
+import json
+import threading
+
+from tests.standins.loopback import Loopback
+
+
+class HostedModel(Loopback):
+    def __init__(self):
+        self.reset()
+
+    def reset(self):
+        self.requests = []
+        self.reply = self.samples = self.raw = None
+        """A reply is a string, in which {n} becomes the number of the source that holds `self.cites`."""
+        self.cites = ""
+        self.logprob = -0.02
+        self.refuses = set()
+        self.gate = threading.Event()
+        self.gate.set()
+
+    def settings(self):
+        return {"model": "openai/stand-in", "api_base": f"{self.url}/v1"}
+
+    def handle(self, path, headers, body):
+        request = json.loads(body)
+        self.requests.append(request)
+        self.gate.wait(30)
+        if self.raw:
+            return self.raw
+        if refused := self.refuses & set(request):
+            return 400, {"error": {"message": f"{refused} is not supported", "type": "invalid_request_error"}}
+        sources = json.loads(request["messages"][-1]["content"])["sources"]
+        number = next((source["number"] for source in sources if self.cites in source["text"]), 1)
+        sampling = request.get("temperature") == 1 and self.samples
+        texts = self.samples[: request.get("n", 1)] if sampling else [self.reply] * request.get("n", 1)
+        choices = [self._choice(i, text.replace("{n}", str(number)), request) for i, text in enumerate(texts)]
+        usage = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
+        return 200, {
+            "id": "1",
+            "object": "chat.completion",
+            "created": 1,
+            "model": "stand-in",
+            "choices": choices,
+            "usage": usage,
+        }
+
+    def _choice(self, index, text, request):
+        tokens = [{"token": word, "logprob": self.logprob, "bytes": None, "top_logprobs": []} for word in text.split()]
+        return {
+            "index": index,
+            "finish_reason": "stop",
+            "message": {"role": "assistant", "content": text},
+            "logprobs": {"content": tokens} if request.get("logprobs") else None,
+        }
