@@ -1,4 +1,4 @@
-"""A running Candor, and the people who use it over HTTP."""
+"""A running Candor, and the people who use it."""
 
 import re
 import threading
@@ -8,6 +8,9 @@ from contextlib import contextmanager
 import httpx
 
 from bot.handoff import staff
+from bot.knowledge.questions import Said
+from bot.turn.pipeline import respond
+from bot.turn.replies import Inquiry, Memory
 from bot.web.app import create_app
 from bot.web.server import Server, listen
 from tests.standins.loopback import eventually
@@ -55,6 +58,39 @@ class Chat:
 
     def reply_after(self, seq):
         return eventually(lambda: next((m for m in self.read(seq)["messages"] if m["role"] == "bot"), None))
+
+
+class Talk:
+    """A conversation held straight with the pipeline, with no server."""
+
+    def __init__(self, shop):
+        self._shop, self._history, self._memory = shop, (), Memory()
+
+    def say(self, text, on=None):
+        reply = respond(Inquiry(text, on, self._history, self._memory), self._shop)
+        self._history += (Said(True, text, on), Said(False, reply.text, on))
+        self._memory = reply.memory
+        return reply
+
+
+class Shopper:
+    """A shopper in a browser, with the widget open."""
+
+    def __init__(self, page, url):
+        self.page = page
+        page.goto(url)
+        page.get_by_role("button", name="Ask us").click()
+
+    @property
+    def id(self):
+        return self.page.evaluate("JSON.parse(Object.values(localStorage)[0]).id")
+
+    def type(self, text):
+        self.page.get_by_label("Your message").fill(text)
+        self.page.keyboard.press("Enter")
+
+    def last(self, role):
+        return self.page.locator(f".message.{role}").last
 
 
 def sign_in_link(db, url, name="Manager", *, is_manager=True):

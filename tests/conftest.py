@@ -1,4 +1,5 @@
 import os
+import re
 import uuid
 
 import psycopg
@@ -10,8 +11,9 @@ from bot.cli.demo import load_demo_shop
 from bot.database import Database
 from bot.settings import Settings
 from bot.turn.shop import Shop
+from bot.web import admin
 from tests import programs
-from tests.clients import Chat, Staff, serving
+from tests.clients import Chat, Staff, Talk, serving
 from tests.standins.hosted import HostedModel
 from tests.standins.slack import Slack
 
@@ -87,6 +89,11 @@ def shop(demo_db, demo_home):
     return Shop(demo_db, Settings(home=demo_home))
 
 
+@pytest.fixture
+def talk(shop):
+    return Talk(shop)
+
+
 @pytest.fixture(scope="session")
 def _slack():
     with Slack() as standin:
@@ -118,6 +125,18 @@ def manager(demo_db, server):
 
 
 @pytest.fixture(scope="session")
+def admin_routes():
+    """The method and path of every route under /admin that needs a sign-in."""
+    return [
+        (method, re.sub(r"\{\w+\}", "1", route.path))
+        for part in admin.PARTS
+        for route in part.router.routes
+        for method in route.methods
+        if route.path != "/sign-in"
+    ]
+
+
+@pytest.fixture(scope="session")
 def _hosted():
     with HostedModel() as standin:
         yield standin
@@ -130,11 +149,23 @@ def hosted(_hosted):
     _hosted.gate.set()
 
 
+@pytest.fixture
+def hosted_settings(demo_home, hosted):
+    return Settings(home=demo_home, **hosted.settings())
+
+
+@pytest.fixture
+def hosted_shop(demo_db, hosted_settings):
+    """The demo shop, with drafts from the hosted stand-in."""
+    return Shop(demo_db, hosted_settings)
+
+
 @pytest.fixture(scope="session")
 def _browser():
-    from playwright.sync_api import sync_playwright
+    from playwright.sync_api import expect, sync_playwright
 
     executable = programs.need("chromium", "chromium-browser", "google-chrome")
+    expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=executable, args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]

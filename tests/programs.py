@@ -4,6 +4,7 @@ import os
 import shutil
 import socket
 import subprocess
+import sys
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +12,8 @@ from pathlib import Path
 import pytest
 
 from tests.standins.loopback import eventually
+
+CANDOR = Path(sys.executable).with_name("candor")
 
 
 def need(*names):

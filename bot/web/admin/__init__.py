@@ -5,11 +5,11 @@ from fastapi import FastAPI, Request, Response
 from bot.web.admin import access, dashboard, inbox
 from bot.web.pages import render
 
-__all__ = ["install", "refusal"]
+PARTS = (access, dashboard, inbox)
 
 
 def install(app: FastAPI) -> None:
-    for part in (access, dashboard, inbox):
+    for part in PARTS:
         app.include_router(part.router, prefix="/admin", include_in_schema=False)
     app.exception_handler(access.Denied)(lambda request, denied: refusal(request, denied.status, str(denied)))
 

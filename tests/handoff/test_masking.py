@@ -1,0 +1,20 @@
+import pytest
+
+from bot.handoff.masking import mask
+
+
+@pytest.mark.parametrize(
+    ("text", "masked"),
+    [
+        ("card 4111-1111-1111-1111 cvv 123", "card [card number removed] cvv [removed]"),
+        ("amex 3782 822463 10005", "amex [card number removed]"),
+        ("my password is hunter2", "my password is [removed]"),
+    ],
+)
+def test_secrets_are_removed(text, masked):
+    assert mask(text) == masked
+
+
+@pytest.mark.parametrize("text", ["tracking 9400111899223197428490", "my password is not working", "order #1042"])
+def test_what_only_looks_like_a_secret_is_kept(text):
+    assert mask(text) == text

@@ -1,0 +1,83 @@
+import json
+
+import pytest
+
+from bot.handoff.reasons import Reason
+from bot.turn.pipeline import respond
+from bot.turn.replies import Inquiry
+from bot.turn.shop import Shop
+from models.conversations import Decision
+
+QUESTION = Inquiry("How much is shipping to Canada?")
+RIGHT = "Shipping to Canada is $19 [{n}]."
+
+
+@pytest.fixture(autouse=True)
+def _knows_the_answer(hosted):
+    hosted.reply, hosted.cites = RIGHT, "Canada"
+
+
+def test_a_cited_and_supported_draft_is_sent_without_its_marks(hosted_shop):
+    reply = respond(QUESTION, hosted_shop)
+    assert (reply.decision, reply.text) == (Decision.ANSWER, "Shipping to Canada is $19.")
+    assert reply.cited()[0]["url"] == "/pages/shipping"
+
+
+def test_the_prompt_demands_citations_and_offers_a_way_not_to_know(hosted_shop, hosted):
+    respond(QUESTION, hosted_shop)
+    instructions, request = (message["content"] for message in hosted.requests[0]["messages"])
+    assert "[2]" in instructions
+    assert "UNKNOWN" in instructions
+    assert json.loads(request)["message"] == QUESTION.message
+
+
+@pytest.mark.parametrize(
+    ("draft", "reason"),
+    [
+        ("UNKNOWN: the price", Reason.NO_ANSWER),
+        ("Shipping to Canada is $19.", Reason.UNSUPPORTED),
+        ("Shipping to Canada is $19 [42].", Reason.UNSUPPORTED),
+        ("Shipping to Canada is $12 [{n}].", Reason.UNSUPPORTED),
+        ("Shipping to Canada is $19, see https://example.net/deal [{n}].", Reason.UNSUPPORTED),
+        ("Purple giraffes deliver moonlight by bicycle [{n}].", Reason.LOW_CONFIDENCE),
+        ("", Reason.MODEL_FAILED),
+        ("Canada " * 400, Reason.MODEL_FAILED),
+    ],
+)
+def test_a_bad_draft_is_held_back(hosted_shop, hosted, draft, reason):
+    hosted.reply = draft
+    reply = respond(QUESTION, hosted_shop)
+    assert (reply.decision, reply.reason) == (Decision.ESCALATE, reason)
+    assert "I've asked someone" in reply.text
+
+
+@pytest.mark.parametrize("raw", [(500, {"error": "boom"}), (401, {}), (200, b"<html>"), (200, {"choices": []})])
+def test_a_failing_model_ends_in_a_handoff(hosted_shop, hosted, raw):
+    hosted.raw = raw
+    assert respond(QUESTION, hosted_shop).reason is Reason.MODEL_FAILED
+
+
+def test_a_model_that_hangs_ends_in_a_handoff(demo_db, hosted_settings, hosted):
+    hosted.gate.clear()
+    shop = Shop(demo_db, hosted_settings.model_copy(update={"model_timeout": 0.2}))
+    assert respond(QUESTION, shop).reason is Reason.MODEL_FAILED
+
+
+def test_unsure_tokens_and_disagreeing_samples_each_lower_the_confidence(hosted_shop, hosted):
+    sure = respond(QUESTION, hosted_shop).attempt.confidence
+    hosted.logprob = -1.5
+    hesitant = respond(QUESTION, hosted_shop).attempt.confidence
+    hosted.samples = ["Shipping to Canada is $38 [1].", "Shipping to Canada is $44 [1].", "UNKNOWN: price"]
+    assert sure > hesitant > respond(QUESTION, hosted_shop).attempt.confidence
+
+
+def test_a_model_without_logprobs_or_n_is_used_for_what_it_has(hosted_shop, hosted):
+    with_all = respond(QUESTION, hosted_shop).attempt
+    hosted.refuses = {"logprobs", "n"}
+    without = respond(QUESTION, hosted_shop).attempt
+    assert (without.signals["token_mean"], without.signals["agreement"]) == (None, 1.0)
+    assert without.confidence < with_all.confidence
+
+    hosted.requests.clear()
+    respond(QUESTION, hosted_shop)
+    assert not any(hosted.refuses & set(request) for request in hosted.requests)
