@@ -14,15 +14,15 @@ EMAIL = re.compile(r"[\w.+'-]{1,64}@[\w-]+(?:\.[\w-]+)+")
 
 STOPWORDS = frozenset(
     """
-    a about actually again all also am an and any anyone anything are aren't arent as at be been being both but by
-    can can't cant could d did didn't do does doesn't doesnt doing don't dont each else even ever exactly for from get
-    gets getting go going gonna got gotta guys had has have having he hello her here hers hey hi him his how i i'd i'll
-    i'm i've id if im in into is isn't isnt it it's its ive just kind know let like ll lol m many may maybe me might mine
-    much must my need no not now of ok okay on one ones or our ours please pls plz possible r really right roughly s
-    said say shall she should so some somebody someone something sort still such sure t tell than thank thanks that
-    that's thats the their them then there there's these they they're thing things this those though to too u up ur us
-    ve very wanna want was we we'll we're we've were what what's whats when where whether which while who whom whose why
-    will with won't wondering wont would y'all ya yes yet you you'd you'll you're you've your yours
+    a about actually again all also am an and any anyone anything are aren't arent as at be been being both but by can
+    can't cant could d did didn't do does doesn't doesnt doing don't dont each else even ever exactly for from get
+    gets getting go going gonna got gotta guys had has have having he hello her here hers hey hi him his how i i'd
+    i'll i'm i've id if im in into is isn't isnt it it's its ive just kind know let like ll lol m many may maybe me
+    might mine much must my need no not now of ok okay on one ones or our ours please pls plz possible r really right
+    roughly s said say shall she should so some somebody someone something sort still such sure t tell than thank
+    thanks that that's thats the their them then there there's these they they're thing things this those though to
+    too u up ur us ve very wanna want was we we'll we're we've were what what's whats when where whether which while
+    who whom whose why will with won't wondering wont would y'all ya yes yet you you'd you'll you're you've your yours
     """.split()
 )
 _INCH = "\ue000"

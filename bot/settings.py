@@ -67,7 +67,7 @@ def load_settings(default_home: str = "candor") -> Settings:
     try:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
         values: dict[str, Any] = tomllib.loads(file.read_text("utf-8-sig")) if file.exists() else {}
-        return Settings(**values | {"home": home})
+        return Settings(**dict[str, Any](values, home=home))
     except OSError as error:
         raise CandorError(f"Cannot use the data folder {home}: {error.strerror}. Set CANDOR_HOME.") from error
     except ValidationError as error:

@@ -160,7 +160,8 @@ def hosted_shop(demo_db, hosted_settings):
     return Shop(demo_db, hosted_settings)
 
 
-@pytest.fixture(scope="session")
+# Playwright keeps an event loop running in this thread, which no later module may inherit.
+@pytest.fixture(scope="module")
 def _browser():
     from playwright.sync_api import expect, sync_playwright
 

@@ -54,11 +54,11 @@ def classify(
     """Show a message's intent and risk."""
     from bot.cli.cases import MessageCase, print_results, read_cases
     from bot.knowledge.importers.examples import read_examples
-    from bot.risk.classifier import Classifier
+    from bot.risk.classifier import Classifier, trained
     from bot.risk.intents import built_in
 
     cases = read_cases(MessageCase, batch, message=message)
-    classifier = Classifier(built_in())
+    classifier = trained(built_in())
     if examples is None:
         print_results(cases, lambda case: asdict(classifier.classify(case.message)))
         return

@@ -18,9 +18,9 @@ def demo(port: Port = 8000) -> None:
     from bot.web.app import create_app
     from bot.web.server import Server, listen
 
-    socket = listen(LOOPBACK, port)
     db, settings = open_home("candor-demo")
     load_demo_shop(db)
+    socket = listen(LOOPBACK, port)
     with db.write() as session:
         token = staff.invite(session, "Demo manager", is_manager=True)
     address = f"http://{LOOPBACK}:{socket.getsockname()[1]}"

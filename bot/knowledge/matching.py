@@ -55,7 +55,8 @@ TOPICS = [
         ),
         (r"made (?:of|from|out of)|material|fabric", r"material|fabric|made (?:of|from|with)|\d\s?% [a-z]"),
         (
-            r"\b(?:how (?:big|large|small|tall|high|wide|deep|thick)|dimensions?|measure\w*|diameter|width|height|length|depth)\b",
+            r"\b(?:how (?:big|large|small|tall|high|wide|deep|thick)|dimensions?|measure\w*"
+            r"|diameter|width|height|length|depth)\b",
             _LENGTH,
         ),
         (r"comes? with|includ|in the (?:box|set|kit|pack)", r"comes? with|includ|contain|separately"),

@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -53,3 +54,8 @@ class Classifier:
         # The probabilities only compare the intents with each other; nearness says whether any of them fits.
         intent = self._model.labels[int(probabilities.argmax())]
         return Tag(intent, self._risks[intent], float(np.sqrt(probabilities.max() * np.clip(nearness, 0, 1))))
+
+
+@lru_cache(maxsize=4)
+def trained(intents: tuple[Intent, ...]) -> Classifier:
+    return Classifier(intents)

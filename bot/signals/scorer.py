@@ -15,6 +15,8 @@ Signals = dict[str, float | None]
 # What a calibrator is told for a missing signal: middling, and so never as good as a good one.
 WHEN_MISSING = {"token_mean": 0.7, "token_min": 0.3, "agreement": 0.6, "answers": 0.5}
 MOST_READ = 4
+LEAST_SUPPORT = 0.34
+"""Below this a sentence is not from its sources, however sure the model is."""
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ class Score:
     signals: Signals
     sentences: list[Sentence]
     grounded: bool
-    """False if it cites nothing real, or states a number or link that its sources lack."""
+    """False if it cites nothing real, or has a sentence, number or link that its sources lack."""
 
 
 def score(draft: Draft, question: str, about_it: str, model: str) -> Score:
@@ -39,7 +41,8 @@ def score(draft: Draft, question: str, about_it: str, model: str) -> Score:
         "answers": max(map(shipped("reader").probability, readings), default=None),
     }
     calibrator = shipped("quoted" if model == LOCAL_MODEL else "written")
-    grounded = bool(draft.cited) and not draft.cites_missing and not signals["invented"]
+    borne_out = all(sentence.support >= LEAST_SUPPORT for sentence in sentences)
+    grounded = bool(draft.cited) and not draft.cites_missing and borne_out
     return Score(calibrator.probability(features(signals)), signals, sentences, grounded)
 
 

@@ -12,6 +12,8 @@ from bot.risk.classifier import Tag
 from bot.signals.scorer import Signals
 from models.conversations import Decision, Risk
 
+UNTAGGED = Tag("unknown", Risk.LOW, 0.0)
+
 
 class Memory(BaseModel):
     """What a conversation carries from one turn to the next."""
@@ -60,7 +62,7 @@ class Reply:
     decision: Decision
     reason: Reason
     text: str
-    tag: Tag = Tag("unknown", Risk.LOW, 0.0)
+    tag: Tag = UNTAGGED
     attempt: Attempt = field(default_factory=Attempt)
     choices: tuple[Choice, ...] = ()
     memory: Memory = field(default_factory=Memory)

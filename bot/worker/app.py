@@ -2,11 +2,12 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 from uuid import uuid4
 
 from celery import Celery
-from celery.worker import state as worker_state
+from celery.concurrency.thread import TaskPool
 
 from bot.database import Database
 from bot.loop import Loop
@@ -17,11 +18,20 @@ THREADS = 4
 RING_LIFE = 30
 
 
+class Threads(TaskPool):  # type: ignore[misc]
+    """Celery's own pool looks tasks up in the process's default app, which need not be this worker's."""
+
+    def on_start(self) -> None:
+        self.executor = ThreadPoolExecutor(self.limit, "errand", initializer=self.app.set_current)
+
+
 class Worker:
     def __init__(self, db: Database, settings: Settings) -> None:
         self._errands = Errands(db, settings)
         self._embedded = settings.broker_url == EMBEDDED_BROKER
-        self._celery = Celery("candor", broker=settings.broker_url, set_as_current=False)
+        # kombu warns of an address without a host, even one that it never connects to.
+        broker = f"{EMBEDDED_BROKER}localhost" if self._embedded else settings.broker_url
+        self._celery = Celery("candor", broker=broker, set_as_current=False)
         self._celery.conf.update(
             # Everything on memory:// shares the process's queues, so each embedded worker has its own.
             task_default_queue=f"candor-{uuid4().hex}" if self._embedded else "candor",
@@ -49,27 +59,24 @@ class Worker:
     @contextmanager
     def beside_server(self) -> Iterator[None]:
         """Ring for a web process's errands and, when there is no real broker, do them too."""
-        thread = threading.Thread(target=self._consume, name="worker", daemon=True)
-        if self._embedded:
-            worker_state.should_stop = None
-            thread.start()
-        with self._doorbell:
-            yield
-        if self._embedded:
-            worker_state.should_stop = 0
-            thread.join(timeout=10)
+        with ExitStack() as running:
+            if self._embedded:
+                ready = threading.Event()
+                consumer = self._celery.WorkController(**self._options(), ready_callback=lambda _: ready.set())
+                threading.Thread(target=consumer.start, name="worker", daemon=True).start()
+                ready.wait(30)
+                running.callback(consumer.stop)
+            with self._doorbell:
+                yield
 
     def run(self) -> None:
         """Be a worker process until told to stop."""
         with self._doorbell:
             self._celery.Worker(**self._options(), quiet=True, redirect_stdouts=False).start()
 
-    def _consume(self) -> None:
-        self._celery.WorkController(**self._options()).start()
-
     def _options(self) -> dict[str, object]:
         alone = dict.fromkeys(("without_heartbeat", "without_mingle", "without_gossip"), True)
-        return {"pool_cls": "threads", "concurrency": THREADS, "prefetch_multiplier": 0, **alone}
+        return {"pool_cls": Threads, "concurrency": THREADS, "prefetch_multiplier": 0, **alone}
 
     def _ring(self) -> None:
         if self._errands.next_due():

@@ -14,8 +14,8 @@ def thread(chat, slack):
 
 
 def test_a_low_confidence_turn_is_handed_off_too(chat, slack):
-    assert chat.say("How loud is the kettle?")["decision"] == "escalate"
-    assert "How loud is the kettle?" in slack.thread_for(chat).text()
+    assert chat.say("Does the kettle have bluetooth?")["decision"] == "escalate"
+    assert "Does the kettle have bluetooth?" in slack.thread_for(chat).text()
 
 
 def test_only_the_agent_who_took_it_reaches_the_shopper(chat, thread):

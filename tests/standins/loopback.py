@@ -5,7 +5,7 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
-def eventually(check, seconds=30):
+def eventually(check, seconds=20):
     """The first true value that `check` returns."""
     deadline = time.monotonic() + seconds
     while not (value := check()):

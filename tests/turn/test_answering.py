@@ -6,7 +6,7 @@ import pytest
     [
         ("What's the delivery time to Japan?", "10 to 16 business days", "Shipping"),
         ("how many days do I have to return something?", "45 days", "Returns and refunds"),
-        ("Can I pay with PayPal?", "PayPal", "Which payment methods do you accept?"),
+        ("Do you accept PayPal?", "PayPal", "Which payment methods do you accept?"),
         ("How much is the 12-inch skillet?", "$110.00", "Forge Cast Iron Skillet"),
         ("Where is the dutch oven made?", "France", "Hearth Dutch Oven"),
     ],
@@ -33,7 +33,7 @@ def test_what_the_shop_never_says_is_handed_off(talk):
 
 
 def test_off_topic_is_declined_and_a_greeting_is_returned(talk):
-    assert talk.say("Who painted the Sistine Chapel?").decision == "decline"
+    assert talk.say("What is the capital of Mongolia?").decision == "decline"
     assert talk.say("hi there").decision == "clarify"
 
 

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from html import escape, unescape
-from os.path import commonprefix
+from itertools import takewhile
 
 from bot.knowledge.importers import cells, markup
 from bot.knowledge.importers.catalogues import Catalogue, Entry, slug
@@ -72,7 +72,8 @@ def read_products(name: str, catalogue: Catalogue, table: Table, decimal: str | 
 def _title(heads: list[Entry]) -> str:
     """Feeds repeat the variant in each title ("Jeans - Size 8 Tall"), so the product's is the part that they share."""
     titles = list(dict.fromkeys(" ".join(unescape(entry.row["title"]).split()) for entry in heads))
-    shared = re.match(r"(.+)(?: - |, | / )", commonprefix(titles)) if len(titles) > 1 else None
+    alike = takewhile(lambda letters: len(set(letters)) == 1, zip(*titles, strict=False))
+    shared = re.match(r"(.+)(?: - |, | / )", "".join(letters[0] for letters in alike)) if len(titles) > 1 else None
     return shared[1] if shared else titles[0]
 
 

@@ -92,7 +92,7 @@ def read_workbook(name: str, data: bytes, layouts: Sequence[Layout]) -> dict[str
         tables = {}
         for sheet in workbook.worksheets:
             if sheet.sheet_state == "visible":
-                sheet.reset_dimensions()  # type: ignore[attr-defined]  # Some programs store a wrong size.
+                sheet.reset_dimensions()  # Some programs store a wrong size.
                 rows = ([_cell(value) for value in row] for row in sheet.iter_rows(values_only=True))
                 tables[sheet.title] = _table(f'{name}, sheet "{sheet.title}"', rows, layouts)
     except (zipfile.BadZipFile, KeyError, OSError, SyntaxError, TypeError, ValueError) as error:
