@@ -105,6 +105,8 @@ class Turn(Base):
     reply_seq: Mapped[int | None]
     decision: Mapped[Decision | None]
     intent: Mapped[str | None]
+    product: Mapped[str | None]
+    """The handle of the product that the shopper asked about."""
     risk: Mapped[Risk | None]
     confidence: Mapped[float | None]
     model: Mapped[str | None]

@@ -33,6 +33,8 @@ class Errand(StrEnum):
     """Copy one message into the conversation's Slack thread."""
     HINT = "hint"
     """Tell one Slack user something in private."""
+    IMPORT = "import"
+    """Import one upload."""
 
 
 class OutboxStatus(StrEnum):

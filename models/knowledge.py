@@ -3,6 +3,7 @@
 from datetime import datetime
 from decimal import Decimal
 from enum import StrEnum
+from typing import Any
 
 from sqlalchemy import ForeignKey, LargeBinary
 from sqlalchemy.orm import Mapped, mapped_column, relationship
@@ -91,3 +92,21 @@ class Embedding(Base):
     model: Mapped[str] = mapped_column(primary_key=True)
     digest: Mapped[str] = mapped_column(primary_key=True)
     vector: Mapped[bytes] = mapped_column(LargeBinary)
+
+
+class Upload(Base):
+    """A file or address given in /admin, which a worker imports."""
+
+    __tablename__ = "uploads"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    name: Mapped[str]
+    data: Mapped[bytes | None] = mapped_column(LargeBinary, deferred=True)
+    """None for an address, and once the import is over."""
+    decimal: Mapped[str | None]
+    dry_run: Mapped[bool]
+    progress: Mapped[float] = mapped_column(default=0.0)
+    report: Mapped[dict[str, Any] | None]
+    error: Mapped[str | None]
+    created_at: Mapped[datetime] = mapped_column(default=now)
+    finished_at: Mapped[datetime | None]

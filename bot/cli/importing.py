@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
+    from bot.knowledge import records
     from bot.knowledge.library import Report
 
 SKIPS_SHOWN = 10
@@ -18,7 +19,9 @@ class Mark(StrEnum):
 
 
 def import_(
-    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Files, or folders of them.")],
+    paths: Annotated[
+        list[str], typer.Argument(metavar="PATH...", help="Files, folders, or addresses of pages and sitemaps.")
+    ],
     decimal: Annotated[
         Mark | None, typer.Option(help="The decimal mark, where prices could be read either way.")
     ] = None,
@@ -32,20 +35,24 @@ def import_(
     from bot import runtime
     from bot.cli.home import open_home
     from bot.knowledge.importers import read_file
+    from bot.knowledge.importers.website import is_address, read_address
     from bot.knowledge.library import import_documents
 
-    documents = [read_file(file, decimal) for path in paths for file in _files(Path(path))]
+    def shown(step: str) -> "records.Progress":
+        task = bar.add_task(step, visible=False)
+        return lambda done, total: bar.update(task, completed=done, total=total, visible=True)
+
     db, _ = open_home()
     if not dry_run:
         runtime.embedder()  # A first download has a bar of its own.
     with Progress(console=Console(stderr=True)) as bar:
-        task = bar.add_task("Learning the text", visible=False)
-        reports = import_documents(
-            db,
-            documents,
-            dry_run=dry_run,
-            progress=lambda done, total: bar.update(task, completed=done, total=total, visible=True),
-        )
+        documents = []
+        for path in paths:
+            if is_address(path):
+                documents.append(read_address(path, decimal, progress=shown("Fetching pages")))
+            else:
+                documents += [read_file(file, decimal) for file in _files(Path(path))]
+        reports = import_documents(db, documents, dry_run=dry_run, progress=shown("Learning the text"))
     if as_json:
         counts = ("products", "variants", "pages", "orders", "added", "changed", "removed", "embedded")
         totals = {name: sum(getattr(report, name) for report in reports) for name in counts}

@@ -20,7 +20,7 @@ def add(session: Session, errand: Errand, conversation_id: str | None, **payload
 def due() -> Select[int]:
     earlier = aliased(Outbox)
     blocked = exists().where(
-        earlier.conversation_id == Outbox.conversation_id,
+        earlier.conversation_id.is_not_distinct_from(Outbox.conversation_id),  # Imports queue up too.
         earlier.id < Outbox.id,
         earlier.status == OutboxStatus.PENDING,
     )
@@ -36,6 +36,10 @@ def claim(session: Session, errand_id: int) -> Outbox | None:
         .values(due_at=now() + LEASE, attempts=Outbox.attempts + 1)
         .returning(Outbox)
     )
+
+
+def renew(session: Session, errand: Outbox) -> None:
+    session.execute(update(Outbox).where(Outbox.id == errand.id).values(due_at=now() + LEASE))
 
 
 def finish(session: Session, errand: Outbox, error: str | None = None) -> None:

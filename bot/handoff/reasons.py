@@ -11,6 +11,7 @@ class Reason(StrEnum):
     LOW_CONFIDENCE = "low_confidence"
     NO_ANSWER = "no_answer"
     UNSUPPORTED = "unsupported"
+    CONFLICT = "conflict"
     HIGH_RISK = "high_risk"
     MODEL_FAILED = "model_failed"
     TURN_FAILED = "turn_failed"
@@ -29,6 +30,7 @@ WORDS = {
     Reason.LOW_CONFIDENCE: "Not sure enough of its answer",
     Reason.NO_ANSWER: "The shop's pages don't say",
     Reason.UNSUPPORTED: "The draft went beyond its sources",
+    Reason.CONFLICT: "Two sources disagree",
     Reason.HIGH_RISK: "Only a person may decide this",
     Reason.MODEL_FAILED: "The model failed",
     Reason.TURN_FAILED: "The bot hit an error",

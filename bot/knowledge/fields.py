@@ -36,9 +36,11 @@ PRICE = re.compile(
 )
 STOCK = re.compile(
     r"\b(in stock|out of stock|stock|sold out|available|availability|(?:any|many|some)\b.* left|comes? in"
-    r"|(?:what|which|other) (?:\w+ )?(?:colou?rs|sizes)|(?:what|which) colou?r|(?:colou?r|size) (?:options|choices|range)"
+    r"|(?:what|which|other) (?:\w+ )?(?:colou?rs|sizes)|(?:what|which) colou?r"
+    r"|(?:colou?r|size) (?:options|choices|range)"
     r"|(?:have|got|do|carry|sell|make|get) (?:it|this|these|them|one|any|that)(?: one)?(?: in\b|\W*$))"
 )
+DATED = re.compile(r"[$€£]\s?\d|\b(in stock|sold out)\b", re.I)
 BRAND = re.compile(r"\b(brand|who makes|who manufactures|manufacturer)\b")
 
 

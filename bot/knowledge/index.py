@@ -14,7 +14,7 @@ from sqlalchemy.orm import Session
 from bot.database import Database
 from bot.knowledge import vectors
 from bot.knowledge.names import Listing, Names
-from bot.knowledge.sources import Kind, Source, product_name
+from bot.knowledge.sources import Source, from_passage, product_name
 from bot.knowledge.spelling import Speller
 from bot.language import terms, words
 from bot.runtime.encoders import Floats
@@ -31,13 +31,17 @@ def live_version(session: Session) -> tuple[int, ...]:
     return tuple(session.scalars(select(Generation.id).where(Generation.live).order_by(Generation.id)))
 
 
+def imported(db: Database) -> "Index":
+    with db.read() as session:
+        if db.engine.dialect.name == "postgresql":  # An import must not flip between these queries.
+            session.connection(execution_options={"isolation_level": "REPEATABLE READ"})
+        listings, sources = _read(session)
+    return Index(db, listings, sources)
+
+
 class Index:
-    def __init__(self, db: Database) -> None:
-        with db.read() as session:
-            if db.engine.dialect.name == "postgresql":  # An import must not flip between these queries.
-                session.connection(execution_options={"isolation_level": "REPEATABLE READ"})
-            self.version = live_version(session)
-            listings, self.sources = _read(session)
+    def __init__(self, db: Database, listings: Sequence[Listing], sources: Sequence[Source]) -> None:
+        self.sources = sources
         self.listings = {listing.handle: listing for listing in listings}
         self.names = Names(listings)
 
@@ -57,6 +61,9 @@ class Index:
             rows[source.product].append(row)
         self._rows = {product: np.array(found, dtype=np.intp) for product, found in rows.items()}
         self._repeats = np.bincount(self._text_of, minlength=len(texts))
+
+    def passages(self, product: str | None) -> list[Source]:
+        return [self.sources[row] for row in self.rows(product)]
 
     def rows(self, product: str | None) -> Rows:
         """The passages of one product or, for None, those of the pages."""
@@ -85,7 +92,7 @@ class Index:
 
     def words_of(self, product: str) -> set[str]:
         listing = self.listings[product]
-        quotes = (self.sources[row].quote for row in self.rows(product))
+        quotes = (source.quote for source in self.passages(product))
         return set(
             terms(" ".join([listing.title, listing.brand, listing.category, *listing.tags, *listing.options, *quotes]))
         )
@@ -131,14 +138,7 @@ def _read(session: Session) -> tuple[list[Listing], list[Source]]:
 
     passages = select(Passage).where(Passage.generation_id.in_(live)).order_by(Passage.id)
     sources = [
-        Source(
-            Kind.PRODUCT if p.product else Kind.PAGE,
-            sys.intern(p.title),
-            sys.intern(p.url),
-            p.text,
-            p.heading,
-            p.product,
-        )
+        from_passage(p)
         for p in session.scalars(passages.execution_options(yield_per=2000))
         if p.product is None or products[p.product].generation_id == p.generation_id
     ]

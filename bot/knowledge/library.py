@@ -11,8 +11,8 @@ from sqlalchemy.orm import Session
 
 from actions.stores import order_number
 from bot.database import Database, take_lock
-from bot.knowledge import vectors
-from bot.knowledge.records import Document, Line, OrderRecord, ProductRecord, Unreadable
+from bot.knowledge import review, vectors
+from bot.knowledge.records import Document, Line, OrderRecord, ProductRecord, Progress, Unreadable, no_progress
 from bot.knowledge.sources import product_name, with_heading
 from models.base import now
 from models.knowledge import Generation, Passage, Product, Variant
@@ -53,7 +53,7 @@ def import_documents(
     documents: Sequence[Document],
     *,
     dry_run: bool = False,
-    progress: vectors.Progress = lambda done, total: None,
+    progress: Progress = no_progress,
 ) -> list[Report]:
     if twice := [name for name, count in Counter(document.name for document in documents).items() if count > 1]:
         raise Unreadable(f"{twice[0]}: two files have this name, and one would replace the other. Rename one.")
@@ -62,12 +62,16 @@ def import_documents(
         reports = [_report(session, document, len(new)) for document, new in zip(documents, new_texts, strict=True)]
     if not dry_run:
         vectors.store(db, list(dict.fromkeys(text for texts in new_texts for text in texts)), progress)
-        _flip(db, [_stage(db, document) for document in documents])
+        staged = [_stage(db, document) for document in documents]
+        _flip(db, staged, review.doubts(db, [(generation.document, generation.id) for generation in staged]))
     return reports
 
 
-def remove_document(session: Session, generation_id: int) -> None:
-    session.execute(delete(Generation).where(Generation.id == generation_id))
+def remove_document(db: Database, name: str) -> None:
+    doubts = review.doubts(db, [(name, None)])
+    with db.write() as session:
+        session.execute(delete(Generation).where(Generation.live, Generation.document == name))
+        review.flag(session, doubts)
 
 
 def _texts(document: Document) -> Iterator[str]:
@@ -153,12 +157,13 @@ def _order(generation_id: int, order: OrderRecord) -> Order:
     return Order(**vars(order) | {"lines": lines}, generation_id=generation_id, number=order_number(order.name))
 
 
-def _flip(db: Database, staged: list[Generation]) -> None:
+def _flip(db: Database, staged: list[Generation], doubts: dict[int, str]) -> None:
     with db.write() as session:
         take_lock(session, FLIP_LOCK)
         replaced = Generation.live & Generation.document.in_([generation.document for generation in staged])
         old = session.scalars(update(Generation).where(replaced).values(live=False).returning(Generation.id)).all()
         session.execute(update(Generation).where(Generation.id.in_([g.id for g in staged])).values(live=True))
+        review.flag(session, doubts)
     with db.write() as session:
         abandoned = ~Generation.live & (Generation.created_at < now() - ABANDONED_AFTER)
         session.execute(delete(Generation).where(Generation.id.in_(old) | abandoned))

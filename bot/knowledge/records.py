@@ -1,11 +1,19 @@
 """What a file holds once it has been read, whatever its format."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import datetime
 from decimal import Decimal
 
 from bot.errors import CandorError
 from models.knowledge import Stock
+
+Progress = Callable[[int, int], None]
+"""Told how much is done, and out of how much."""
+
+
+def no_progress(done: int, total: int) -> None:
+    pass
 
 
 class Unreadable(CandorError):

@@ -2,16 +2,17 @@
 
 import math
 import threading
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from bot import runtime
-from bot.calibration.linear import shipped
+from bot.calibration.linear import shipped, sigmoid
 from bot.database import Database
-from bot.knowledge import fields, matching
-from bot.knowledge.index import Index, live_version
+from bot.knowledge import conflicts, fields, matching
+from bot.knowledge.index import Index, imported, live_version
+from bot.knowledge.lessons import Lessons, lessons_version, load_lessons
 from bot.knowledge.questions import Question, Said, core, understand
 from bot.knowledge.sources import Kind, Source
 from bot.language import fold, terms
@@ -22,6 +23,9 @@ FROM_PRODUCTS = 8
 FROM_PAGES = 6
 MOST_SOURCES = 6
 MOST_RIVALS = 4
+FROM_LESSONS = 3
+HEAD_START = {Kind.NOTICE: 1.5, Kind.ANSWER: 0.5}
+"""In log-odds, for what a manager wrote or approved."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,8 @@ class Knowledge:
     def __init__(self, db: Database) -> None:
         self._db = db
         self._index: Index | None = None
+        self._lessons: Lessons | None = None
+        self._versions: dict[str, Hashable] = {}
         self._building = threading.Lock()
 
     def index(self) -> Index:
@@ -43,10 +49,19 @@ class Knowledge:
         with self._db.read() as session:
             version = live_version(session)
         with self._building:
-            if self._index is None or self._index.version != version:
-                self._index = None  # Let the old one go first, so that memory never holds both.
-                self._index = Index(self._db)
+            if self._index is None or self._versions["index"] != version:
+                self._index = self._lessons = None  # Let the old one go first, so that memory never holds both.
+                self._index, self._versions["index"] = imported(self._db), version
             return self._index
+
+    def lessons(self) -> Lessons:
+        index = self.index()
+        with self._db.read() as session:
+            version = lessons_version(session)
+        with self._building:
+            if self._lessons is None or self._versions["lessons"] != version:
+                self._lessons, self._versions["lessons"] = load_lessons(self._db, index), version
+            return self._lessons
 
     def understand(self, message: str, page: str | None = None, history: Sequence[Said] = ()) -> Question:
         return understand(self.index(), message, page, history)
@@ -55,21 +70,24 @@ class Knowledge:
         candidates = self.retrieve(question)
         ranker = shipped("search")
         scored = [
-            replace(candidate.source, relevance=ranker.probability(features))
-            for candidate, features in zip(candidates, self.features(question, candidates), strict=True)
+            replace(c.source, relevance=sigmoid(ranker.log_odds(features) + HEAD_START.get(c.source.kind, 0)))
+            for c, features in zip(candidates, self.features(question, candidates), strict=True)
         ]
-        return sorted(scored, key=lambda source: -source.relevance)[:MOST_SOURCES]
+        notices = [source for source in scored if source.kind is Kind.NOTICE]
+        standing = [s for s in scored if s in notices or not any(conflicts.disagree(n, s) for n in notices)]
+        return sorted(standing, key=lambda source: -source.relevance)[:MOST_SOURCES]
 
     def retrieve(self, question: Question) -> list[Candidate]:
         """The cheap first pass. Of all products, only those that the question is about are looked at."""
-        index = self.index()
+        lessons = self.lessons()
         handles = [listing.handle for listing in question.products[:MOST_RIVALS]]
-        rows = index.best(index.rows(None), question.text, _asked(question.text), FROM_PAGES)
-        if handles:
-            own = np.concatenate([index.rows(handle) for handle in handles])
-            rows += index.best(own, question.about_it, _asked(question.about_it), FROM_PRODUCTS)
-        passages = [Candidate(index.sources[row], index.vector(row), index.is_boilerplate(row)) for row in rows]
-        return passages + self._facts(question, handles)
+        passages = _nearest(self.index(), question, handles, FROM_PAGES, FROM_PRODUCTS)
+        taught = _nearest(lessons.index, question, handles, FROM_LESSONS, FROM_LESSONS)
+        facts = self._facts(question, handles)
+        if any(each.fact and each.fact.asked for each in facts):
+            # A price or a "sold out" in a description was true on the day that it was written.
+            passages = [c for c in passages if not (c.source.product and fields.DATED.search(c.source.quote))]
+        return [each for each in passages if each.source not in lessons.overruled] + taught + facts
 
     def features(self, question: Question, candidates: Sequence[Candidate]) -> list[dict[str, float]]:
         index = self.index()
@@ -116,6 +134,14 @@ class Knowledge:
             for fact in fields.facts(product, question.about_it, question.text, currency)
             if fact.hinted
         ]
+
+
+def _nearest(index: Index, question: Question, handles: list[str], pages: int, own: int) -> list[Candidate]:
+    rows = index.best(index.rows(None), question.text, _asked(question.text), pages)
+    if handles:
+        of_products = np.concatenate([index.rows(handle) for handle in handles])
+        rows += index.best(of_products, question.about_it, _asked(question.about_it), own)
+    return [Candidate(index.sources[row], index.vector(row), index.is_boilerplate(row)) for row in rows]
 
 
 def _asked(text: str) -> Floats:

@@ -1,10 +1,13 @@
 """The unit that search returns and a reply cites."""
 
 import re
+import sys
 from dataclasses import dataclass
 from enum import StrEnum
 
 from bot.knowledge.importers.markup import HEADING_JOINT
+from bot.knowledge.vectors import digest
+from models.knowledge import Passage
 
 
 class Kind(StrEnum):
@@ -31,6 +34,17 @@ class Source:
     @property
     def text(self) -> str:
         return with_heading(self.heading, self.quote)
+
+    @property
+    def key(self) -> str:
+        """The same for as long as these words stand in this place, however often they are imported."""
+        return digest("\0".join([self.product or self.title, self.heading, self.quote]))
+
+
+def from_passage(passage: Passage) -> Source:
+    kind = Kind.PRODUCT if passage.product else Kind.PAGE
+    title, url = sys.intern(passage.title), sys.intern(passage.url)
+    return Source(kind, title, url, passage.text, passage.heading, passage.product)
 
 
 def with_heading(heading: str, quote: str) -> str:

@@ -1,7 +1,7 @@
 """Embeddings, kept in the database under a digest of their text."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeVar
 
 import numpy as np
@@ -10,12 +10,11 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 from bot import runtime
 from bot.database import Database
+from bot.knowledge.records import Progress, no_progress
 from bot.runtime.encoders import Floats
 from models.knowledge import Embedding
 
 T = TypeVar("T")
-Progress = Callable[[int, int], None]
-"""Told how much is done, and out of how much."""
 
 WIDTH = 384
 
@@ -39,7 +38,7 @@ def missing(db: Database, texts: Iterable[str]) -> list[str]:
     return list(wanted.values())
 
 
-def store(db: Database, texts: Sequence[str], progress: Progress = lambda done, total: None) -> None:
+def store(db: Database, texts: Sequence[str], progress: Progress = no_progress) -> None:
     insert = (postgresql if db.engine.dialect.name == "postgresql" else sqlite).insert
     done = 0
     for batch in batches(sorted(texts, key=len), 256):

@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 
 from bot.handoff.reasons import Reason
+from bot.knowledge import conflicts
 from bot.knowledge.questions import PRONOUN, Question
 from bot.llm import prompt
 from bot.llm.model import ModelFailed
@@ -34,6 +35,9 @@ def answer(inquiry: Inquiry, question: Question, shop: Shop) -> Reply:
     scored = score(draft, question.text, question.about_it, shop.model.name)
     attempt = Attempt(draft.text, scored.confidence, draft.cited, scored.signals)
     decision, reason = policy.decide(scored, f"{question.text} {draft.text}")
+    if decision is not Decision.ESCALATE and (rival := conflicts.rival(draft.cited[0], sources)):
+        both = replace(attempt, sources=(draft.cited[0], rival), confidence=attempt.confidence / 2)
+        return Reply(Decision.ESCALATE, Reason.CONFLICT, "", attempt=both)
     if decision is Decision.HEDGE:
         return Reply(
             decision, reason, wording.hedge(draft.text), attempt=attempt, choices=(Choice(wording.ASK_THE_TEAM),)

@@ -65,6 +65,8 @@ class Reply:
     tag: Tag = UNTAGGED
     attempt: Attempt = field(default_factory=Attempt)
     choices: tuple[Choice, ...] = ()
+    product: str | None = None
+    """The handle of the product that the shopper asked about."""
     memory: Memory = field(default_factory=Memory)
 
     def cited(self) -> list[dict[str, Any]]:

@@ -126,6 +126,6 @@ def _record(session: Session, conversation: Conversation, turn: Turn, reply: Rep
     conversation.memory = reply.memory.model_dump()
     turn.status, turn.finished_at, turn.reply_seq, turn.model = TurnStatus.DONE, now(), message.seq, model
     turn.decision, turn.reasons = reply.decision, [reply.reason]
-    turn.intent, turn.risk = reply.tag.intent, reply.tag.risk
+    turn.intent, turn.risk, turn.product = reply.tag.intent, reply.tag.risk, reply.product
     turn.draft, turn.confidence = reply.attempt.text or None, reply.attempt.confidence
     turn.sources, turn.signals = reply.cited(), reply.attempt.signals

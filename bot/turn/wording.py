@@ -18,6 +18,7 @@ _WHY = {
     Reason.NO_ANSWER: "I can't find that in the shop's information.",
     Reason.LOW_CONFIDENCE: "I'm not sure about that, and I'd rather not guess.",
     Reason.UNSUPPORTED: "I'm not sure about that, and I'd rather not guess.",
+    Reason.CONFLICT: "The shop's pages say different things about that, and I'd rather not guess.",
     Reason.STILL_UNCLEAR: "Sorry, I still haven't understood.",
     Reason.ORDER_NOT_FOUND: "I still can't find that order.",
 }
@@ -35,6 +36,10 @@ _WHY_RISKY = {
 
 def hedge(draft: str) -> str:
     return f"I'm not certain this answers your question, but it's the closest I found. {draft}"
+
+
+def after_notice(notice: str, text: str) -> str:
+    return f"Please note: {notice}\n\n{text}"
 
 
 def handoff(reason: Reason, intent: str, *, waiting: bool) -> str:

@@ -9,6 +9,7 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from bot.handoff.reasons import in_words
+from bot.knowledge.fields import money
 from bot.risk import intents
 from models.base import now
 
@@ -21,14 +22,17 @@ HEADERS = {
 
 
 def ago(moment: datetime) -> str:
+    """ "5 minutes ago" or, for a moment still to come, "in 3 days"."""
     elapsed = now() - moment
-    return "just now" if elapsed.total_seconds() < 60 else format_timedelta(-elapsed, add_direction=True, locale="en")
+    return (
+        "just now" if 0 <= elapsed.total_seconds() < 60 else format_timedelta(-elapsed, add_direction=True, locale="en")
+    )
 
 
 _templates = Environment(
     loader=FileSystemLoader(Path(__file__).parent / "templates"), autoescape=True, undefined=StrictUndefined
 )
-_templates.filters.update(ago=ago, percent="{:.0%}".format, in_words=in_words, intent=intents.label)
+_templates.filters.update(ago=ago, money=money, percent="{:.0%}".format, in_words=in_words, intent=intents.label)
 
 
 def render(template: str, status: int = 200, **values: Any) -> HTMLResponse:

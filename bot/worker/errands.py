@@ -4,9 +4,11 @@ import logging
 
 from bot.database import Database
 from bot.handoff import outbox
+from bot.loop import Loop
 from bot.settings import Settings
 from bot.slack.delivery import Courier, DeliveryError
-from models.handoffs import Outbox
+from bot.worker.uploads import import_upload
+from models.handoffs import Errand, Outbox
 
 log = logging.getLogger(__name__)
 
@@ -46,6 +48,13 @@ class Errands:
                 outbox.finish(session, errand, str(failure) if failure else None)
 
     def _run(self, errand: Outbox) -> None:
+        if errand.errand is Errand.IMPORT:
+            with Loop("import's lease", lambda: self._renew(errand), every=outbox.LEASE.total_seconds() / 3):
+                import_upload(self._db, errand.payload["upload"], errand.attempts)
         # Without Slack there is nothing to deliver: the inbox reads the same rows that a card would show.
-        if self._courier:
+        elif self._courier:
             self._courier.deliver(errand)
+
+    def _renew(self, errand: Outbox) -> None:
+        with self._db.write() as session:
+            outbox.renew(session, errand)

@@ -19,6 +19,14 @@ def upgrade() -> None:
         sa.UniqueConstraint("slack_user", name="uq_agents_slack_user"),
     )
     op.create_table(
+        "corrections",
+        sa.Column("passage", sa.Text(), nullable=False),
+        sa.Column("product", sa.Text(), nullable=True),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("updated_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("passage", name="pk_corrections"),
+    )
+    op.create_table(
         "embeddings",
         sa.Column("model", sa.Text(), nullable=False),
         sa.Column("digest", sa.Text(), nullable=False),
@@ -39,16 +47,42 @@ def upgrade() -> None:
     op.create_index("ix_generations_document", "generations", ["document"])
 
     op.create_table(
+        "notices",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("topics", sa.JSON(), nullable=False),
+        sa.Column("product", sa.Text(), nullable=True),
+        sa.Column("expires_at", sa.DateTime(), nullable=False),
+        sa.Column("updated_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_notices"),
+    )
+    op.create_index("ix_notices_expires_at", "notices", ["expires_at"])
+
+    op.create_table(
         "settings",
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("value", sa.JSON(), nullable=False),
         sa.PrimaryKeyConstraint("name", name="pk_settings"),
     )
     op.create_table(
+        "uploads",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=True),
+        sa.Column("decimal", sa.Text(), nullable=True),
+        sa.Column("dry_run", sa.Boolean(), nullable=False),
+        sa.Column("progress", sa.Double(), nullable=False),
+        sa.Column("report", sa.JSON(), nullable=True),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("finished_at", sa.DateTime(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name="pk_uploads"),
+    )
+    op.create_table(
         "conversations",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("token_hash", sa.Text(), nullable=False),
-        sa.Column("state", sa.String(32), nullable=False),
+        sa.Column("state", sa.String(length=32), nullable=False),
         sa.Column("agent_id", sa.Integer(), nullable=True),
         sa.Column("last_seq", sa.Integer(), nullable=False),
         sa.Column("memory", sa.JSON(), nullable=False),
@@ -71,8 +105,8 @@ def upgrade() -> None:
         sa.Column("payment", sa.Text(), nullable=False),
         sa.Column("fulfilment", sa.Text(), nullable=False),
         sa.Column("currency", sa.Text(), nullable=False),
-        sa.Column("total", sa.String(40), nullable=True),
-        sa.Column("refunded", sa.String(40), nullable=True),
+        sa.Column("total", sa.String(length=40), nullable=True),
+        sa.Column("refunded", sa.String(length=40), nullable=True),
         sa.Column("placed_at", sa.DateTime(), nullable=True),
         sa.Column("shipped_at", sa.DateTime(), nullable=True),
         sa.Column("cancelled_at", sa.DateTime(), nullable=True),
@@ -131,10 +165,27 @@ def upgrade() -> None:
     op.create_index("ix_products_handle", "products", ["handle"])
 
     op.create_table(
+        "saved_answers",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("question", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("product", sa.Text(), nullable=True),
+        sa.Column("status", sa.String(length=32), nullable=False),
+        sa.Column("review", sa.Text(), nullable=True),
+        sa.Column("origin", sa.Text(), nullable=True),
+        sa.Column("author_id", sa.Integer(), nullable=False),
+        sa.Column("updated_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(["author_id"], ["agents.id"], name="fk_saved_answers_author_id"),
+        sa.PrimaryKeyConstraint("id", name="pk_saved_answers"),
+        sa.UniqueConstraint("origin", name="uq_saved_answers_origin"),
+    )
+    op.create_index("ix_saved_answers_status", "saved_answers", ["status"])
+
+    op.create_table(
         "messages",
         sa.Column("conversation_id", sa.Text(), nullable=False),
         sa.Column("seq", sa.Integer(), autoincrement=False, nullable=False),
-        sa.Column("role", sa.String(32), nullable=False),
+        sa.Column("role", sa.String(length=32), nullable=False),
         sa.Column("text", sa.Text(), nullable=False),
         sa.Column("client_id", sa.Text(), nullable=True),
         sa.Column("product", sa.Text(), nullable=True),
@@ -155,7 +206,7 @@ def upgrade() -> None:
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("sku", sa.Text(), nullable=False),
         sa.Column("quantity", sa.Integer(), nullable=False),
-        sa.Column("price", sa.String(40), nullable=True),
+        sa.Column("price", sa.String(length=40), nullable=True),
         sa.ForeignKeyConstraint(["order_id"], ["orders.id"], name="fk_order_lines_order_id", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name="pk_order_lines"),
     )
@@ -165,9 +216,9 @@ def upgrade() -> None:
         "outbox",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("conversation_id", sa.Text(), nullable=True),
-        sa.Column("errand", sa.String(32), nullable=False),
+        sa.Column("errand", sa.String(length=32), nullable=False),
         sa.Column("payload", sa.JSON(), nullable=False),
-        sa.Column("status", sa.String(32), nullable=False),
+        sa.Column("status", sa.String(length=32), nullable=False),
         sa.Column("attempts", sa.Integer(), nullable=False),
         sa.Column("due_at", sa.DateTime(), nullable=False),
         sa.Column("error", sa.Text(), nullable=True),
@@ -197,16 +248,17 @@ def upgrade() -> None:
         sa.Column("conversation_id", sa.Text(), nullable=False),
         sa.Column("first_seq", sa.Integer(), nullable=False),
         sa.Column("last_seq", sa.Integer(), nullable=False),
-        sa.Column("status", sa.String(32), nullable=False),
+        sa.Column("status", sa.String(length=32), nullable=False),
         sa.Column("attempts", sa.Integer(), nullable=False),
         sa.Column("lease", sa.Text(), nullable=True),
         sa.Column("lease_until", sa.DateTime(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("finished_at", sa.DateTime(), nullable=True),
         sa.Column("reply_seq", sa.Integer(), nullable=True),
-        sa.Column("decision", sa.String(32), nullable=True),
+        sa.Column("decision", sa.String(length=32), nullable=True),
         sa.Column("intent", sa.Text(), nullable=True),
-        sa.Column("risk", sa.String(32), nullable=True),
+        sa.Column("product", sa.Text(), nullable=True),
+        sa.Column("risk", sa.String(length=32), nullable=True),
         sa.Column("confidence", sa.Double(), nullable=True),
         sa.Column("model", sa.Text(), nullable=True),
         sa.Column("draft", sa.Text(), nullable=True),
@@ -228,12 +280,12 @@ def upgrade() -> None:
         sa.Column("product_id", sa.Integer(), nullable=False),
         sa.Column("sku", sa.Text(), nullable=False),
         sa.Column("options", sa.JSON(), nullable=False),
-        sa.Column("price", sa.String(40), nullable=True),
-        sa.Column("sale_price", sa.String(40), nullable=True),
+        sa.Column("price", sa.String(length=40), nullable=True),
+        sa.Column("sale_price", sa.String(length=40), nullable=True),
         sa.Column("sale_starts", sa.DateTime(), nullable=True),
         sa.Column("sale_ends", sa.DateTime(), nullable=True),
         sa.Column("currency", sa.Text(), nullable=True),
-        sa.Column("stock", sa.String(32), nullable=False),
+        sa.Column("stock", sa.String(length=32), nullable=False),
         sa.Column("quantity", sa.Integer(), nullable=True),
         sa.ForeignKeyConstraint(["product_id"], ["products.id"], name="fk_variants_product_id", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name="pk_variants"),

@@ -39,9 +39,12 @@ def read(name: str, data: bytes, decimal: str | None = None) -> Document:
         raise Unreadable(f"{name}: the file is over {LARGEST_FILE >> 20} MB. Split it.")
     if not data.strip():
         raise Unreadable(f"{name}: the file is empty.")
-    document = _detect(name, data, decimal)
+    return not_empty(_detect(name, data, decimal))
+
+
+def not_empty(document: Document) -> Document:
     if not (document.products or document.pages or document.orders or document.skipped):
-        raise Unreadable(f"{name}: there is nothing in it to import.")
+        raise Unreadable(f"{document.name}: there is nothing in it to import.")
     return document
 
 
@@ -50,7 +53,9 @@ def _detect(name: str, data: bytes, decimal: str | None) -> Document:
         return _from_page(name, "PDF", pages.from_pdf(name, data))
     if data.startswith(b"PK\x03\x04"):
         return _from_workbook(name, data, decimal)
-    text, suffix = decode(name, data), PurePath(name).suffix.lower()
+    if feeds.is_sitemap(data):
+        raise Unreadable(f"{name}: this is a sitemap. Import it by its address, which starts with https://.")
+    text, suffix = decode(name, data), PurePath(name.partition("?")[0]).suffix.lower()
     start = text.lstrip()[:2000].lower()
     if suffix in (".html", ".htm") or re.match(r"(<\?xml[^>]*>\s*)?<(!doctype html|html)", start):
         return _from_page(name, "HTML", pages.from_html(name, text))

@@ -17,6 +17,10 @@ def local_name(element: Element) -> str:
     return element.tag.rpartition("}")[2].lower()
 
 
+def is_sitemap(data: bytes) -> bool:
+    return bool(re.search(rb"<(\w+:)?(urlset|sitemapindex)[\s>]", data[:2000]))
+
+
 def parse_xml(name: str, text: str) -> Element:
     # The text is decoded already, so the encoding that it declares no longer holds.
     events = iterparse(io.StringIO(re.sub(r"^\s*<\?xml[^>]*>", "", text)), events=("start", "end"))

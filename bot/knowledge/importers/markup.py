@@ -1,6 +1,7 @@
 """Cut HTML into quotable lines. A list item or table row keeps its heading, and a rule keeps its exception."""
 
 import re
+import textwrap
 from collections.abc import Iterator
 
 from lxml import etree, html
@@ -67,7 +68,14 @@ def statements(paragraph: str) -> list[str]:
             result[-1] += " " + sentence
         else:
             result.append(sentence)
-    return result
+    return [piece for statement in result for piece in _quotable(statement)]
+
+
+def _quotable(statement: str) -> list[str]:
+    """Text that runs on without a full stop is cut at its semicolons or, failing that, between words."""
+    if len(statement) <= 2 * LONGEST_LINE:
+        return [statement]
+    return [piece for part in statement.split("; ") for piece in textwrap.wrap(part, LONGEST_LINE)]
 
 
 def _pieces(element: Element) -> Iterator[str]:
@@ -182,9 +190,11 @@ class _Cutter:
                 self._head(LABEL, text_of(cell)) if cell.tag == "th" else self._flow(cell)
             return
         has_header = len(rows) > 1 and (all(cell.tag == "th" for cell in rows[0]) or len(rows[0]) > 2)
-        grid = _grid(rows)
+        grid, title = _grid(rows), label
         for cells in grid[has_header:]:
-            if has_header:
+            if len(cells) > 1 and set(cells[1:]) <= {"", cells[0]} and _is_label(cells[0]):  # It heads the next rows.
+                label = HEADING_JOINT.join(filter(None, [title, cells[0]]))
+            elif has_header:
                 pairs = zip(grid[0] + [""] * len(cells), cells, strict=False)
                 self._add("; ".join(f"{name}: {cell}".lstrip(": ") for name, cell in pairs if cell), label)
             else:

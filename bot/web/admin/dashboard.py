@@ -1,9 +1,8 @@
 """The manager's pages."""
 
 from datetime import timedelta
-from typing import Annotated
 
-from fastapi import APIRouter, Form, Query, Request, Response
+from fastapi import APIRouter, Request, Response
 from pydantic import ValidationError
 
 from bot.errors import CandorError
@@ -11,12 +10,12 @@ from bot.profile import Profile, load_profile, save_profile
 from bot.reports import conversations
 from bot.reports.overview import overview
 from bot.web.admin.access import AsAgent, AsManager, see
+from bot.web.admin.forms import PAGE, PageNumber, Typed
 from models.base import now
 
 router = APIRouter()
 
 DAYS = 30
-PAGE = 50
 
 
 @router.get("")
@@ -29,7 +28,7 @@ def home(visit: AsAgent) -> Response:
 
 
 @router.get("/conversations")
-def all_conversations(visit: AsManager, page: Annotated[int, Query(ge=1, le=1_000_000)] = 1) -> Response:
+def all_conversations(visit: AsManager, page: PageNumber = 1) -> Response:
     with visit.site.db.read() as session:
         rows = conversations.recent(session, PAGE + 1, (page - 1) * PAGE)
         return visit.page("conversations", rows=rows[:PAGE], page=page, has_more=len(rows) > PAGE)
@@ -43,7 +42,7 @@ def settings(request: Request, visit: AsManager) -> Response:
 
 
 @router.post("/settings")
-def save_settings(visit: AsManager, name: Annotated[str, Form()], currency: Annotated[str, Form()]) -> Response:
+def save_settings(visit: AsManager, name: Typed, currency: Typed) -> Response:
     with visit.site.db.write() as session:
         try:
             profile = Profile.model_validate(load_profile(session).model_dump() | {"name": name, "currency": currency})

@@ -7,9 +7,10 @@ from fastapi import APIRouter, Form, Response
 from sqlalchemy.orm import Session
 
 from bot.errors import CandorError
-from bot.handoff import incoming, states, transcript
+from bot.handoff import incoming, states, teaching, transcript
 from bot.reports import conversations
 from bot.web.admin.access import AsAgent, Denied, Visit, see
+from bot.web.admin.forms import RowId
 from models.conversations import Conversation
 
 router = APIRouter()
@@ -44,6 +45,13 @@ def reply(
     return see(f"/conversations/{conversation_id}#desk")
 
 
+@router.post("/conversations/{conversation_id}/messages/{seq}/save")
+def save_as_answer(conversation_id: str, seq: RowId, visit: AsAgent) -> Response:
+    with visit.site.db.write() as session:
+        answer = teaching.propose(session, _find(session, visit, conversation_id, lock=True), seq, visit.agent)
+    return see(f"/answers/{answer.id}" if visit.agent.is_manager else f"/conversations/{conversation_id}#desk")
+
+
 @router.post("/conversations/{conversation_id}/{move}")
 def press(conversation_id: str, move: Literal["take", "back_to_bot", "close"], visit: AsAgent) -> Response:
     try:
@@ -73,6 +81,7 @@ def _show(visit: Visit, conversation_id: str, refusal: str = "", unsent: str = "
             messages=transcript.messages(session, conversation_id),
             turns=conversations.turns_by_reply(session, conversation_id),
             handoff=states.latest_handoff(session, conversation_id),
+            saved=teaching.saved_replies(session, conversation_id),
             client_id=secrets.token_hex(8),
             refusal=refusal,
             unsent=unsent,

@@ -1,0 +1,62 @@
+"""Turn an agent's reply into a proposed answer for the next shopper."""
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from bot.errors import CandorError
+from bot.handoff import transcript
+from bot.handoff.masking import mask
+from bot.knowledge import personal
+from bot.language import terms, words
+from bot.risk.intents import HUMAN, ORDER_STATUS, SMALL_TALK
+from models.conversations import Conversation, Message, Role, Turn
+from models.knowledge import Generation, Passage
+from models.lessons import SavedAnswer
+from models.people import Agent
+
+
+def origin(message: Message) -> str:
+    return f"{message.conversation_id}/{message.seq}"
+
+
+def saved_replies(session: Session, conversation_id: str) -> set[int]:
+    origins = session.scalars(select(SavedAnswer.origin).where(SavedAnswer.origin.startswith(f"{conversation_id}/")))
+    return {int(str(each).partition("/")[2]) for each in origins}
+
+
+def propose(session: Session, conversation: Conversation, seq: int, author: Agent) -> SavedAnswer:
+    messages = transcript.messages(session, conversation.id, until=seq)
+    if not messages or (reply := messages[-1]).seq != seq or not reply.agent:
+        raise CandorError("Only an agent's reply can be saved as an answer.")
+    if earlier := session.scalar(select(SavedAnswer).where(SavedAnswer.origin == origin(reply))):
+        return earlier
+
+    question, product = _question(session, messages)
+    names = personal.names_given(message.text for message in messages if message.role in (Role.SHOPPER, Role.AGENT))
+    pages = select(Passage.text).join(Generation).where(Generation.live, Passage.product.is_(None))
+    published = "\n".join(session.scalars(pages))
+    names |= set(words(reply.agent.name)) - set(words(published))
+    answer = SavedAnswer(
+        question=personal.strip(question, names, published),
+        text=personal.strip(mask(reply.text), names, published),
+        product=product,
+        origin=origin(reply),
+        author_id=author.id,
+    )
+    session.add(answer)
+    return answer
+
+
+def _question(session: Session, messages: list[Message]) -> tuple[str, str | None]:
+    """The shopper's last real question, and the product that it was about."""
+    turns = session.scalars(select(Turn).where(Turn.conversation_id == messages[0].conversation_id)).all()
+    for message in reversed(messages):
+        if message.role is not Role.SHOPPER:
+            continue
+        turn = next((turn for turn in turns if turn.first_seq <= message.seq <= turn.last_seq and turn.intent), None)
+        if turn is None and "?" in message.text and terms(message.text):  # Asked of the agent, so never classified.
+            return message.text, message.product
+        if turn and turn.intent not in (HUMAN, ORDER_STATUS, SMALL_TALK):
+            asked = (m.text for m in messages if turn.first_seq <= m.seq <= turn.last_seq and m.role is Role.SHOPPER)
+            return " ".join(asked), turn.product
+    return "", None

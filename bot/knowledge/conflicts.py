@@ -1,0 +1,62 @@
+"""Notice when two sources give different answers to one question."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from decimal import Decimal
+
+from bot import runtime
+from bot.calibration.linear import logit
+from bot.knowledge.sources import Kind, Source, table_cells
+from bot.language import fold, numbers, singular, terms
+
+QUANTITY = re.compile(
+    r"([$€£])\s?(\d[\d,.]*)|\b((?:\d[\d,.]*|two|three|four|five|six|seven|ten)(?:\s?(?:to|-|\u2013)\s?\d[\d.]*)?)[ -]?"
+    r"(?:(?:business|working|calendar) )?(%|(?:day|week|month|year|hour|minute|lb|kg|oz|ml|cm|mm|watt|quart|g|l)s?\b|inch|°)"
+)
+NEGATION = re.compile(r"\b(?:not|never|cannot|no longer)\b|n't\b")
+CONTENDS_WITHIN = 2.5
+"""How many log-odds behind the best source another may be, and still be a rival answer."""
+SAME_SUBJECT = 0.62
+"""The cosine between two sources, without their numbers."""
+SAME_WORDS = 0.75
+
+
+def rival(best: Source, sources: Sequence[Source]) -> Source | None:
+    """A source that is about as relevant as `best`, and says otherwise."""
+    contenders = (s for s in sources if logit(s.relevance) > logit(best.relevance) - CONTENDS_WITHIN)
+    return next((source for source in contenders if source.kind is not Kind.NOTICE and disagree(best, source)), None)
+
+
+def disagree(one: Source, other: Source) -> bool:
+    if one.product != other.product or Kind.FIELD in (one.kind, other.kind):
+        return False  # A product's own terms differ from the general ones on purpose, and fields always win.
+    ours, theirs = _quantities(one.quote), _quantities(other.quote)
+    shared = ours.keys() & theirs.keys()
+    if any(not ours[unit] & theirs[unit] for unit in shared):
+        if one.title == other.title and one.kind is not Kind.ANSWER:
+            # One page gives different numbers for different cases all the time, and says which case each is for.
+            return _subject(one.text) == _subject(other.text)
+        if table_cells(one.quote) or table_cells(other.quote):
+            row, prose = (one, other) if table_cells(one.quote) else (other, one)
+            if not set(terms(" ".join(cell for _, cell in table_cells(row.quote)[:1]))) <= set(terms(prose.text)):
+                return False
+        first, second = runtime.embedder().embed_words([QUANTITY.sub(" ", fold(s.text)) for s in (one, other)])
+        return float(first @ second) >= SAME_SUBJECT
+    if bool(NEGATION.search(fold(one.quote))) == bool(NEGATION.search(fold(other.quote))):
+        return False
+    ours_words, theirs_words = _subject(one.quote), _subject(other.quote)
+    return len(ours_words & theirs_words) >= max(SAME_WORDS * len(ours_words | theirs_words), 1)
+
+
+def _quantities(text: str) -> dict[str, set[Decimal]]:
+    found: dict[str, set[Decimal]] = defaultdict(set)
+    for currency, amount, count, unit in QUANTITY.findall(fold(text)):
+        unit = currency or singular(unit).replace("lbs", "lb")
+        unit, factor = {"week": ("day", 7), "year": ("month", 12), "kg": ("g", 1000)}.get(unit, (unit, 1))
+        found[unit] |= {number * factor for number in numbers(amount or count)}
+    return found
+
+
+def _subject(text: str) -> set[str]:
+    return set(terms(NEGATION.sub(" ", QUANTITY.sub(" ", fold(text)))))

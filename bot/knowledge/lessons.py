@@ -1,0 +1,60 @@
+"""Saved answers, notices and corrections, as sources. They have an index of their own, which is quick to rebuild."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from bot.database import Database
+from bot.knowledge import review
+from bot.knowledge.index import Index
+from bot.knowledge.sources import Kind, Source
+from models.base import now
+from models.lessons import Correction, Notice, SavedAnswer
+
+
+@dataclass(frozen=True)
+class Lessons:
+    index: Index
+    overruled: frozenset[Source]
+    """Imported passages that a manager has reworded or hidden."""
+    notices: dict[Source, list[str]]
+    """Each notice in force, with its topics."""
+
+
+def lessons_version(session: Session) -> Hashable:
+    return tuple(
+        tuple(session.execute(query).one())
+        for query in (
+            select(func.count(), func.max(SavedAnswer.updated_at)),
+            select(func.count(), func.max(Correction.updated_at)),
+            select(func.count(), func.max(Notice.updated_at)).where(Notice.expires_at > now()),
+        )
+    )
+
+
+def load_lessons(db: Database, imported: Index) -> Lessons:
+    with db.read() as session:
+        answers = review.approved(session)
+        posted = session.scalars(select(Notice).where(Notice.expires_at > now()).order_by(Notice.id.desc())).all()
+        corrections = session.scalars(select(Correction)).all()
+
+    wording = {correction.passage: correction.text for correction in corrections}
+    corrected = {
+        source: wording[source.key]
+        for product in dict.fromkeys(correction.product for correction in corrections)
+        for source in imported.passages(product)
+        if source.key in wording
+    }
+    notices = {Source(Kind.NOTICE, "Notice from the shop", "", n.text, product=n.product): n.topics for n in posted}
+    sources = [
+        *(Source(Kind.ANSWER, "Answer from our team", "", a.text, _asking(a.question), a.product) for a in answers),
+        *(replace(source, quote=text) for source, text in corrected.items() if text),
+        *notices,
+    ]
+    return Lessons(Index(db, [], sources), frozenset(corrected), notices)
+
+
+def _asking(question: str) -> str:
+    return question.rstrip("?.! ") + "?"

@@ -1,0 +1,28 @@
+"""Which of the manager's notices bears on a turn."""
+
+from collections.abc import Sequence
+
+from bot import runtime
+from bot.knowledge.lessons import Lessons
+from bot.knowledge.questions import Question, core
+from bot.knowledge.sources import Source
+
+NEAR_QUESTION = 0.36
+NEAR_SOURCE = 0.45
+"""Cosines from a notice."""
+
+
+def bearing_on(lessons: Lessons, question: Question, intent: str, cited: Sequence[Source]) -> Source | None:
+    """The notice nearest to the question, of those on its topic or its subject."""
+    handles = {None, *(product.handle for product in question.products)}
+    notices = [notice for notice in lessons.notices if notice.product in handles]
+    if not notices:
+        return None
+    embed = runtime.embedder().embed_words
+    asked, *quoted = embed([core(question.text), *(source.text for source in cited[:1])])
+    near = {}
+    for notice, vector in zip(notices, embed([notice.quote for notice in notices]), strict=True):
+        on_subject = vector @ asked >= NEAR_QUESTION or any(vector @ each >= NEAR_SOURCE for each in quoted)
+        if on_subject or intent in lessons.notices[notice]:
+            near[notice] = float(vector @ asked)
+    return max(near, key=near.__getitem__, default=None)

@@ -1,0 +1,16 @@
+"""Text from a form or an address bar, without the characters that a database refuses."""
+
+from typing import Annotated
+
+from fastapi import Form, Path, Query
+from pydantic import AfterValidator
+
+from bot.handoff.transcript import UNSTORABLE
+
+_storable = AfterValidator(lambda text: UNSTORABLE.sub("", text))
+
+Typed = Annotated[str, Form(), _storable]
+Searched = Annotated[str, Query(max_length=2000), _storable]
+RowId = Annotated[int, Path(ge=1, lt=2**31)]
+PageNumber = Annotated[int, Query(ge=1, le=1_000_000)]
+PAGE = 50

@@ -1,0 +1,59 @@
+"""The shop's documents: uploading, and removing."""
+
+from pathlib import PureWindowsPath
+
+from fastapi import APIRouter, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from starlette.datastructures import UploadFile
+
+from bot.errors import CandorError
+from bot.handoff import outbox
+from bot.handoff.transcript import UNSTORABLE
+from bot.knowledge.importers.limits import LARGEST_FILE, MEGABYTE
+from bot.knowledge.importers.website import is_address
+from bot.knowledge.library import Report, remove_document
+from bot.reports import knowledge
+from bot.web.admin.access import AsManager, Visit, see
+from bot.web.admin.forms import Typed
+from models.handoffs import Errand
+from models.knowledge import Upload
+
+router = APIRouter()
+
+
+@router.get("/knowledge")
+def documents(visit: AsManager) -> Response:
+    with visit.site.db.read() as session:
+        uploads = [(each, each.report and Report(**each.report)) for each in knowledge.latest_uploads(session)]
+        return visit.page("knowledge", documents=knowledge.documents(session), uploads=uploads)
+
+
+# The form is read by hand: declared as parameters, a stranger's 100 MB would be read before the sign-in is checked.
+@router.post("/knowledge/import", max_body_size=LARGEST_FILE + MEGABYTE)
+async def upload(request: Request, visit: AsManager) -> Response:
+    form = await request.form()
+    files = [file for file in form.getlist("files") if isinstance(file, UploadFile) and file.filename]
+    given: dict[str, bytes | None] = {PureWindowsPath(str(file.filename)).name: await file.read() for file in files}
+    if address := str(form.get("address", "")).strip():
+        if not is_address(address):
+            raise CandorError("The address must start with https:// or http://.")
+        given[address] = None
+    if not given:
+        raise CandorError("Choose a file, or give an address.")
+    decimal = str(form["decimal"]) if form.get("decimal") in (".", ",") else None
+    await run_in_threadpool(_queue, visit, given, decimal, "dry_run" in form)
+    return see("/knowledge")
+
+
+@router.post("/knowledge/remove")
+def remove(visit: AsManager, document: Typed) -> Response:
+    remove_document(visit.site.db, document)
+    return see("/knowledge")
+
+
+def _queue(visit: Visit, given: dict[str, bytes | None], decimal: str | None, dry_run: bool) -> None:
+    with visit.site.db.write() as session:
+        for name, data in given.items():
+            session.add(row := Upload(name=UNSTORABLE.sub("", name), data=data, decimal=decimal, dry_run=dry_run))
+            session.flush()
+            outbox.add(session, Errand.IMPORT, None, upload=row.id)

@@ -1,0 +1,122 @@
+"""Saved answers and notices."""
+
+from datetime import timedelta
+from typing import Annotated, Any, Literal, get_args
+
+from fastapi import APIRouter, Form, Response
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session
+
+from bot.errors import CandorError
+from bot.knowledge import editing
+from bot.reports import knowledge
+from bot.web.admin.access import AsManager, Denied, Visit, see
+from bot.web.admin.forms import RowId, Searched, Typed
+from models.base import now
+from models.lessons import Notice, SavedAnswer
+
+router = APIRouter()
+
+Topic = Literal["shipping", "order_status", "policy", "stock", "price"]
+
+
+@router.get("/answers")
+def answers(visit: AsManager) -> Response:
+    with visit.site.db.read() as session:
+        return visit.page("answers", answers=session.scalars(select(SavedAnswer).order_by(SavedAnswer.id.desc())).all())
+
+
+@router.get("/answers/new")
+def new_answer(visit: AsManager, question: Searched = "", product: Searched = "") -> Response:
+    return _form(visit, "answer", answer=None, question=question, text="", product=product)
+
+
+@router.post("/answers/new")
+def add_answer(visit: AsManager, question: Typed = "", text: Typed = "", product: Typed = "") -> Response:
+    return _approve(visit, None, question, text, product)
+
+
+@router.get("/answers/{answer_id}")
+def saved_answer(visit: AsManager, answer_id: RowId) -> Response:
+    with visit.site.db.read() as session:
+        answer = _find(session, answer_id)
+    return _form(
+        visit, "answer", answer=answer, question=answer.question, text=answer.text, product=answer.product or ""
+    )
+
+
+@router.post("/answers/{answer_id}")
+def approve_answer(
+    visit: AsManager, answer_id: RowId, question: Typed = "", text: Typed = "", product: Typed = ""
+) -> Response:
+    return _approve(visit, answer_id, question, text, product)
+
+
+@router.post("/answers/{answer_id}/retire")
+def retire_answer(visit: AsManager, answer_id: RowId) -> Response:
+    with visit.site.db.write() as session:
+        editing.retire(_find(session, answer_id))
+    return see("/answers")
+
+
+@router.get("/notices")
+def notices(visit: AsManager) -> Response:
+    return _notices(visit, text="", days=3, chosen=[], product="")
+
+
+@router.post("/notices")
+def post_notice(
+    visit: AsManager,
+    days: Annotated[int, Form(ge=1, le=365)],
+    topics: Annotated[list[Topic], Form(default_factory=list)],
+    text: Typed = "",
+    product: Typed = "",
+) -> Response:
+    try:
+        with visit.site.db.write() as session:
+            editing.post_notice(session, text, now() + timedelta(days=days), list(topics), product)
+    except CandorError as refusal:
+        return _notices(visit, refusal=str(refusal), text=text, days=days, chosen=topics, product=product)
+    return see("/notices")
+
+
+@router.post("/notices/{notice_id}/end")
+def end_notice(visit: AsManager, notice_id: RowId) -> Response:
+    with visit.site.db.write() as session:
+        session.execute(
+            update(Notice).where(Notice.id == notice_id, Notice.expires_at > now()).values(expires_at=now())
+        )
+    return see("/notices")
+
+
+def _approve(visit: Visit, answer_id: int | None, question: str, text: str, product: str) -> Response:
+    try:
+        with visit.site.db.write() as session:
+            answer = _find(session, answer_id) if answer_id else SavedAnswer(author_id=visit.agent.id)
+            editing.revise(session, answer, question, text, product)
+            editing.approve(answer)
+            session.add(answer)
+    except CandorError as refusal:
+        with visit.site.db.read() as session:
+            stored = _find(session, answer_id) if answer_id else None
+        return _form(visit, "answer", str(refusal), answer=stored, question=question, text=text, product=product)
+    return see("/answers")
+
+
+def _find(session: Session, answer_id: int) -> SavedAnswer:
+    if not (answer := session.get(SavedAnswer, answer_id)):
+        raise Denied(404, "There is no such answer.")
+    return answer
+
+
+def _notices(visit: Visit, **typed: Any) -> Response:
+    with visit.site.db.read() as session:
+        posted = session.scalars(select(Notice).order_by(Notice.expires_at.desc()).limit(50)).all()
+    return _form(visit, "notices", notices=posted, topics=get_args(Topic), now=now(), **typed)
+
+
+def _form(visit: Visit, template: str, refusal: str = "", **values: Any) -> Response:
+    """A page with a form. After a refusal it comes back as it was typed."""
+    with visit.site.db.read() as session:
+        products = knowledge.product_titles(session)
+    return visit.page(template, 422 if refusal else 200, refusal=refusal, products=products, **values)

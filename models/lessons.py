@@ -1,0 +1,62 @@
+"""What staff have taught the bot, beside what was imported."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from sqlalchemy import ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from models.base import Base, now
+from models.people import Agent
+
+
+class AnswerStatus(StrEnum):
+    PROPOSED = "proposed"
+    APPROVED = "approved"
+    RETIRED = "retired"
+
+
+class SavedAnswer(Base):
+    """An agent's reply or a manager's own words. Shoppers get it only while it is approved."""
+
+    __tablename__ = "saved_answers"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    question: Mapped[str]
+    text: Mapped[str]
+    product: Mapped[str | None]
+    """The handle of the only product that it is true of."""
+    status: Mapped[AnswerStatus] = mapped_column(default=AnswerStatus.PROPOSED, index=True)
+    review: Mapped[str | None]
+    """What has changed on its subject since it was approved."""
+    origin: Mapped[str | None] = mapped_column(unique=True)
+    """The message that it was saved from, so that saving twice makes one."""
+    author_id: Mapped[int] = mapped_column(ForeignKey("agents.id"))
+    updated_at: Mapped[datetime] = mapped_column(default=now, onupdate=now)
+
+    author: Mapped[Agent] = relationship(lazy="joined")
+
+
+class Notice(Base):
+    __tablename__ = "notices"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    text: Mapped[str]
+    topics: Mapped[list[str]] = mapped_column(default=list)
+    """Intents whose every reply it leads, beside those that it matches by meaning."""
+    product: Mapped[str | None]
+    expires_at: Mapped[datetime] = mapped_column(index=True)
+    updated_at: Mapped[datetime] = mapped_column(default=now, onupdate=now)
+
+
+class Correction(Base):
+    """A manager's wording for one imported passage. It holds through imports, until the passage itself changes."""
+
+    __tablename__ = "corrections"
+
+    passage: Mapped[str] = mapped_column(primary_key=True)
+    """A digest of the passage and its place."""
+    product: Mapped[str | None]
+    text: Mapped[str]
+    """Empty when the passage must not be quoted at all."""
+    updated_at: Mapped[datetime] = mapped_column(default=now, onupdate=now)
