@@ -11,8 +11,9 @@ from bot.knowledge.sources import Kind, Source, table_cells
 from bot.language import fold, numbers, singular, terms
 
 QUANTITY = re.compile(
-    r"([$€£])\s?(\d[\d,.]*)|\b((?:\d[\d,.]*|two|three|four|five|six|seven|ten)(?:\s?(?:to|-|\u2013)\s?\d[\d.]*)?)[ -]?"
-    r"(?:(?:business|working|calendar) )?(%|(?:day|week|month|year|hour|minute|lb|kg|oz|ml|cm|mm|watt|quart|g|l)s?\b|inch|°)"
+    r"([$€£])\s?(\d[\d,.]*)|\b((?:\d[\d,.]*|two|three|four|five|six|seven|ten)(?:\s?(?:to|-|\u2013)\s?\d[\d.]*)?)"
+    r"[ -]?(?:(?:business|working|calendar) )?"
+    r"(%|(?:day|week|month|year|hour|minute|lb|kg|oz|ml|cm|mm|watt|quart|g|l)s?\b|inch|°)"
 )
 NEGATION = re.compile(r"\b(?:not|never|cannot|no longer)\b|n't\b")
 CONTENDS_WITHIN = 2.5

@@ -25,8 +25,8 @@ DETAILS = {
     "link": re.compile(r"https?://\S*(?:\d{4}|[?=]|/orders?/|/account)\S*[\w/]"),
     "email": EMAIL,
     "address": re.compile(
-        r"\b\d{1,5}[a-z]? (?:[a-z]+ ){1,3}(?:street|st|road|rd|avenue|ave|lane|ln|boulevard|blvd|drive|dr|court|terrace)"
-        r"\b(?-i:,? (?:[A-Z]\w*|\d\w*))*|(?-i:\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b|\b[A-Z]{2} \d{5}\b)",
+        r"\b\d{1,5}[a-z]? (?:[a-z]+ ){1,3}(?:street|st|road|rd|avenue|ave|lane|ln|boulevard|blvd|drive|dr|court"
+        r"|terrace)\b(?-i:,? (?:[A-Z]\w*|\d\w*))*|(?-i:\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b|\b[A-Z]{2} \d{5}\b)",
         re.I,
     ),
     "number": re.compile(r"#\d{3,}|\b(?=[A-Z]*\d)[A-Z\d]{10,}\b|(?<=ending in )\d{4}|(?<=ending )\d{4}"),

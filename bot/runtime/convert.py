@@ -17,11 +17,14 @@ Spec = Any  # CTranslate2's specs are untyped bags of attributes.
 HEADS = ("pooler.", "classifier.")
 
 
-def convert(source: Path, target: Path) -> None:
+def convert(source: Path, target: Path, tuning: Path | None = None) -> None:
     """Write the model in the folder `source`, with its tokenizer, to the empty folder `target`."""
     config = json.loads((source / "config.json").read_text())
     prefix = config["model_type"] + "."
-    weights = {name.removeprefix(prefix): value for name, value in load_file(source / "model.safetensors").items()}
+    weights = load_file(source / "model.safetensors")
+    if tuning:
+        weights |= _tuned(weights, tuning)
+    weights = {name.removeprefix(prefix): value for name, value in weights.items()}
     tokenizer = Tokenizer.from_file(str(source / "tokenizer.json"))
     # Embedding tables are often padded past the tokenizer's last id.
     vocabulary = [tokenizer.id_to_token(i) or f"<unused_{i}>" for i in range(config["vocab_size"])]
@@ -33,6 +36,14 @@ def convert(source: Path, target: Path) -> None:
     shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")
     head: dict[str, Any] = {name: value for name, value in weights.items() if name.startswith(HEADS)}
     np.savez(target / "head.npz", **head)
+
+
+def _tuned(weights: Weights, tuning: Path) -> Weights:
+    """The matrices that a low-rank tuning changes, with the change added."""
+    with np.load(tuning) as stored:
+        factors = {name: matrix.astype(np.float32) for name, matrix in stored.items()}
+    layers = (name.removesuffix(".up") for name in factors if name.endswith(".up"))
+    return {f"{at}.weight": weights[f"{at}.weight"] + factors[f"{at}.up"] @ factors[f"{at}.down"] for at in layers}
 
 
 def _linear(spec: Spec, weights: Weights, *names: str) -> None:

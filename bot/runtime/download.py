@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,10 +26,13 @@ class Checkpoint:
     repository: str
     revision: str
     """A commit, so that shipped calibrators keep matching the weights that they were fitted on."""
+    tuning: Path | None = None
+    """A low-rank change to the weights, made by benchmarks/tune.py."""
 
     @property
     def id(self) -> str:
-        return f"{self.repository.split('/')[1]}-{self.revision[:8]}"
+        tuned = f"-{zlib.crc32(self.tuning.read_bytes()):08x}" if self.tuning else ""
+        return f"{self.repository.split('/')[1]}-{self.revision[:8]}{tuned}"
 
 
 def cache_folder() -> Path:
@@ -59,7 +63,7 @@ def _build(checkpoint: Checkpoint, folder: Path) -> None:
         converted.mkdir()
         _download(checkpoint, source, progress)
         progress.update(progress.task_ids[0], description=f"Converting {checkpoint.repository}")
-        convert(source, converted)
+        convert(source, converted, checkpoint.tuning)
         progress.update(progress.task_ids[0], description=f"Ready: {checkpoint.repository}")
         # The folder appears whole or not at all, so an interrupted run leaves nothing half-made.
         converted.rename(folder)

@@ -1,0 +1,132 @@
+"""A manager teaches a running server, through /admin, on both databases."""
+
+import html
+import re
+from datetime import timedelta
+
+import pytest
+from sqlalchemy import update
+
+from bot.knowledge.importers import read
+from bot.knowledge.library import import_documents
+from bot.settings import Settings
+from models.base import now
+from models.lessons import Notice
+from tests.clients import Chat, Staff, serving
+from tests.standins.loopback import eventually
+
+SHIPPING = b"# Shipping\n\nStandard delivery takes 4 days. Shipping costs $6."
+PRODUCTS = b"Name,Price,Description\nOak Tray,20,Oiled by hand.\nTin Cup,5,Holds a pint."
+
+
+@pytest.fixture
+def server(any_db, tmp_path):
+    import_documents(any_db, [read("shipping.md", SHIPPING), read("products.csv", PRODUCTS)])
+    with serving(any_db, Settings(home=tmp_path)) as url:
+        yield url
+
+
+@pytest.fixture
+def manager(any_db, server):
+    return Staff(any_db, server)
+
+
+@pytest.fixture
+def ask(server):
+    return lambda text, **fields: Chat(server).say(text, **fields)
+
+
+def upload(manager, name, data, **fields):
+    assert manager.post("/knowledge/import", files={"files": (name, data)}, **fields).status_code == 303
+    return html.unescape(eventually(lambda: "<progress" not in (page := manager.get("/knowledge").text) and page))
+
+
+def test_an_upload_takes_effect_at_once_and_a_bad_one_changes_nothing(manager, ask):
+    dearer = PRODUCTS.replace(b"20", b"25") + b" " * 2_000_000  # Past the limit of every other route.
+    assert "Preview only" in upload(manager, "products.csv", PRODUCTS.replace(b"20", b"99"), dry_run="")
+    assert 'row 2: "free" is not a price' in upload(manager, "products.csv", b"Name,Price\nOak Tray,free")
+    assert "$20" in ask("How much is the oak tray?")["text"]
+
+    assert "0 added, 1 changed" in upload(manager, "products.csv", dearer)
+    assert "$25" in ask("How much is the oak tray?")["text"]
+
+    manager.post("/knowledge/remove", document="products.csv")
+    assert ask("How much is the oak tray?")["decision"] != "answer"
+
+
+def test_a_saved_reply_answers_others_from_its_approval_until_it_is_retired(any_db, server, manager, ask):
+    agent, chat = Staff(any_db, server, "Inbox agent", is_manager=False), Chat(server)
+    chat.say("My name is Ada. Can you leave my parcel with a neighbour when nobody is home?")
+    agent.post(f"/conversations/{chat.id}/take")
+    reply = "Hi Ada, if nobody is in, the driver leaves the parcel next door. I told ada@example.org too."
+    agent.post(f"/conversations/{chat.id}/reply", text=reply, client_id="a")
+    agent.post(f"/conversations/{chat.id}/messages/{chat.read()['messages'][-1]['seq']}/save")
+    reworded = "will the courier give the package to my neighbor if I'm out?"
+
+    form = manager.get("/answers/1").text
+    assert "Ada" not in form
+    assert "example.org" not in form
+    assert "next door" not in ask(reworded)["text"]
+
+    question, text = re.search(r'name="question" value="(.*?)"', form)[1], re.search(r">(.*)</textarea>", form)[1]
+    assert "Reword that part" in manager.post("/answers/1", question=question, text=text).text
+    manager.post("/answers/1", question=question, text=text.removesuffix(" I told [email] too."))
+    assert ask(reworded)["text"] == "If nobody is in, the driver leaves the parcel next door."
+
+    manager.post("/answers/1/retire")
+    assert "next door" not in ask(reworded)["text"]
+
+
+def test_an_answer_tied_to_a_product_is_given_for_no_other(manager, ask):
+    manager.post("/answers/new", question="Can it be engraved?", text="We engrave it for $8.", product="oak-tray")
+    assert "$8" in ask("Do you offer engraving on the oak tray?")["text"]
+    assert "$8" not in ask("Can it be engraved?", product="tin-cup")["text"]
+
+
+def test_an_answer_is_flagged_when_a_page_on_its_subject_changes(manager):
+    manager.post("/answers/new", question="Is delivery quick?", text="Most parcels are delivered in 4 days.")
+    upload(manager, "about.md", b"# About\n\nWe were founded by two carpenters.")
+    assert "Needs review" not in manager.get("/answers").text
+
+    upload(manager, "shipping.md", SHIPPING.replace(b"4 days", b"9 days"))
+    assert "Shipping changed at this line" in manager.get("/answers/1").text
+
+
+def test_a_notice_leads_replies_on_its_subject_until_it_expires(any_db, manager, ask):
+    manager.post("/notices", text="The carrier is three days late with all deliveries", days=2)
+
+    reply = ask("How long does delivery take?")
+    assert "three days late" in reply["text"]
+    assert reply["sources"][0]["title"] == "Notice from the shop"
+    assert "late" not in ask("How much is the oak tray?")["text"]
+
+    with any_db.write() as session:
+        session.execute(update(Notice).values(expires_at=now() - timedelta(seconds=1)))
+    assert ask("How long does delivery take?")["text"] == "Standard delivery takes 4 days."
+
+
+def test_a_notice_replaces_a_page_that_it_contradicts(manager, ask):
+    manager.post("/notices", text="Shipping costs $2 this week.", days=7)
+    assert ask("How much does shipping cost?")["text"] == "Shipping costs $2 this week."
+
+
+def test_a_corrected_line_holds_through_an_import_and_can_be_hidden_or_restored(manager, ask):
+    def line():
+        page = manager.get("/knowledge/entry", document="shipping.md", title="Shipping").text
+        return "/knowledge/lines/" + re.findall(r'id="line-(\d+)"', page)[1]
+
+    assert "Shipping</a>" in manager.get("/knowledge/browse", q="COSTS $6").text
+    manager.post(f"{line()}/reword", text="Shipping costs $7.")
+    upload(manager, "shipping.md", SHIPPING)
+    assert ask("How much does shipping cost?")["text"] == "Shipping costs $7."
+    manager.post(f"{line()}/hide")
+    assert "$" not in ask("How much does shipping cost?")["text"]
+    manager.post(f"{line()}/restore")
+    assert ask("How much does shipping cost?")["text"] == "Shipping costs $6."
+
+
+def test_trying_a_question_shows_its_sources_signals_and_decision_and_stores_nothing(manager):
+    page = manager.get("/try", q="How much does shipping cost?").text
+    for shown in ("Answered", "Shipping costs $6.", "Source answers the question"):
+        assert shown in page
+    assert "Nothing here yet" in manager.get("/conversations").text
