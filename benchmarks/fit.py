@@ -17,6 +17,7 @@ from sklearn.metrics import roc_auc_score
 from benchmarks import suites
 from benchmarks.ranking import Group, fit, held_out
 from bot.calibration.linear import FITTED, logit, sigmoid
+from bot.knowledge.ranking import features
 from bot.knowledge.reading import reading
 from bot.llm.local import worth_reading
 from bot.turn.policy import ANSWER_FROM
@@ -34,12 +35,13 @@ def main(data: Path) -> None:
             inquiry, knowledge = case.inquiry, case.shop.knowledge
             question = knowledge.understand(inquiry.message, inquiry.page, inquiry.history)
             if candidates := knowledge.retrieve(question):
-                fold = suites.fold_of(question.products[0].handle if question.products else inquiry.message)
+                subject = question.products[0].handle if question.products else inquiry.message
+                fold = suites.fold_of(case.labels.get("subject", subject))
                 right = [case.is_answered_by(candidate.source.quote) for candidate in candidates]
                 cases.append(case)
                 questions.append(question)
                 sources.append([candidate.source for candidate in candidates])
-                searched.append(Group(fold, knowledge.features(question, candidates), right))
+                searched.append(Group(fold, features(knowledge.index(), question, candidates), right))
 
     # Each stage learns from the held-out scores of the stage before, as it will meet them in a new shop.
     read = []
@@ -51,8 +53,8 @@ def main(data: Path) -> None:
 
     chosen = []
     for group, odds in zip(read, held_out(read), strict=True):
-        features = {"answers_odds": float(odds.max()), "token_min_odds": logit(softmax([0, *odds])[1:].max())}
-        chosen.append(Group(group.fold, [features], [group.right[odds.argmax()]]))
+        signals = {"answers_odds": float(odds.max()), "token_min_odds": logit(softmax([0, *odds])[1:].max())}
+        chosen.append(Group(group.fold, [signals], [group.right[odds.argmax()]]))
 
     for name, groups in {"search": searched, "reader": read, "quoted": chosen}.items():
         model = fit(groups, ORIGIN.format(count=len(groups)))

@@ -15,11 +15,14 @@ AGAINST = {
     "measure_missing",
     "topic_missing",
     "boilerplate",
+    "packaging",
+    "code_missing",
+    "worst_word",
     "page_on_other_product",
     "cosine_behind",
     "reranker_behind",
 }
-EITHER_WAY = {"page", "page_despite_product", "field", "row", "length"}
+EITHER_WAY = {"page", "page_despite_product", "field", "row", "length", "faq", "saved"}
 SHRINKAGE = 3.0
 RANKING = 3.0
 """How much putting a right candidate first counts, beside giving each candidate its true probability."""

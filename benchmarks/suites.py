@@ -16,8 +16,11 @@ from bot.knowledge.questions import Said
 from bot.settings import Settings
 from bot.turn.replies import Inquiry
 from bot.turn.shop import Shop
+from models.lessons import AnswerStatus, SavedAnswer
+from models.people import Agent
 
 FOLDS = 5
+OWN = Path(__file__).parent / "data"
 
 
 @dataclass(frozen=True)
@@ -53,17 +56,37 @@ def fold_of(subject: str) -> int:
 def load(data: Path, scratch: Path) -> Iterator[Case]:
     suites = {
         "shop": ([data / "shop/catalogue.csv", *sorted((data / "shop/pages").iterdir())], data / "shop/cases.jsonl"),
-        "demo": (demo.files(), Path(__file__).parent / "data/demo-questions.jsonl"),
+        "demo": (demo.files(), OWN / "demo-questions.jsonl"),
         "listings": ([data / "listings/catalogue.csv"], data / "listings/cases.jsonl"),
     }
     for name, (files, questions) in suites.items():
-        db = Database(f"sqlite:///{scratch / name}.db")
-        db.migrate()
-        import_documents(db, [read_file(file) for file in files])
-        shop = Shop(db, Settings(home=scratch))
+        shop = _shop(scratch, name, files)
         for labels in map(json.loads, questions.read_text().splitlines()):
             if labels.get("expect") != "human":
                 yield Case(name, shop, labels)
+    yield from _saved_answers(_shop(scratch, "saved", demo.files()))
+
+
+def _shop(scratch: Path, name: str, files: list[Path]) -> Shop:
+    db = Database(f"sqlite:///{scratch / name}.db")
+    db.migrate()
+    import_documents(db, [read_file(file) for file in files])
+    return Shop(db, Settings(home=scratch))
+
+
+def _saved_answers(shop: Shop) -> Iterator[Case]:
+    """Each saved question in other words, which its answer must reach, and its near misses, which it must not."""
+    saved = [json.loads(line) for line in (OWN / "saved-answers.jsonl").read_text().splitlines()]
+    with shop.db.write() as session:
+        author = Agent(name="Manager")
+        for each in saved:
+            fields = {"question": each["question"], "text": each["answer"], "product": each.get("product")}
+            session.add(SavedAnswer(**fields, status=AnswerStatus.APPROVED, author=author))
+    for each in saved:
+        for message in each["same"] + each["different"]:
+            evidence = [each["answer"]] if message in each["same"] else []
+            labels = {"message": message, "product": each.get("product"), "evidence": evidence}
+            yield Case("saved answers", shop, labels | {"subject": each.get("product", each["question"])})
 
 
 def _words(text: str) -> set[str]:

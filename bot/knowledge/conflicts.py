@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from bot import runtime
-from bot.calibration.linear import logit
 from bot.knowledge.sources import Kind, Source, table_cells
 from bot.language import fold, numbers, singular, terms
 
@@ -16,16 +15,16 @@ QUANTITY = re.compile(
     r"(%|(?:day|week|month|year|hour|minute|lb|kg|oz|ml|cm|mm|watt|quart|g|l)s?\b|inch|°)"
 )
 NEGATION = re.compile(r"\b(?:not|never|cannot|no longer)\b|n't\b")
-CONTENDS_WITHIN = 2.5
-"""How many log-odds behind the best source another may be, and still be a rival answer."""
+CONTENDS_FROM = 0.05
+"""The relevance from which a source is a rival answer. The ranker has already marked it down for coming second."""
 SAME_SUBJECT = 0.62
 """The cosine between two sources, without their numbers."""
 SAME_WORDS = 0.75
 
 
 def rival(best: Source, sources: Sequence[Source]) -> Source | None:
-    """A source that is about as relevant as `best`, and says otherwise."""
-    contenders = (s for s in sources if logit(s.relevance) > logit(best.relevance) - CONTENDS_WITHIN)
+    """A source that may answer the question too, and says otherwise than `best`."""
+    contenders = (s for s in sources if s.relevance >= CONTENDS_FROM)
     return next((source for source in contenders if source.kind is not Kind.NOTICE and disagree(best, source)), None)
 
 

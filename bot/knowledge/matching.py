@@ -65,17 +65,36 @@ TOPICS = [
 ]
 
 
+PACKAGING = re.compile(r"\b(package|packaging|shipping|box|carton) (dimensions?|weight|size|quantity)")
+CODE = re.compile(r"\b(?=[a-z-]*\d)(?:[a-z]+-?\d[\w-]{2,}|\d[\d-]{4,}\w*)")
+"""A model or part number."""
+
+
 def overlap(question: str, passage: str, given: str = "") -> float:
     """From 0 to 1, how well the passage accounts for the question's words, the rare ones above all.
 
     The words of `given`, a product's title, go without saying.
     """
-    asked, offered = _content(question), _content(passage)
-    known = set(terms(given))
-    asked = [word for word in asked if stem(word) not in known] or asked
+    asked, offered = _asked(question, given), _content(passage)
     if not asked or not offered:
         return UNRELATED
     return float(np.average(_likeness(asked, offered), weights=[_weight(word) for word in asked]))
+
+
+def worst_word(question: str, passage: str, given: str = "") -> float:
+    """From 0 to 1, how badly the passage misses the word that it misses most: "student", in "student discount"."""
+    asked, offered = _asked(question, given), _content(passage)
+    if not asked or not offered:
+        return 1 - UNRELATED
+    return max(_weight(word) * (1 - alike) for word, alike in zip(asked, _likeness(asked, offered), strict=True))
+
+
+def same_question(question: str, heading: str) -> dict[str, float]:
+    """For an answer that stands under a question, how near that is to the shopper's."""
+    if not heading.endswith("?"):
+        return {"faq": 0.0, "faq_cosine": 0.0, "faq_words": 0.0}
+    ours, theirs = runtime.embedder().embed_words([question, heading])
+    return {"faq": 1.0, "faq_cosine": float(ours @ theirs), "faq_words": overlap(heading, question)}
 
 
 def specifics(question: str, passage: str) -> dict[str, float]:
@@ -87,6 +106,8 @@ def specifics(question: str, passage: str) -> dict[str, float]:
         "measure_missing": float(not measured),
         "topic_given": float(any(topics)),
         "topic_missing": float(bool(topics) and not any(topics)),
+        "packaging": float(bool(PACKAGING.search(text)) and not re.search("pack|box|ship|parcel", question)),
+        "code_missing": float(any(_squeezed(code) not in _squeezed(text) for code in CODE.findall(question))),
         "number_shared": float(bool(numbers(question) & numbers(passage))),
     }
 
@@ -110,6 +131,15 @@ def _likeness(asked: list[str], offered: list[str]) -> list[float]:
     stems = {stem(word) for word in offered}
     cosines = runtime.embedder().embed_words(asked) @ runtime.embedder().embed_words(offered).T
     return [1.0 if stem(word) in stems else float(row.max()) for word, row in zip(asked, cosines, strict=True)]
+
+
+def _squeezed(text: str) -> str:
+    return re.sub(r"[\s-]", "", text)
+
+
+def _asked(question: str, given: str) -> list[str]:
+    asked, known = _content(question), set(terms(given))
+    return [word for word in asked if stem(word) not in known] or asked
 
 
 def _content(text: str) -> list[str]:

@@ -1,39 +1,28 @@
 """Find the passages that may answer a question, and say how likely each is to."""
 
-import math
 import threading
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
-from bot import runtime
 from bot.calibration.linear import shipped, sigmoid
 from bot.database import Database
-from bot.knowledge import conflicts, fields, matching
+from bot.knowledge import conflicts, fields
 from bot.knowledge.index import Index, imported, live_version
 from bot.knowledge.lessons import Lessons, lessons_version, load_lessons
-from bot.knowledge.questions import Question, Said, core, understand
+from bot.knowledge.questions import Question, Said, understand
+from bot.knowledge.ranking import Candidate, features, vectors_of
 from bot.knowledge.sources import Kind, Source
-from bot.language import fold, terms
 from bot.profile import load_profile
-from bot.runtime.encoders import Floats
 
 FROM_PRODUCTS = 8
 FROM_PAGES = 6
 MOST_SOURCES = 6
 MOST_RIVALS = 4
 FROM_LESSONS = 3
-HEAD_START = {Kind.NOTICE: 1.5, Kind.ANSWER: 0.5}
-"""In log-odds, for what a manager wrote or approved."""
-
-
-@dataclass(frozen=True)
-class Candidate:
-    source: Source
-    vector: Floats | None = None
-    boilerplate: bool = False
-    fact: fields.Fact | None = None
+HEAD_START = {Kind.NOTICE: 1.5}
+"""In log-odds."""
 
 
 class Knowledge:
@@ -70,8 +59,8 @@ class Knowledge:
         candidates = self.retrieve(question)
         ranker = shipped("search")
         scored = [
-            replace(c.source, relevance=sigmoid(ranker.log_odds(features) + HEAD_START.get(c.source.kind, 0)))
-            for c, features in zip(candidates, self.features(question, candidates), strict=True)
+            replace(c.source, relevance=sigmoid(ranker.log_odds(evidence) + HEAD_START.get(c.source.kind, 0)))
+            for c, evidence in zip(candidates, features(self.index(), question, candidates), strict=True)
         ]
         notices = [source for source in scored if source.kind is Kind.NOTICE]
         standing = [s for s in scored if s in notices or not any(conflicts.disagree(n, s) for n in notices)]
@@ -89,41 +78,6 @@ class Knowledge:
             passages = [c for c in passages if not (c.source.product and fields.DATED.search(c.source.quote))]
         return [each for each in passages if each.source not in lessons.overruled] + taught + facts
 
-    def features(self, question: Question, candidates: Sequence[Candidate]) -> list[dict[str, float]]:
-        index = self.index()
-        pairs = [(question.about_it if c.source.product else question.text, c.source.text) for c in candidates]
-        subject = (
-            question.products[0].handle if question.products and question.products[0].handle in index.listings else None
-        )
-        features = []
-        for candidate, (asked, text), reranked in zip(candidates, pairs, runtime.reranker().score(pairs), strict=True):
-            vector = runtime.embedder().embed([text])[0] if candidate.vector is None else candidate.vector
-            is_page = candidate.source.product is None
-            features.append(
-                {
-                    "cosine": float((_asked(asked) @ vector).mean()),
-                    "reranker": reranked,
-                    "words_of_core": matching.overlap(core(asked), text, "" if is_page else candidate.source.title),
-                    "words_of_whole": matching.overlap(asked, text),
-                    **matching.row_fit(asked, candidate.source.quote if is_page else ""),
-                    **matching.specifics(core(asked), text),
-                    "length": math.log(len(text.split())),
-                    "boilerplate": float(candidate.boilerplate),
-                    "page": float(is_page and not subject),
-                    "page_despite_product": float(is_page and bool(subject)),
-                    "page_suits_product": _suits(index, subject, vector) if is_page and subject else 0.0,
-                    "page_on_other_product": float(is_page and _is_about_another(index, question, candidate.source)),
-                    "field": float(candidate.fact is not None),
-                    "field_asked": float(bool(candidate.fact and candidate.fact.asked)),
-                }
-            )
-        # How far each falls short of the best says more than its own score, which varies with the question.
-        for name in ("cosine", "reranker"):
-            best = max((each[name] for each in features), default=0.0)
-            for each in features:
-                each[f"{name}_behind"] = best - each[name]
-        return features
-
     def _facts(self, question: Question, handles: list[str]) -> list[Candidate]:
         with self._db.read() as session:
             currency = load_profile(session).currency
@@ -137,26 +91,8 @@ class Knowledge:
 
 
 def _nearest(index: Index, question: Question, handles: list[str], pages: int, own: int) -> list[Candidate]:
-    rows = index.best(index.rows(None), question.text, _asked(question.text), pages)
+    rows = index.best(index.rows(None), question.text, vectors_of(question.text), pages)
     if handles:
         of_products = np.concatenate([index.rows(handle) for handle in handles])
-        rows += index.best(of_products, question.about_it, _asked(question.about_it), own)
+        rows += index.best(of_products, question.about_it, vectors_of(question.about_it), own)
     return [Candidate(index.sources[row], index.vector(row), index.is_boilerplate(row)) for row in rows]
-
-
-def _asked(text: str) -> Floats:
-    """The vectors of a whole question and of its core."""
-    return runtime.embedder().embed_words([text, core(text)])
-
-
-def _suits(index: Index, handle: str, vector: Floats) -> float:
-    return float(index.name_vectors([handle])[0] @ vector)
-
-
-def _is_about_another(index: Index, question: Question, source: Source) -> bool:
-    """Whether a page's sentence singles out some product, and the question is not about that one."""
-    mention = index.names.find(fold(source.quote))
-    if not mention or len(mention.words) < 2 or mention.coverage < 0.3:
-        return False
-    said = set(terms(source.quote))
-    return not any(product in mention.products or set(terms(product.title)) <= said for product in question.products)

@@ -11,7 +11,7 @@ from bot.language import EMAIL, STOPWORDS, fold, numbers, sentences, stem, words
 
 LINK = re.compile(rf"{EMAIL.pattern}|(?:https?://|www\.)[^\s<>\"]*[\w/]")
 # Words that point at a source rather than claim anything.
-POINTING = frozenset("here's say says often asked under table according page listing lists answer sorry".split())
+POINTING = frozenset("here's say says often asked under table according page listing lists list answer sorry".split())
 SYNONYM = 0.6
 
 

@@ -45,6 +45,8 @@ FORMS = {
     "a shouted header": lambda rows: saved([[cell.upper() for cell in rows[0]], *rows[1:]]),
     "empty rows": lambda rows: saved([each for row in rows for each in ([], row, [""] * len(row))]),
     "a title above the header": lambda rows: saved([["Products, March"], [], *rows], ";"),
+    "a total at the foot": lambda rows: saved([*rows, ["Total", "", "1313.50"]]),
+    "old Mac line ends": lambda rows: saved(rows).replace(b"\r\n", b"\r"),
     "a workbook": workbook,
 }
 
@@ -104,6 +106,8 @@ def test_an_ambiguous_price_is_refused_until_the_mark_is_given():
         ("a.csv", b"", "empty"),
         ("a.csv", b"this,that\n1,2", "no header row"),
         ("a.csv", b"Name,Price\nMug,cheap", 'row 2: "cheap" is not a price'),
+        ("a.csv", b"Name,Price\nMug,#DIV/0!", "row 2: .* is not a price"),
+        ("a.csv", b"Name,Price\n,4\n,5", "row 2: it names no product"),
         ("a.csv", b"Name,Price\nMug,4,50", "row 2: more cells than the header"),
         ("a.csv", b'Name,Price\n"Mug,4', "row 2: a quotation mark is never closed"),
         ("a.csv", b"Name,Price,Price\nMug,4,5", 'two columns are called "Price"'),

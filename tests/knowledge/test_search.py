@@ -8,7 +8,7 @@ from tests.clients import Talk
 
 BOILERPLATE = "Every piece is checked by our team and made to last."
 CATALOGUE = f"""Handle,Name,SKU,Color,Price,Stock,Description
-alder-jacket,Alder Rain Jacket,AJ-2041,Red,120,3,The shell is fully waterproof. Made in Vietnam. Only $99 this week. {BOILERPLATE}
+alder-jacket,Alder Rain Jacket,AJ-2041,Red,120,3,The shell is fully waterproof. Made in Vietnam. Only $99 now.
 birch-vest,Birch Vest,BV-7,Green,60,0,Filled with goose down. {BOILERPLATE}
 scarf-red,Wool Scarf,WS-1,Red,30,,Knitted in Peru. {BOILERPLATE}
 scarf-blue,Wool Scarf,WS-2,Blue,35,2,Knitted in Chile. {BOILERPLATE}

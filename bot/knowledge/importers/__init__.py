@@ -43,7 +43,8 @@ def read(name: str, data: bytes, decimal: str | None = None) -> Document:
 
 
 def not_empty(document: Document) -> Document:
-    if not (document.products or document.pages or document.orders or document.skipped):
+    is_catalogue = document.format.endswith(tuple(catalogue.name for catalogue in CATALOGUES))
+    if not (document.products or document.pages or document.orders or (is_catalogue and document.skipped)):
         raise Unreadable(f"{document.name}: there is nothing in it to import.")
     return document
 

@@ -101,7 +101,7 @@ def _woocommerce(table: Table) -> Iterator[Entry]:
             _with(
                 row,
                 handle=slug(row["title"]),
-                url=f"/?p={row['id']}" if row["id"] else "",
+                url=f"/?p={row['id'].removesuffix('.0')}" if row["id"] else "",
                 quantity="" if key(row["quantity"]) == "parent" else row["quantity"],
                 backorder="yes" if key(row["oversell"]) in ("1", "notify") else "no",
             ),

@@ -1,6 +1,7 @@
 """Prices, counts, dates and yes-or-no, as people and spreadsheets write them."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
@@ -20,7 +21,7 @@ NO = frozenset(
 SYMBOLS = {"€": "EUR", "£": "GBP", "₹": "INR"}  # "$" and "¥" could each be several currencies.
 
 PRICE = re.compile(
-    r"(?P<before>[^\d.,(\u2212-]{0,5}?)\s*(?P<digits>[.,]?\d[\d.,'\u2019\s]{0,24}?)\s*(?P<after>[^\d.,]{0,5})"
+    r"(?P<before>[^\d.,(#\u2212-]{0,5}?)\s*(?P<digits>[.,]?\d[\d.,'\u2019\s]{0,24}?)\s*(?P<after>[^\d.,]{0,5})"
 )
 EITHER_WAY = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
@@ -29,19 +30,25 @@ def blank(cell: str) -> bool:
     return key(cell) in BLANK
 
 
+def _plain(cell: str) -> str:
+    """A number without full-width digits, or the exponent that a spreadsheet may write it with."""
+    cell = unicodedata.normalize("NFKC", cell)
+    return f"{Decimal(cell):.4f}" if re.fullmatch(r"\d(\.\d+)?[eE][+-]?0?\d", cell) else cell
+
+
 def flag(row: Row, field: str) -> bool | None:
     if blank(row[field]):
         return None
     word = key(re.sub(r"[.,]0+$", "", row[field]))
     if word not in YES | NO:
         raise row.refuse(f'"{row[field]}" is neither yes nor no.')
-    return word in YES and row[field] != "-1"  # WooCommerce writes -1 for a draft.
+    return word in YES and not re.search(r"[-\u2212(]", row[field])  # WooCommerce writes -1 for a draft.
 
 
 def count(row: Row, field: str) -> int | None:
     if blank(row[field]):
         return None
-    digits = re.sub(r"[.,]0{1,2}$|\.0{4}$", "", row[field].lstrip("'").replace("\u2212", "-"))
+    digits = re.sub(r"[.,]0{1,2}$|\.0{4}$", "", _plain(row[field]).lstrip("'").replace("\u2212", "-"))
     if not re.fullmatch(r"[-+]?(\d{1,9}|\d{1,3}([.,'\s]\d{3}){1,2})", digits):
         raise row.refuse(f'"{row[field]}" is not a whole number.')
     return int(re.sub(r"[.,'\s]", "", digits))
@@ -79,7 +86,7 @@ class Prices:
     def read(self, row: Row, field: str) -> Decimal | None:
         if blank(row[field]):
             return None
-        if match := PRICE.fullmatch(row[field]):
+        if match := PRICE.fullmatch(_plain(row[field])):
             digits = match["digits"]
             if EITHER_WAY.fullmatch(digits) and not self._decimal:
                 whole, part = re.split("[.,]", digits)

@@ -1,5 +1,6 @@
 """Shopify's order export: one row for each line item, with the order's own fields on the first."""
 
+from actions.stores import order_number
 from bot.knowledge.importers import cells
 from bot.knowledge.importers.table import Layout, Row, Table
 from bot.knowledge.records import Document, OrderLineRecord, OrderRecord
@@ -31,7 +32,7 @@ def read_orders(name: str, table: Table, decimal: str | None) -> Document:
     document = Document(name, ORDERS.name)
     orders: dict[str, OrderRecord] = {}
     for row in table.rows:
-        if not row["name"]:
+        if not order_number(row["name"]):
             document.skipped.append(f"{row.where}: it names no order")
             continue
         if row["name"] not in orders:

@@ -9,7 +9,7 @@ from bot.knowledge.importers import cells, markup
 from bot.knowledge.importers.catalogues import Catalogue, Entry, slug
 from bot.knowledge.importers.pages import safe_url
 from bot.knowledge.importers.table import Row, Table, key
-from bot.knowledge.records import Document, Line, ProductRecord, VariantRecord
+from bot.knowledge.records import Document, Line, ProductRecord, Unreadable, VariantRecord
 from bot.language import words
 from models.knowledge import Stock
 
@@ -66,12 +66,16 @@ def read_products(name: str, catalogue: Catalogue, table: Table, decimal: str | 
                 lines=_lines(row, attributes),
             )
         )
+    # A file of drafts rightly empties the shelf. One whose names are missing must not.
+    if document.skipped and not document.products and not any(e.hidden for group in groups.values() for e in group):
+        raise Unreadable(f"{document.skipped[0]}, and no other row holds a product either.")
     return document
 
 
 def _title(heads: list[Entry]) -> str:
     """Feeds repeat the variant in each title ("Jeans - Size 8 Tall"), so the product's is the part that they share."""
-    titles = list(dict.fromkeys(" ".join(unescape(entry.row["title"]).split()) for entry in heads))
+    written = (re.sub(r"</?(b|i|em|strong|span|br|p)\b[^<>]*>", " ", entry.row["title"]) for entry in heads)
+    titles = list(dict.fromkeys(" ".join(unescape(title).split()) for title in written))
     alike = takewhile(lambda letters: len(set(letters)) == 1, zip(*titles, strict=False))
     shared = re.match(r"(.+)(?: - |, | / )", "".join(letters[0] for letters in alike)) if len(titles) > 1 else None
     return shared[1] if shared else titles[0]

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -36,7 +37,7 @@ class Layout:
 
     def locate(self, header: Sequence[str]) -> dict[str, int] | None:
         keys = [key(cell) for cell in header]
-        bare = [key(re.sub(r"\(.*\)|\[.*\]", "", cell)) for cell in header]  # "Price (EUR)"
+        bare = [key(re.sub(r"\(.*\)|\[.*\]", "", fold(cell))) for cell in header]  # "Price (EUR)"
         found: dict[str, int] = {}
         for name, aliases in self.columns.items():
             wanted = [key(alias) for alias in aliases.split("|")]
@@ -137,13 +138,20 @@ def _header(top: list[list[str]], layouts: Sequence[Layout]) -> tuple[int, Layou
     return None
 
 
+def _is_total(cells: list[str]) -> bool:
+    label, *rest = filter(None, cells)
+    return key(label) in ("total", "totals", "grandtotal", "subtotal", "sum") and not re.search(
+        r"[^\W\d]", "".join(rest)
+    )
+
+
 def _table(name: str, source: Iterable[list[str]], layouts: Sequence[Layout]) -> Table | None:
     source = iter(source)
     top = list(islice(source, HEADER_WITHIN))
     if not (found := _header(top, layouts)):
         return None
     index, layout, places = found
-    header = [cell.strip() for cell in top[index]]
+    header = [unicodedata.normalize("NFKC", cell).strip() for cell in top[index]]
     if len(header) > MOST_COLUMNS:
         raise Unreadable(f"{name}: more than {MOST_COLUMNS:,} columns.")
     if twice := [header[i] for i in places.values() if header.count(header[i]) > 1]:
@@ -159,7 +167,7 @@ def _table(name: str, source: Iterable[list[str]], layouts: Sequence[Layout]) ->
             raise Unreadable(
                 f"{name}, row {number}: more cells than the header has. Put quotes around text that holds a separator."
             )
-        if any(cells) and cells != header:
+        if any(cells) and cells != header and not _is_total(cells):
             fields = {field: cells[i] for field, i in places.items()}
             rows.append(Row(f"{name}, row {number}", fields, {header[i]: cells[i] for i in others if cells[i]}))
     return Table(layout, {field: header[i] for field, i in places.items()}, rows)

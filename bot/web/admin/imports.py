@@ -31,9 +31,11 @@ def documents(visit: AsManager) -> Response:
 # The form is read by hand: declared as parameters, a stranger's 100 MB would be read before the sign-in is checked.
 @router.post("/knowledge/import", max_body_size=LARGEST_FILE + MEGABYTE)
 async def upload(request: Request, visit: AsManager) -> Response:
-    form = await request.form()
-    files = [file for file in form.getlist("files") if isinstance(file, UploadFile) and file.filename]
-    given: dict[str, bytes | None] = {PureWindowsPath(str(file.filename)).name: await file.read() for file in files}
+    given: dict[str, bytes | None] = {}
+    async with request.form() as form:
+        for file in form.getlist("files"):
+            if isinstance(file, UploadFile) and file.filename:
+                given[PureWindowsPath(file.filename).name] = await file.read()
     if address := str(form.get("address", "")).strip():
         if not is_address(address):
             raise CandorError("The address must start with https:// or http://.")

@@ -1,0 +1,84 @@
+"""The evidence from which the fitted ranker judges whether a candidate answers a question."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot import runtime
+from bot.knowledge import matching
+from bot.knowledge.fields import Fact
+from bot.knowledge.importers.markup import HEADING_JOINT
+from bot.knowledge.index import Index
+from bot.knowledge.questions import Question, core
+from bot.knowledge.sources import Kind, Source
+from bot.language import fold, terms
+from bot.runtime.encoders import Floats
+
+
+@dataclass(frozen=True)
+class Candidate:
+    source: Source
+    vector: Floats | None = None
+    boilerplate: bool = False
+    fact: Fact | None = None
+
+
+def vectors_of(question: str) -> Floats:
+    """The vectors of a whole question and of its core."""
+    return runtime.embedder().embed_words([question, core(question)])
+
+
+def features(index: Index, question: Question, candidates: Sequence[Candidate]) -> list[dict[str, float]]:
+    pairs = [(question.about_it if c.source.product else question.text, c.source.text) for c in candidates]
+    found = []
+    for candidate, (asked, text), reranked in zip(candidates, pairs, runtime.reranker().score(pairs), strict=True):
+        vector = runtime.embedder().embed([text])[0] if candidate.vector is None else candidate.vector
+        found.append(
+            {"cosine": float((vectors_of(asked) @ vector).mean()), "reranker": reranked}
+            | _wording(asked, candidate.source, question)
+            | _standing(index, question, candidate, vector)
+        )
+    # How far each falls short of the best says more than its own score, which varies with the question.
+    for name in ("cosine", "reranker"):
+        best = max((each[name] for each in found), default=0.0)
+        for each in found:
+            each[f"{name}_behind"] = best - each[name]
+    return found
+
+
+def _wording(asked: str, source: Source, question: Question) -> dict[str, float]:
+    title = question.products[0].title if source.product else ""
+    return {
+        "words_of_core": matching.overlap(core(asked), source.text, title),
+        "words_of_whole": matching.overlap(asked, source.text),
+        "worst_word": matching.worst_word(core(asked), source.text, title),
+        "length": math.log(len(source.text.split())),
+        **matching.same_question(core(asked), source.heading.split(HEADING_JOINT)[-1]),
+        **matching.row_fit(asked, "" if source.product else source.quote),
+        **matching.specifics(core(asked), source.text),
+    }
+
+
+def _standing(index: Index, question: Question, candidate: Candidate, vector: Floats) -> dict[str, float]:
+    """What kind of source it is, and whether that kind suits the question."""
+    is_page = candidate.source.product is None
+    subject = [product.handle for product in question.products[:1] if product.handle in index.listings]
+    return {
+        "boilerplate": float(candidate.boilerplate),
+        "saved": float(candidate.source.kind is Kind.ANSWER),
+        "page": float(is_page and not subject),
+        "page_despite_product": float(is_page and bool(subject)),
+        "page_suits_product": float(index.name_vectors(subject)[0] @ vector) if is_page and subject else 0.0,
+        "page_on_other_product": float(is_page and _is_about_another(index, question, candidate.source)),
+        "field": float(candidate.fact is not None),
+        "field_asked": float(bool(candidate.fact and candidate.fact.asked)),
+    }
+
+
+def _is_about_another(index: Index, question: Question, source: Source) -> bool:
+    """Whether a page's sentence singles out some product, and the question is not about that one."""
+    mention = index.names.find(fold(source.quote))
+    if not mention or len(mention.words) < 2 or mention.coverage < 0.3:
+        return False
+    said = set(terms(source.quote))
+    return not any(product in mention.products or set(terms(product.title)) <= said for product in question.products)
