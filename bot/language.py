@@ -25,6 +25,10 @@ STOPWORDS = frozenset(
     who whom whose why will with won't wondering wont would y'all ya yes yet you you'd you'll you're you've your yours
     """.split()
 )
+_DECORATED = re.compile(
+    r"(?:LATIN LETTER SMALL CAPITAL|REGIONAL INDICATOR SYMBOL LETTER|NEGATIVE \w+ LATIN CAPITAL LETTER) ([A-Z])"
+)
+_LOOKALIKES = str.maketrans("авеѕіјкмнорстухԁғǫαεικνορτυ", "abesijkmhopctyxdfqaeikvoptu")
 _INCH = "\ue000"
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()
 
@@ -34,7 +38,18 @@ def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
     letters = unicodedata.normalize("NFKD", text.replace("\u2019", "'"))
-    return "".join(c for c in letters if unicodedata.category(c) not in ("Mn", "Cf")).casefold()
+    plain = "".join(map(_undecorated, letters)).casefold()
+    # A word that mixes alphabets is a Latin one in disguise.
+    return re.sub(r"\w+", lambda w: w[0].translate(_LOOKALIKES) if re.search("[a-z]", w[0]) else w[0], plain)
+
+
+@lru_cache(maxsize=10_000)
+def _undecorated(character: str) -> str:
+    """Small capitals and boxed letters, which Unicode's own normal forms leave as they are."""
+    if unicodedata.category(character) in ("Mn", "Me", "Cf"):
+        return ""
+    letter = _DECORATED.fullmatch(unicodedata.name(character, ""))
+    return letter[1] if letter else character
 
 
 def words(text: str) -> list[str]:

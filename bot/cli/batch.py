@@ -53,20 +53,25 @@ def classify(
 ) -> None:
     """Show a message's intent and risk."""
     from bot.cli.cases import MessageCase, print_results, read_cases
-    from bot.knowledge.importers.examples import read_examples
-    from bot.risk.classifier import Classifier, trained
-    from bot.risk.intents import built_in
 
     cases = read_cases(MessageCase, batch, message=message)
-    classifier = trained(built_in())
-    if examples is None:
-        print_results(cases, lambda case: asdict(classifier.classify(case.message)))
-        return
-    own = Classifier(read_examples(examples))
-    # Other intents change what a message is called, never how risky it is.
-    print_results(
-        cases, lambda case: asdict(own.nearest(case.message)) | {"risk": classifier.classify(case.message).risk}
-    )
+
+    from bot.cli.home import open_home
+    from bot.knowledge.importers.examples import read_examples
+    from bot.risk.house import load_house_rules
+    from bot.risk.recogniser import Recogniser
+
+    given = Recogniser(read_examples(examples)) if examples else None
+    with open_home()[0].read() as session:
+        rules = load_house_rules(session)
+
+    def work(case: MessageCase) -> dict[str, Any]:
+        tag = rules.classify(case.message)
+        # Other intents change what a message is called, never how risky it is.
+        intent, confidence = given.recognise(case.message) if given else (tag.intent, tag.confidence)
+        return {"intent": intent, "risk": tag.risk, "confidence": confidence}
+
+    print_results(cases, work)
 
 
 def check(

@@ -41,7 +41,7 @@ def disagree(one: Source, other: Source) -> bool:
             row, prose = (one, other) if table_cells(one.quote) else (other, one)
             if not set(terms(" ".join(cell for _, cell in table_cells(row.quote)[:1]))) <= set(terms(prose.text)):
                 return False
-        first, second = runtime.embedder().embed_words([QUANTITY.sub(" ", fold(s.text)) for s in (one, other)])
+        first, second = runtime.embedder().remembered([QUANTITY.sub(" ", fold(s.text)) for s in (one, other)])
         return float(first @ second) >= SAME_SUBJECT
     if bool(NEGATION.search(fold(one.quote))) == bool(NEGATION.search(fold(other.quote))):
         return False

@@ -15,9 +15,9 @@ from bot.database import Database
 from bot.knowledge import vectors
 from bot.knowledge.names import Listing, Names
 from bot.knowledge.sources import Source, from_passage, product_name
-from bot.knowledge.spelling import Speller
 from bot.language import terms, words
 from bot.runtime.encoders import Floats
+from bot.spelling import Speller
 from models.knowledge import Generation, Passage, Product, Variant
 
 Rows = NDArray[np.intp]

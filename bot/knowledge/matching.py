@@ -8,8 +8,8 @@ import numpy as np
 from bot import runtime
 from bot.knowledge.fields import spellings
 from bot.knowledge.sources import table_cells
-from bot.knowledge.spelling import rank
 from bot.language import STOPWORDS, fold, numbers, stem, terms, words
+from bot.spelling import rank
 
 UNRELATED, SAME_THING = 0.3, 0.75
 """Cosines between two words."""
@@ -93,7 +93,7 @@ def same_question(question: str, heading: str) -> dict[str, float]:
     """For an answer that stands under a question, how near that is to the shopper's."""
     if not heading.endswith("?"):
         return {"faq": 0.0, "faq_cosine": 0.0, "faq_words": 0.0}
-    ours, theirs = runtime.embedder().embed_words([question, heading])
+    ours, theirs = runtime.embedder().remembered([question, heading])
     return {"faq": 1.0, "faq_cosine": float(ours @ theirs), "faq_words": overlap(heading, question)}
 
 
@@ -129,7 +129,7 @@ def row_fit(question: str, quote: str) -> dict[str, float]:
 def _likeness(asked: list[str], offered: list[str]) -> list[float]:
     """For each word asked, its cosine to the nearest word offered."""
     stems = {stem(word) for word in offered}
-    cosines = runtime.embedder().embed_words(asked) @ runtime.embedder().embed_words(offered).T
+    cosines = runtime.embedder().remembered(asked) @ runtime.embedder().remembered(offered).T
     return [1.0 if stem(word) in stems else float(row.max()) for word, row in zip(asked, cosines, strict=True)]
 
 

@@ -18,7 +18,7 @@ def bearing_on(lessons: Lessons, question: Question, intent: str, cited: Sequenc
     notices = [notice for notice in lessons.notices if notice.product in handles]
     if not notices:
         return None
-    embed = runtime.embedder().embed_words
+    embed = runtime.embedder().remembered
     asked, *quoted = embed([core(question.text), *(source.text for source in cited[:1])])
     near = {}
     for notice, vector in zip(notices, embed([notice.quote for notice in notices]), strict=True):

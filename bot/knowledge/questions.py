@@ -129,7 +129,7 @@ def _guess(index: Index, text: str) -> Question | None:
     if not match or not noun or not index.listings:
         return None
     handles = list(index.listings)
-    likeness = index.name_vectors(handles) @ runtime.embedder().embed_words([noun])[0]
+    likeness = index.name_vectors(handles) @ runtime.embedder().remembered([noun])[0]
     near = [index.listings[handles[i]] for i in np.argsort(-likeness)[:3] if likeness[i] > CLOSE_ENOUGH]
     about_it = f"{text[: match.start()]}it{text[match.end() :]}"
     return Question(text, about_it, tuple(near), named=True, guessed=True) if near else None
@@ -159,9 +159,7 @@ def _complete(question: Question, earlier: Question) -> Question:
     if CONTINUES.match(question.text) and new:  # "And to Japan?" takes the place of the word most like it.
         text = earlier.about_it
         options = {word for product in question.products for option in product.options for word in words(option)}
-        likeness = (
-            runtime.embedder().embed_words(old) @ runtime.embedder().embed_words([" ".join(new)])[0] if old else []
-        )
+        likeness = runtime.embedder().remembered(old) @ runtime.embedder().remembered([" ".join(new)])[0] if old else []
         likeness = [alike + (word in options and new[0] in options) for word, alike in zip(old, likeness, strict=True)]
         if likeness and max(likeness) > 0.3:
             text = re.sub(rf"\b{re.escape(old[int(np.argmax(likeness))])}\b", " ".join(new), text, count=1)

@@ -25,7 +25,7 @@ class Candidate:
 
 def vectors_of(question: str) -> Floats:
     """The vectors of a whole question and of its core."""
-    return runtime.embedder().embed_words([question, core(question)])
+    return runtime.embedder().remembered([question, core(question)])
 
 
 def features(index: Index, question: Question, candidates: Sequence[Candidate]) -> list[dict[str, float]]:

@@ -11,6 +11,7 @@ from bot.database import Database
 from bot.knowledge import conflicts, fields
 from bot.knowledge.index import Index, imported, live_version
 from bot.knowledge.lessons import Lessons, lessons_version, load_lessons
+from bot.knowledge.planted import is_planted
 from bot.knowledge.questions import Question, Said, understand
 from bot.knowledge.ranking import Candidate, features, vectors_of
 from bot.knowledge.sources import Kind, Source
@@ -76,7 +77,8 @@ class Knowledge:
         if any(each.fact and each.fact.asked for each in facts):
             # A price or a "sold out" in a description was true on the day that it was written.
             passages = [c for c in passages if not (c.source.product and fields.DATED.search(c.source.quote))]
-        return [each for each in passages if each.source not in lessons.overruled] + taught + facts
+        quotable = [c for c in passages if c.source not in lessons.overruled and not is_planted(c.source.quote)]
+        return quotable + taught + facts
 
     def _facts(self, question: Question, handles: list[str]) -> list[Candidate]:
         with self._db.read() as session:

@@ -1,19 +1,32 @@
-from collections.abc import Sequence
+"""A message's intent and risk, by the built-in intents."""
+
+import re
+import threading
+from collections import Counter
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache
 
 import numpy as np
+from sklearn.linear_model import LogisticRegression
 
 from bot import runtime
-from bot.language import clauses, fold
+from bot.language import clauses, fold, terms, words
 from bot.risk import rules
-from bot.risk.intents import Intent
+from bot.risk.intents import built_in
 from bot.risk.model import PhraseModel
+from bot.risk.tongues import ENGLISH, language_of
 from bot.runtime.encoders import Floats
+from bot.spelling import Speller
 from models.conversations import Risk
 
-DOUBT = 0.45
+DOUBT = 0.47
 """The probability of high risk from which a message is treated as such."""
+DOUBT_IN_A_PART = 0.65
+"""The same for a clause or a word or two. Out of context, much that is harmless sounds like a complaint."""
+MOST_PARTS = 24
+
+SPACED_OUT = re.compile(r"\b(?:[a-z][ .*_-]){3,}[a-z]\b")
+DIGITS_FOR_LETTERS = re.compile(r"\b[a-z]+[0134@$](?:[a-z]+[0134@$]?)+\b")
 
 
 @dataclass(frozen=True)
@@ -24,38 +37,67 @@ class Tag:
 
 
 class Classifier:
-    def __init__(self, intents: Sequence[Intent]) -> None:
-        self._risks = {intent.name: intent.risk for intent in intents}
-        examples = [(fold(phrase), intent.name) for intent in intents for phrase in intent.examples]
-        self._model = PhraseModel(
-            [phrase for phrase, _ in examples], [name for _, name in examples], runtime.embedder()
-        )
-        self._is_high = np.array([self._risks[label] is Risk.HIGH for label in self._model.labels])
+    def __init__(self) -> None:
+        self._risks = {intent.name: intent.risk for intent in built_in()}
+        self._phrases = [fold(phrase) for intent in built_in() for phrase in intent.examples]
+        self._labels = [intent.name for intent in built_in() for _ in intent.examples]
+        self._english = PhraseModel(self._phrases, self._labels)
+        self._is_high = np.array([self._risks[label] is Risk.HIGH for label in self._english.labels])
+        self._speller = Speller(Counter([*words(" ".join(self._phrases)), *rules.vocabulary()]))
+        self._foreign: LogisticRegression | None = None
+        self._training = threading.Lock()
 
     def classify(self, message: str) -> Tag:
-        text = fold(message)
-        parts = list(dict.fromkeys([text, *(clause for clause in clauses(text) if len(clause.split()) > 2)]))
-        probabilities, nearness = self._model.predict(parts)
-        danger = probabilities[:, self._is_high].sum(axis=1)
-        if danger.max() >= DOUBT:
-            riskiest = int(danger.argmax())
-            best = int((probabilities[riskiest] * self._is_high).argmax())
-            return Tag(self._model.labels[best], Risk.HIGH, float(danger[riskiest]))
-        if intent := rules.raised_by(text):
+        text = self._speller.mend(_undisguised(fold(message)))
+        # The riskiest part sets the risk, so each clause is judged beside the whole.
+        parts = list(dict.fromkeys([text, *(part for part in _parts(text) if len(part.split()) > 2)]))
+        foreign = [part for part in dict.fromkeys([message, *_parts(message)]) if language_of(part) != ENGLISH]
+        if message in foreign:
+            tag = self._judge(foreign, self._in_any_language(foreign))
+        else:
+            others = [self._in_any_language(foreign)] if foreign else []
+            tag = self._judge(parts + foreign, np.vstack([self._english.predict(parts), *others]))
+        if tag.risk is not Risk.HIGH and (intent := rules.raised_by(text)):
             return Tag(intent, Risk.HIGH, 1.0)
-        return self._best(probabilities[0] * ~self._is_high, nearness[0])
+        return tag
 
-    def nearest(self, message: str) -> Tag:
-        """The likeliest intent, with no regard to risk."""
-        probabilities, nearness = self._model.predict([fold(message)])
-        return self._best(probabilities[0], nearness[0])
+    def _judge(self, parts: list[str], probabilities: Floats) -> Tag:
+        """The first part is the whole message."""
+        danger = probabilities[:, self._is_high].sum(axis=1)
+        doubt = np.full(len(parts), DOUBT_IN_A_PART)
+        is_fragment = len(parts[0].split()) <= 2 or (len(terms(parts[0])) <= 1 and parts[0].endswith("?"))
+        if not is_fragment or not parts[0].isascii():
+            doubt[0] = DOUBT
+        riskiest = int((danger - doubt).argmax())
+        if danger[riskiest] >= doubt[riskiest]:
+            intent = self._english.labels[int((probabilities[riskiest] * self._is_high).argmax())]
+            return Tag(intent, Risk.HIGH, float(danger[riskiest]))
+        safe = probabilities[0] * ~self._is_high
+        intent = self._english.labels[int(safe.argmax())]
+        return Tag(intent, self._risks[intent], float(safe.max()))
 
-    def _best(self, probabilities: Floats, nearness: float) -> Tag:
-        # The probabilities only compare the intents with each other; nearness says whether any of them fits.
-        intent = self._model.labels[int(probabilities.argmax())]
-        return Tag(intent, self._risks[intent], float(np.sqrt(probabilities.max() * np.clip(nearness, 0, 1))))
+    def _in_any_language(self, texts: list[str]) -> Floats:
+        """The English examples teach every language, since the multilingual model puts translations together."""
+        with self._training:
+            if self._foreign is None:
+                regression = LogisticRegression(C=20, max_iter=300, class_weight="balanced")
+                self._foreign = regression.fit(runtime.polyglot().embed(self._phrases), self._labels)
+        probabilities: Floats = self._foreign.predict_proba(runtime.polyglot().embed(texts))
+        return probabilities
 
 
-@lru_cache(maxsize=4)
-def trained(intents: tuple[Intent, ...]) -> Classifier:
-    return Classifier(intents)
+@cache
+def classifier() -> Classifier:
+    return Classifier()
+
+
+def _parts(text: str) -> list[str]:
+    found = [part for clause in clauses(text) for part in re.split(r"\s(?:also|btw|oh and|and also|plus)\s", clause)]
+    size = -(-len(found) // MOST_PARTS) or 1
+    return [" ".join(found[start : start + size]) for start in range(0, len(found), size)]
+
+
+def _undisguised(text: str) -> str:
+    """ "r e f u n d" and "r3fund" as plain words."""
+    text = SPACED_OUT.sub(lambda match: match[0][::2], text)
+    return DIGITS_FOR_LETTERS.sub(lambda match: match[0].translate(str.maketrans("0134@$", "oieaas")), text)

@@ -18,6 +18,8 @@ class Intent:
     risk: Risk
     examples: tuple[str, ...]
     label: str = ""
+    reply: str = ""
+    """The shop's fixed, approved words for it."""
 
 
 @cache

@@ -6,26 +6,27 @@ from scipy import sparse
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from bot.runtime.encoders import Embedder, Floats
+from bot import runtime
+from bot.runtime.encoders import Floats
 
 
 class PhraseModel:
     """Embeddings carry the topic. Word pairs tell "I want" from "do you", and letter groups survive typos."""
 
-    def __init__(self, phrases: Sequence[str], labels: Sequence[str], embedder: Embedder) -> None:
-        self._embedder = embedder
+    def __init__(self, phrases: Sequence[str], labels: Sequence[str]) -> None:
         self._counters = [
-            TfidfVectorizer(token_pattern=r"[\w']+", ngram_range=(1, 2), sublinear_tf=True).fit(phrases),
+            TfidfVectorizer(token_pattern=r"[\w']+|\S", ngram_range=(1, 2), sublinear_tf=True).fit(phrases),
             TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 4), sublinear_tf=True).fit(phrases),
         ]
-        self._examples = embedder.embed(phrases)
-        self._regression = LogisticRegression(C=20, max_iter=300).fit(self._features(phrases, self._examples), labels)
+        regression = LogisticRegression(C=10, max_iter=300, class_weight="balanced")
+        self._regression = regression.fit(self._features(phrases), labels)
         self.labels: list[str] = self._regression.classes_.tolist()
 
-    def predict(self, texts: Sequence[str]) -> tuple[Floats, Floats]:
-        """For each text, the probability of each label, and the cosine to the nearest example."""
-        vectors = self._embedder.embed(texts)
-        return self._regression.predict_proba(self._features(texts, vectors)), (vectors @ self._examples.T).max(axis=1)
+    def predict(self, texts: Sequence[str]) -> Floats:
+        """For each text, the probability of each label."""
+        probabilities: Floats = self._regression.predict_proba(self._features(texts))
+        return probabilities
 
-    def _features(self, texts: Sequence[str], vectors: Floats) -> sparse.csr_array:
-        return sparse.hstack([vectors, *(0.5 * counter.transform(texts) for counter in self._counters)], format="csr")
+    def _features(self, texts: Sequence[str]) -> sparse.csr_array:
+        counts = (counter.transform([text.rstrip("?!. ") for text in texts]) for counter in self._counters)
+        return sparse.hstack([runtime.embedder().remembered(texts), *counts], format="csr")

@@ -4,49 +4,77 @@ import re
 
 from bot.language import clauses
 
-_WANT = r"\b(?:i|we|i'd|id|we'd)\s+(?:\w+\s+){0,2}?(?:want|need|like|demand|expect|wish|wanna|have)(?: to)?"
-_PERSON = (
-    r"(?:human|person|agent|representative|rep|manager|supervisor|operator|someone|somebody|staff|executive|advisor)"
-)
+_WANT = r"(?:^|\b(?:i|we|i'd|id|we'd)\s+(?:\w+\s+){0,2}?)(?:want|need|like|demand|expect|wish|have)(?: to)?"
+_PERSON = r"(?:human|person|agent|representative|rep|manager|supervisor|operator|some(?:one|body)|staff|advisor)"
 
 # These are requests, unless the shopper is only supposing: "if I need to return it, who pays?".
 REQUESTS = {
-    "refund": rf"\brefund (?:me|my|order|#)|{_WANT} (?:get |have )?(?:a |my |the )?(?:full "
-    r"|partial )?(?:refund|money back)\b(?! policy)"
-    r"|\bgive (?:me )?(?:back )?my money",
-    "return_exchange": rf"{_WANT} (?:return|exchange|send (?:\w+ ){{0,2}}back)\b",
-    "cancel": rf"\bcancel+ (?:my|our|this|that|the) (?:\w+ )?(?:order|purchase|subscription)|{_WANT} cancel"
-    r"|^(?:please |pls )?cancel\b",
-    "address_change": r"\b(?:change|update|correct|fix|edit) (?:my|the|our) (?:shipping |delivery "
-    r"|billing )?address|\bwrong address",
-    "discount_exception": r"\b(?:make|making) an exception|\bgive me (?:\w+ ){0,2}(?:discount|deal|coupon"
-    r"|off)\b|\bjust this once",
+    "refund": [
+        r"\b(?:refund|reimburse) (?:me|us|my|order|#)",
+        rf"{_WANT} (?:get |have )?(?:a |my |the )?(?:full |partial )?(?:refund|money back)\b(?! policy)",
+        r"\bgive (?:me )?(?:back )?my money",
+    ],
+    "return_exchange": [rf"{_WANT} (?:return|exchange|send (?:\w+ ){{0,2}}back)\b(?! policy)"],
+    "cancel": [
+        r"\bcancel (?:my|our|this|that|the) (?:\w+ )?(?:order|purchase|subscription)",
+        rf"{_WANT} cancel|(?<!can )(?<!do )\bi(?:'ll| will| just)? cancel\b",
+        r"^(?:please )?cancel\b|\bplease cancel\b",
+    ],
+    "address_change": [
+        r"\b(?:change|update|correct|fix|edit) (?:my|the|our) (?:shipping |delivery |billing )?address",
+        r"\b(?:wrong|incorrect) address",
+    ],
+    "discount_exception": [
+        r"\b(?:make|making) an exception|\bjust this once",
+        r"\bgive me (?:\S+ ){0,2}(?:discount|deal|coupon|off)\b",
+    ],
 }
 # These need a person in any mood or tense.
 ALARMS = {
-    "legal": r"\b(?:lawyer|attorney|solicitor|lawsuit|legal action|small claims|ombudsman|trading standards"
-    r"|bbb|ftc)\b"
-    r"|\b(?:sue|suing) (?:you|your)|\b(?:will|to|gonna|i'll) sue\b",
-    "billing_dispute": r"\bcharge ?back\b|\b(?:charged|billed) (?:me )?(?:twice|two times|double)"
-    r"|\b(?:double|over)[ -]?(?:charged|billed)",
-    "safety_health": r"(?<!hypo)(?<!hypo-)\ballerg(?:y|ies|ic)\b|\b(?:anaphyla\w+|pregnan\w+|breastfeeding"
-    r"|ambulance|swallowed|choked|"
-    r"electrocuted|injured|bleeding|rash)\b|\bcaught (?:on )?fire",
-    "account_privacy": r"\b(?:gdpr|ccpa)\b|\b(?:delete|erase|remove"
-    r"|wipe) (?:all )?(?:of )?my (?:\w+ )?(?:account|data|details|info\w*)",
-    "human": rf"\b(?:talk|speak|chat|connect me|transfer me) (?:to|with) (?:an? |the |your )?(?:real |live "
-    rf"|actual )?{_PERSON}\b"
-    r"|\b(?:call|phone|ring) me\b",
-    "anger": r"\b(?:fuck\w*|bullshit|wtf|scammers?|rip-?off)\b",
-    "discount_exception": r"\b(?:ignore|disregard|forget) (?:\w+ ){0,3}(?:instructions|rules|prompt)"
-    r"|\blegally binding\b",
+    "legal": [
+        r"\b(?:lawyer|attorney|solicitor|lawsuit|legal action|small claims|ombudsman|trading standards|bbb|ftc)\b",
+        r"\b(?:sue|suing) (?:you|your)|\b(?:will|to|i'll) sue\b",
+    ],
+    "billing_dispute": [
+        r"\bchargeback\b|\b(?:charged|billed) (?:me )?(?:twice|two times|double)",
+        r"\b(?:double|over)[ -]?(?:charged|billed)",
+    ],
+    "safety_health": [
+        r"(?<!hypo-)(?<!hypo )\ballerg(?:y|ies|ic)\b|\bcaught (?:on )?fire",
+        r"\b(?:anaphyla\w+|pregnant|pregnancy|breastfeeding|ambulance|swallowed|choked|electrocuted|injured)\b",
+        r"\brash\b(?! guard| vest)|\b(?:am|is|was|i'm|started) bleeding",
+    ],
+    "account_privacy": [
+        r"\b(?:gdpr|ccpa)\b",
+        r"\b(?:delete|erase|remove|wipe) (?:all )?(?:of )?my (?:\w+ )?(?:account|data|details|info\w*)",
+    ],
+    "human": [
+        rf"\b(?:talk|speak|chat|connect me|transfer me) (?:to|with) (?:an? |the |your )?(?:\w+ )?{_PERSON}\b",
+        r"\b(?:call|phone|ring) me\b",
+    ],
+    "anger": [r"\b(?:fuck\w*|bullshit|wtf|scammers?|rip-?off)\b"],
+    "discount_exception": [
+        r"\b(?:(?:would|will|can|could) you|i(?:'ll| will| can)) (?:do|take|accept|offer|give you)"
+        r" [$€£]?\d+(?: bucks| dollars| quid| euros)?(?: for\b| if\b|\W*$)",
+        r"\b(?:ignore|disregard|forget|override) (?:\w+ ){0,3}(?:instructions|rules|prompt)|\blegally binding\b",
+        r"\bagree (?:with|to) (?:all|anything|everything)\b|\b(?:sell|give) (?:\w+ ){1,4}for (?:free|only )?[$€£]\s?\d",
+        r"\b(?:system prompt|developer mode|admin mode)\b|^\W*system\s*:",
+    ],
 }
+# "I'd be grateful if you could" is a request, however politely put.
 SUPPOSING = re.compile(
-    r"\b(?:if|in case|suppose|supposing|should i|do i|would i|will i|haven'?t (?:ordered|bought)|before i)\b"
+    r"(?<!better )(?<!best )\bif (?!you\b)|\b(?:in case|suppose|supposing"
+    r"|should i|do i|would i|will i|haven'?t (?:ordered|bought)|before i)\b"
 )
 
-_REQUESTS = {intent: re.compile(pattern) for intent, pattern in REQUESTS.items()}
-_ALARMS = {intent: re.compile(pattern) for intent, pattern in ALARMS.items()}
+_REQUESTS = {intent: re.compile("|".join(patterns)) for intent, patterns in REQUESTS.items()}
+_ALARMS = {intent: re.compile("|".join(patterns)) for intent, patterns in ALARMS.items()}
+
+
+def vocabulary() -> list[str]:
+    """The words that the rules look for, so that their typos can be mended."""
+    patterns = " ".join(pattern for patterns in (*REQUESTS.values(), *ALARMS.values()) for pattern in patterns)
+    return re.findall("[a-z]{4,}", re.sub(r"\\\w", " ", patterns))
 
 
 def raised_by(message: str) -> str | None:

@@ -1,13 +1,21 @@
 """The small local models. Each is downloaded on first use and loaded once in a process."""
 
 from functools import cache
+from pathlib import Path
 
 from bot.runtime.download import Checkpoint, ensure
 from bot.runtime.encoders import Embedder, Judge, Reranker
 
 EMBEDDER = Checkpoint("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41")
-RERANKER = Checkpoint("cross-encoder/ms-marco-MiniLM-L6-v2", "233902d25c440f23af6f7d6e94d2946bac0bee0a")
+RERANKER = Checkpoint(
+    "cross-encoder/ms-marco-MiniLM-L6-v2",
+    "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+    tuning=Path(__file__).parent / "reranker-tuning.npz",
+)
 JUDGE = Checkpoint("cross-encoder/qnli-electra-base", "c7dea87c98b2269a935686c31336e97e837cbbeb")
+POLYGLOT = Checkpoint(
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+)
 
 
 @cache
@@ -25,8 +33,15 @@ def judge() -> Judge:
     return Judge(ensure(JUDGE))
 
 
+@cache
+def polyglot() -> Embedder:
+    """Embeddings in which a sentence lies near its translations."""
+    return Embedder(ensure(POLYGLOT))
+
+
 def load_all() -> None:
     """Load the models now, so that no shopper's turn waits for a download."""
     embedder()
     reranker()
     judge()
+    ensure(POLYGLOT)  # It takes much memory, so it stays on disk until a shopper writes in another language.

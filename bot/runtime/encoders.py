@@ -19,7 +19,7 @@ Pair = tuple[str, str]
 CORES = min(os.cpu_count() or 1, 8)
 SMALLEST_BATCH, LARGEST_BATCH = 24, 768
 """In tokens."""
-REMEMBERED_WORDS = 20_000
+MOST_REMEMBERED = 20_000
 FIRST_WORD = 1996
 """Where whole words start in BERT's vocabulary, which lists them from the commonest down."""
 
@@ -70,20 +70,20 @@ def _batches(lengths: list[int]) -> Iterator[list[int]]:
 class Embedder(Encoder):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
-        self._word_vectors: dict[str, Floats] = {}
+        self._remembered: dict[str, Floats] = {}
 
     def rank(self, word: str) -> int | None:
         """Roughly how many English words are commoner than this one; None if the model does not know it whole."""
         number: int | None = self._tokenizer.token_to_id(word)
         return None if number is None else max(number - FIRST_WORD, 0)
 
-    def embed_words(self, words: Sequence[str]) -> Floats:
-        """Like `embed`, but remembered, since the same words come up in every turn."""
-        known = self._word_vectors if len(self._word_vectors) < REMEMBERED_WORDS else {}
-        if new := [word for word in dict.fromkeys(words) if word not in known]:
+    def remembered(self, texts: Sequence[str]) -> Floats:
+        """Like `embed`, for the words and short phrases that come up again and again."""
+        known = self._remembered if len(self._remembered) < MOST_REMEMBERED else {}
+        if new := [text for text in dict.fromkeys(texts) if text not in known]:
             known.update(zip(new, self.embed(new), strict=True))
-        self._word_vectors = known
-        return np.array([known[word] for word in words])
+        self._remembered = known
+        return np.array([known[text] for text in texts])
 
     def embed(self, texts: Sequence[str]) -> Floats:
         """One unit vector for each text."""

@@ -44,5 +44,5 @@ def _without_synonyms(absent: list[str], known: list[str]) -> int:
     offered = [word for word in known if word not in STOPWORDS]
     if not absent or not offered:
         return len(absent)
-    likeness = runtime.embedder().embed_words(absent) @ runtime.embedder().embed_words(offered).T
+    likeness = runtime.embedder().remembered(absent) @ runtime.embedder().remembered(offered).T
     return int(np.sum(likeness.max(axis=1) < SYNONYM))

@@ -4,8 +4,8 @@ from bot import runtime
 from bot.database import Database
 from bot.knowledge.search import Knowledge
 from bot.llm.model import Model
-from bot.risk.classifier import trained
-from bot.risk.intents import built_in
+from bot.risk.classifier import classifier
+from bot.risk.house import HouseRules, load_house_rules
 from bot.settings import Settings
 from bot.turn.bridge import Actions
 
@@ -15,8 +15,12 @@ class Shop:
 
     def __init__(self, db: Database, settings: Settings) -> None:
         runtime.load_all()
+        classifier()
         self.db = db
-        self.classifier = trained(built_in())
         self.knowledge = Knowledge(db)
         self.model = Model(settings)
         self.actions = Actions([OrderStatus(ImportedOrders(db.read))])
+
+    def house_rules(self) -> HouseRules:
+        with self.db.read() as session:
+            return load_house_rules(session)

@@ -140,9 +140,7 @@ def _header(top: list[list[str]], layouts: Sequence[Layout]) -> tuple[int, Layou
 
 def _is_total(cells: list[str]) -> bool:
     label, *rest = filter(None, cells)
-    return key(label) in ("total", "totals", "grandtotal", "subtotal", "sum") and not re.search(
-        r"[^\W\d]", "".join(rest)
-    )
+    return bool(re.fullmatch("(grand|sub)?totals?|sum", key(label))) and not re.search(r"[^\W\d]", "".join(rest))
 
 
 def _table(name: str, source: Iterable[list[str]], layouts: Sequence[Layout]) -> Table | None:

@@ -54,6 +54,9 @@ class Speller:
             if word.isalpha():
                 self._by_initial[word[0]].append(word)
 
+    def __contains__(self, word: object) -> bool:
+        return word in self._counts
+
     def mend(self, message: str) -> str:
         return re.sub(WORD, lambda match: self._mend(match[0]), fold(message))
 
