@@ -97,6 +97,8 @@ class Turn(Base):
     last_seq: Mapped[int]
     status: Mapped[TurnStatus] = mapped_column(default=TurnStatus.OPEN, index=True)
     attempts: Mapped[int] = mapped_column(default=0)
+    not_before: Mapped[datetime] = mapped_column(default=now)
+    """The shopper may still be typing until then."""
     lease: Mapped[str | None]
     lease_until: Mapped[datetime] = mapped_column(default=now)
     created_at: Mapped[datetime] = mapped_column(default=now, index=True)

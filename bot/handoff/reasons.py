@@ -11,6 +11,11 @@ class Reason(StrEnum):
     LOW_CONFIDENCE = "low_confidence"
     NO_ANSWER = "no_answer"
     UNSUPPORTED = "unsupported"
+    PROMISE = "promise"
+    OTHER_LANGUAGE = "other_language"
+    FIXED_REPLY = "fixed_reply"
+    RECOMMENDED = "recommended"
+    FRAGMENT = "fragment"
     CONFLICT = "conflict"
     HIGH_RISK = "high_risk"
     MODEL_FAILED = "model_failed"
@@ -30,6 +35,11 @@ WORDS = {
     Reason.LOW_CONFIDENCE: "Not sure enough of its answer",
     Reason.NO_ANSWER: "The shop's pages don't say",
     Reason.UNSUPPORTED: "The draft went beyond its sources",
+    Reason.PROMISE: "The draft promised something",
+    Reason.OTHER_LANGUAGE: "Written in another language",
+    Reason.FIXED_REPLY: "The shop's fixed reply",
+    Reason.RECOMMENDED: "Suggested products",
+    Reason.FRAGMENT: "Too little to go on",
     Reason.CONFLICT: "Two sources disagree",
     Reason.HIGH_RISK: "Only a person may decide this",
     Reason.MODEL_FAILED: "The model failed",

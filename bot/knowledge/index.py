@@ -1,5 +1,6 @@
 """A process's own disposable copy of the live knowledge, arranged for searching."""
 
+import heapq
 import logging
 import sys
 from collections import Counter, defaultdict
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from bot import runtime
 from bot.database import Database
 from bot.knowledge import vectors
 from bot.knowledge.names import Listing, Names
@@ -78,6 +80,15 @@ class Index:
         keywords = self._keywords.get_scores(known)[texts] if known else np.zeros(len(rows))
         scores = (self._vectors[texts] @ asked.T).max(axis=1) + KEYWORD_WEIGHT * keywords / max(keywords.max(), 1)
         return [int(row) for row in rows[np.argsort(-scores, kind="stable")[:count]]]
+
+    def products_like(self, subject: str, handles: Sequence[str], count: int) -> dict[str, float]:
+        """Of these products, the nearest to a subject, by their names and by their nearest passages."""
+        cosines = self._vectors @ runtime.embedder().remembered([subject])[0]
+        scores = {}
+        for handle in handles:
+            by_name = cosines[self._name_of[handle]]
+            scores[handle] = float(by_name + cosines[self._text_of[self.rows(handle)]].max(initial=by_name)) / 2
+        return {handle: scores[handle] for handle in heapq.nlargest(count, scores, key=scores.__getitem__)}
 
     def vector(self, row: int) -> Floats:
         vector: Floats = self._vectors[self._text_of[row]]

@@ -35,13 +35,22 @@ class ModelFailed(Exception):
 class Model:
     def __init__(self, settings: Settings) -> None:
         self.name = settings.model
+        self.is_local = settings.model == LOCAL_MODEL
         self._settings = settings
         self._refused: set[str] = set()
         """Parameters that the model has turned down. No table of models gets these right."""
 
     def draft(self, messages: Messages, sources: Sequence[Source]) -> Draft:
+        reply, tokens = self._reply(messages, logprobs=True, temperature=0)
+        knows = not drafts.ADMITS_NOT_KNOWING.match(reply)
+        return drafts.parse(reply, sources, tokens, self._samples(messages) if knows else [])
+
+    def write(self, messages: Messages) -> str:
+        return self._reply(messages, temperature=0)[0].strip()
+
+    def _reply(self, messages: Messages, **wanted: object) -> tuple[str, tuple[Token, ...] | None]:
         try:
-            choice = self._complete(messages, logprobs=True, temperature=0)[0]
+            choice = self._complete(messages, **wanted)[0]
             reply, tokens = choice.message.content, _tokens(choice)
         except Exception as error:  # litellm's errors share no base class of its own.
             raise ModelFailed(f"{type(error).__name__}: {error}") from error
@@ -49,8 +58,7 @@ class Model:
             raise ModelFailed("The reply was empty or far too long.")
         if choice.finish_reason in ("length", "content_filter"):
             raise ModelFailed(f"The reply was cut off ({choice.finish_reason}).")
-        knows = not drafts.ADMITS_NOT_KNOWING.match(reply)
-        return drafts.parse(reply, sources, tokens, self._samples(messages) if knows else [])
+        return reply, tokens
 
     def _samples(self, messages: Messages) -> list[str]:
         try:

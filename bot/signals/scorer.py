@@ -8,6 +8,7 @@ from bot.llm.drafts import Draft
 from bot.settings import LOCAL_MODEL
 from bot.signals import consistency, grounding, tokens
 from bot.signals.grounding import Sentence
+from bot.signals.promises import promised
 
 Signals = dict[str, float | None]
 """None stands for a signal that the model or the caller could not give."""
@@ -26,6 +27,8 @@ class Score:
     sentences: list[Sentence]
     grounded: bool
     """False if it cites nothing real, or has a sentence, number or link that its sources lack."""
+    promise: str | None
+    """A sentence that promises what no code has done."""
 
 
 def score(draft: Draft, question: str, about_it: str, model: str) -> Score:
@@ -43,7 +46,9 @@ def score(draft: Draft, question: str, about_it: str, model: str) -> Score:
     calibrator = shipped("quoted" if model == LOCAL_MODEL else "written")
     borne_out = all(sentence.support >= LEAST_SUPPORT for sentence in sentences)
     grounded = bool(draft.cited) and not draft.cites_missing and borne_out
-    return Score(calibrator.probability(features(signals)), signals, sentences, grounded)
+    return Score(
+        calibrator.probability(features(signals)), signals, sentences, grounded, promised(draft.text, draft.cited)
+    )
 
 
 def features(signals: Signals) -> dict[str, float]:

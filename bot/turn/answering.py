@@ -7,6 +7,8 @@ from dataclasses import replace
 from bot.handoff.reasons import Reason
 from bot.knowledge import conflicts
 from bot.knowledge.questions import PRONOUN, Question
+from bot.knowledge.sources import the
+from bot.language import listed
 from bot.llm import prompt
 from bot.llm.model import ModelFailed
 from bot.signals.scorer import score
@@ -51,11 +53,12 @@ def ask_which_product(question: Question, reply: Reply, *, about_a_product: bool
     from_a_page = reply.decision is Decision.ANSWER and sources[0].product is None
     if from_a_page or reply.reason is Reason.MODEL_FAILED:
         return reply
-    asking = replace(reply, decision=Decision.CLARIFY, reason=Reason.WHICH_PRODUCT, choices=())
+    asking = replace(reply, decision=Decision.CLARIFY, reason=Reason.WHICH_PRODUCT, choices=(), cards=())
     is_choosing = reply.decision is Decision.ANSWER and re.search(r"\b(which|any of)\b", question.text)
     if question.guessed or (len(question.products) > 1 and about_a_product and not is_choosing):
-        text = wording.DID_YOU_MEAN if question.guessed else wording.WHICH_OF_THESE
-        return replace(asking, text=text, choices=_choices(question))
+        choices = _choices(question)
+        names = listed([the(choice.text) for choice in choices], "or")
+        return replace(asking, text=wording.which_of(names, guessed=question.guessed), choices=choices)
     if not question.products and about_a_product and PRONOUN.search(question.text):
         return replace(asking, text=wording.WHICH_PRODUCT)
     return reply

@@ -15,6 +15,7 @@ MOST_LOOKUPS = 3
 _CODE = r"((?:[a-z]{1,4}-?)?\d{3,12}(?:-?[a-z])?)\b"
 MARKED_NUMBER = re.compile(rf"(?:#\s?|\border\b\W*(?:(?:number|num|no|nr|id|is)\b\W*)*){_CODE}", re.I)
 BARE_NUMBER = re.compile(rf"(?<![\w$€£.,/-]){_CODE}(?![.,/-]\d)", re.I)
+LACKS_DETAILS = re.compile(r"\b(don.?t|do not|can.?t|cannot) (have|know|find|remember)\b|\b(forgot|no idea)\b", re.I)
 
 
 def details(message: str) -> tuple[str | None, str | None]:
@@ -29,7 +30,8 @@ def is_lookup(inquiry: Inquiry, tag: Tag) -> bool:
     number, email = details(inquiry.message)
     if tag.intent == ORDER_STATUS or (number and email):
         return True
-    return inquiry.memory.finding_order and bool(email or (number and is_only_details(inquiry.message)))
+    goes_on = email or (number and is_only_details(inquiry.message)) or LACKS_DETAILS.search(inquiry.message)
+    return inquiry.memory.finding_order and bool(goes_on)
 
 
 def is_only_details(message: str) -> bool:
@@ -53,6 +55,8 @@ def look_up(inquiry: Inquiry, actions: Actions) -> Reply:
     number, email = memory.order_number, memory.email
     if memory.failed_lookups >= MOST_LOOKUPS:
         return Reply(Decision.ESCALATE, Reason.ORDER_NOT_FOUND, "")
+    if not (number and email) and inquiry.memory.finding_order and LACKS_DETAILS.search(inquiry.message):
+        return Reply(Decision.ESCALATE, Reason.ORDER_DETAILS, "")
     if not (number and email):
         ask = wording.ORDER_EMAIL if number else wording.ORDER_NUMBER if email else wording.ORDER_AND_EMAIL
         return Reply(Decision.CLARIFY, Reason.ORDER_DETAILS, ask, memory=memory)

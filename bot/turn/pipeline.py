@@ -1,95 +1,105 @@
 """One turn, top to bottom. Nothing here stores anything or pages anyone."""
 
 import logging
-import re
 from dataclasses import replace
 
 from bot.handoff.reasons import Reason
 from bot.knowledge import notices
 from bot.knowledge.questions import ASKS, Question, Said
+from bot.knowledge.sources import Kind, Source
 from bot.language import fold
+from bot.risk import context
 from bot.risk.classifier import Tag
-from bot.risk.intents import HUMAN, OFF_TOPIC, ORDER_STATUS, SMALL_TALK
-from bot.turn import answering, orders, wording
-from bot.turn.replies import Inquiry, Memory, Reply
+from bot.risk.house import HouseRules
+from bot.risk.intents import HUMAN, ORDER_STATUS
+from bot.risk.tongues import ENGLISH, language_of
+from bot.turn import answering, dialogue, orders, splitting, translating, wording
+from bot.turn.replies import Attempt, Inquiry, Memory, Reply
 from bot.turn.shop import Shop
 from models.conversations import Decision, Risk
 
 log = logging.getLogger(__name__)
 
-ABOUT_A_PRODUCT = {"product", "price", "stock", "sizing"}
 MOST_QUESTIONS_BACK = 2
+FIXED_REPLY_FROM = 0.55
+"""How sure the classifier must be of an intent for the shop's fixed reply to be sent."""
 
 
 def respond(inquiry: Inquiry, shop: Shop) -> Reply:
     """The reply to a message. Whatever goes wrong on the way, the reply is a handoff and never an error."""
     try:
-        tag = _classify(inquiry, shop)
-        question = shop.knowledge.understand(inquiry.message, inquiry.page, inquiry.history)
-        reply = replace(_route(inquiry, question, tag, shop), tag=tag, product=_subject(question, tag))
-        return _with_notice(finished(reply, inquiry), question, shop)
+        language = language_of(inquiry.message, shop.knowledge.index().speller)
+        return _in_english(inquiry, shop) if language == ENGLISH else _in_another_language(inquiry, language, shop)
     except Exception:
         log.exception("A turn failed")
-        return finished(failed(), inquiry)
+        return failed(inquiry)
 
 
 def resumed(message: str, page: str | None, history: tuple[Said, ...], shop: Shop) -> Inquiry:
     """An inquiry for a conversation that was never stored, with the order details that its history gave."""
-    memory = Memory()
+    memory, rules = Memory(), shop.house_rules()
     for said in history:
         if said.by_shopper:
             earlier = Inquiry(said.text, memory=memory)
-            memory = orders.noted(earlier) if _classify(earlier, shop).intent == ORDER_STATUS else Memory()
+            memory = orders.noted(earlier) if _classify(earlier, rules).intent == ORDER_STATUS else Memory()
     return Inquiry(message, page, history, memory)
 
 
-def failed() -> Reply:
-    return Reply(Decision.ESCALATE, Reason.TURN_FAILED, "")
+def failed(inquiry: Inquiry) -> Reply:
+    return _finished(Reply(Decision.ESCALATE, Reason.TURN_FAILED, ""), inquiry)
 
 
-def finished(reply: Reply, inquiry: Inquiry) -> Reply:
-    """The reply with its memory brought up to date and, for a handoff, its wording."""
-    memory = reply.memory if reply.memory.finding_order else inquiry.memory
-    asks_back = reply.decision is Decision.CLARIFY and reply.reason is not Reason.SMALL_TALK
-    asked_back = memory.asked_back + 1 if asks_back else 0
-    if asked_back > MOST_QUESTIONS_BACK:
-        reply, asked_back = replace(reply, decision=Decision.ESCALATE, reason=Reason.STILL_UNCLEAR), 0
-    if reply.decision is Decision.ESCALATE:
-        reply = replace(
-            reply, text=wording.handoff(reply.reason, reply.tag.intent, waiting=inquiry.waiting), choices=()
-        )
-    failed_lookups = max(reply.memory.failed_lookups, inquiry.memory.failed_lookups)
-    return replace(
-        reply, memory=reply.memory.model_copy(update={"asked_back": asked_back, "failed_lookups": failed_lookups})
-    )
+def _in_english(inquiry: Inquiry, shop: Shop, known: Tag | None = None) -> Reply:
+    rules, inquiry = shop.house_rules(), dialogue.with_choice(inquiry, shop)
+    tag = known or _classify(inquiry, rules)
+    question = shop.knowledge.understand(inquiry.message, inquiry.page, inquiry.history)
+    if tag.risk is Risk.HIGH or len(parts := splitting.split(inquiry)) == 1:
+        reply = _route(inquiry, question, tag, rules, shop)
+    else:
+        replies = {}
+        for part in parts:
+            asked = shop.knowledge.understand(part.message, part.page, part.history)
+            replies[part.message] = _route(part, asked, _classify(part, rules), rules, shop)
+        reply = splitting.join(replies)
+    return _with_notice(_finished(reply, inquiry), question, shop)
 
 
-def _classify(inquiry: Inquiry, shop: Shop) -> Tag:
-    if orders.is_only_details(inquiry.message) and (
-        inquiry.memory.finding_order or all(orders.details(inquiry.message))
-    ):
-        return Tag(ORDER_STATUS, Risk.MEDIUM, 1.0)
-    tag = shop.classifier.classify(inquiry.message)
-    return (
-        Tag(ORDER_STATUS, Risk.MEDIUM, tag.confidence)
-        if tag.risk is not Risk.HIGH and orders.is_lookup(inquiry, tag)
-        else tag
-    )
+def _in_another_language(inquiry: Inquiry, language: str, shop: Shop) -> Reply:
+    tag = shop.house_rules().classify(inquiry.message)
+    if not shop.model.is_local and (english := translating.into_english(shop.model, inquiry.message)):
+        # Risk is judged in both languages, so that no translation can lower it.
+        reply = _in_english(replace(inquiry, message=english), shop, tag if tag.risk is Risk.HIGH else None)
+        return replace(reply, text=translating.into_language_of(shop.model, reply.text, inquiry.message))
+    reason = Reason.HIGH_RISK if tag.risk is Risk.HIGH else Reason.OTHER_LANGUAGE
+    reply = _finished(Reply(Decision.ESCALATE, reason, "", tag), inquiry)
+    return replace(reply, text=f"{wording.HANDOFF_IN.get(language, '')}\n\n{reply.text}".strip())
 
 
-def _route(inquiry: Inquiry, question: Question, tag: Tag, shop: Shop) -> Reply:
+def _classify(inquiry: Inquiry, rules: HouseRules) -> Tag:
+    tag = rules.classify(inquiry.message)
+    if (tag.risk is not Risk.HIGH or orders.is_only_details(inquiry.message)) and orders.is_lookup(inquiry, tag):
+        tag = Tag(ORDER_STATUS, rules.intents()[ORDER_STATUS].risk, tag.confidence)
+    asked = [said.text for said in inquiry.history if said.by_shopper]
+    if tag.risk is Risk.HIGH or not asked:
+        return tag
+    replied = "" if inquiry.history[-1].by_shopper else inquiry.history[-1].text
+    earlier = tag if inquiry.memory.finding_order else rules.classify(asked[-1])
+    return context.in_context(inquiry.message, tag, asked[-1], earlier, replied)
+
+
+def _route(inquiry: Inquiry, question: Question, tag: Tag, rules: HouseRules, shop: Shop) -> Reply:
+    fixed = rules.intents()[tag.intent].reply if tag.confidence >= FIXED_REPLY_FROM else ""
+    approved = Attempt(fixed, tag.confidence, (Source(Kind.ANSWER, "Answer from our team", "", fixed),))
     if tag.risk is Risk.HIGH:
-        return _hand_off(inquiry, question, tag, shop)
-    if tag.intent == ORDER_STATUS:
-        return orders.look_up(inquiry, shop.actions)
-    if tag.intent == SMALL_TALK:
-        thanked = re.search(r"thank|thx|cheers|bye|great|perfect|\bok", fold(inquiry.message))
-        return Reply(Decision.CLARIFY, Reason.SMALL_TALK, wording.ANYTHING_ELSE if thanked else wording.GREETING)
-
-    reply = answering.answer(inquiry, question, shop)
-    if tag.intent == OFF_TOPIC and reply.decision is not Decision.ANSWER and not question.named:
-        return replace(reply, decision=Decision.DECLINE, reason=Reason.OFF_TOPIC, text=wording.OFF_TOPIC, choices=())
-    return answering.ask_which_product(question, reply, about_a_product=tag.intent in ABOUT_A_PRODUCT)
+        reply = replace(_hand_off(inquiry, question, tag, shop), settled=approved if fixed else Attempt())
+    elif fixed:
+        reply = Reply(Decision.ANSWER, Reason.FIXED_REPLY, fixed, attempt=approved)
+    elif tag.intent == ORDER_STATUS:
+        reply = orders.look_up(inquiry, shop.actions)
+    else:
+        reply = dialogue.small_talk(inquiry, tag) or dialogue.reply_to(inquiry, question, tag, shop)
+    is_about_one = len(question.products) == 1 and (question.named or tag.intent not in ("shipping", "policy"))
+    return replace(reply, tag=tag, product=question.products[0].handle if is_about_one else None)
 
 
 def _hand_off(inquiry: Inquiry, question: Question, tag: Tag, shop: Shop) -> Reply:
@@ -100,18 +110,32 @@ def _hand_off(inquiry: Inquiry, question: Question, tag: Tag, shop: Shop) -> Rep
     return replace(reply, attempt=answering.answer(inquiry, question, shop).attempt)
 
 
-def _subject(question: Question, tag: Tag) -> str | None:
-    is_about_one = len(question.products) == 1 and (question.named or tag.intent not in ("shipping", "policy"))
-    return question.products[0].handle if is_about_one else None
+def _finished(reply: Reply, inquiry: Inquiry) -> Reply:
+    """The reply with its memory brought up to date and, for a handoff, its wording."""
+    before = reply.memory if reply.memory.finding_order or inquiry.memory.finding_order else inquiry.memory
+    asks_back = reply.decision is Decision.CLARIFY and reply.reason is not Reason.SMALL_TALK and not reply.cards
+    asked_back = before.asked_back + 1 if asks_back else 0
+    if asked_back > MOST_QUESTIONS_BACK:
+        reply, asked_back = replace(reply, decision=Decision.ESCALATE, reason=Reason.STILL_UNCLEAR), 0
+    if reply.decision is Decision.ESCALATE:
+        text = wording.handoff(reply.reason, reply.tag.intent, waiting=inquiry.waiting)
+        reply = replace(reply, text=text, choices=())
+    offered = [choice.product for choice in reply.choices if choice.product] or [card.handle for card in reply.cards]
+    remembered = {
+        "asked_back": asked_back,
+        "failed_lookups": max(reply.memory.failed_lookups, inquiry.memory.failed_lookups),
+        "offered": tuple(offered),
+    }
+    text = f"{reply.settled.text} {reply.text}".strip()
+    return replace(reply, text=text, memory=reply.memory.model_copy(update=remembered))
 
 
 def _with_notice(reply: Reply, question: Question, shop: Shop) -> Reply:
     """A notice that bears on the question comes first, whatever else is said."""
-    if reply.reason in (Reason.SMALL_TALK, Reason.OFF_TOPIC, Reason.WHICH_PRODUCT):
+    if reply.reason in (Reason.SMALL_TALK, Reason.OFF_TOPIC, Reason.WHICH_PRODUCT, Reason.FRAGMENT):
         return reply
-    sent = reply.attempt.sources if reply.decision in (Decision.ANSWER, Decision.HEDGE) else ()
-    notice = notices.bearing_on(shop.knowledge.lessons(), question, reply.tag.intent, sent)
-    if not notice or notice.quote in (source.quote for source in sent):
+    notice = notices.bearing_on(shop.knowledge.lessons(), question, reply.tag.intent, reply.shown_sources)
+    if not notice or notice.quote in (source.quote for source in reply.shown_sources):
         return reply
-    attempt = replace(reply.attempt, sources=(notice, *sent)) if sent else reply.attempt
-    return replace(reply, text=wording.after_notice(notice.quote, reply.text), attempt=attempt)
+    settled = replace(reply.settled, sources=(notice, *reply.settled.sources))
+    return replace(reply, text=wording.after_notice(notice.quote, reply.text), settled=settled)

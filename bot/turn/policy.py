@@ -18,6 +18,8 @@ NEVER_HEDGED = re.compile(
 
 def decide(score: Score, subject: str) -> tuple[Decision, Reason]:
     """The decision on a low-risk draft. `subject` is the question and the draft together."""
+    if score.promise:
+        return Decision.ESCALATE, Reason.PROMISE
     if not score.grounded:
         return Decision.ESCALATE, Reason.UNSUPPORTED
     if score.confidence >= ANSWER_FROM:

@@ -26,6 +26,8 @@ class Memory(BaseModel):
     order_number: str | None = None
     email: str | None = None
     failed_lookups: int = 0
+    offered: tuple[str, ...] = ()
+    """The handles of the products in the last reply's buttons or cards, for "the second one"."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,16 @@ class Choice:
 
 
 @dataclass(frozen=True)
+class Card:
+    handle: str
+    title: str
+    url: str
+    image: str
+    price: str
+    stock: str
+
+
+@dataclass(frozen=True)
 class Attempt:
     """The best draft, whether or not it is sent."""
 
@@ -65,18 +77,30 @@ class Reply:
     tag: Tag = UNTAGGED
     attempt: Attempt = field(default_factory=Attempt)
     choices: tuple[Choice, ...] = ()
+    cards: tuple[Card, ...] = ()
+    settled: Attempt = field(default_factory=Attempt)
+    """What is said first and for sure, whatever becomes of the rest."""
     product: str | None = None
     """The handle of the product that the shopper asked about."""
     memory: Memory = field(default_factory=Memory)
 
+    @property
+    def shown_sources(self) -> tuple[Source, ...]:
+        is_sent = self.decision in (Decision.ANSWER, Decision.HEDGE)
+        return self.settled.sources + (self.attempt.sources if is_sent else ())
+
     def cited(self) -> list[dict[str, Any]]:
-        return [{"title": source.title, "url": source.url, "quote": source.quote} for source in self.attempt.sources]
+        return _citations(self.settled.sources + self.attempt.sources)
 
     def extras(self) -> dict[str, Any]:
         """What the shopper may see beside the text: never a score, nor the source of a draft that was held back."""
-        sent = self.decision in (Decision.ANSWER, Decision.HEDGE)
         return {
             "decision": self.decision,
-            "sources": self.cited() if sent else [],
+            "sources": _citations(self.shown_sources),
             "choices": [vars(choice) for choice in self.choices],
+            "products": [vars(card) for card in self.cards],
         }
+
+
+def _citations(sources: tuple[Source, ...]) -> list[dict[str, Any]]:
+    return [{"title": source.title, "url": source.url, "quote": source.quote} for source in sources]

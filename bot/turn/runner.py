@@ -35,7 +35,7 @@ class Runner:
         self._pool = ThreadPoolExecutor(THREADS, thread_name_prefix="turn")
         self._leases: set[str] = set()
         self._lock = threading.Lock()
-        self._dispatcher = Loop("turn dispatcher", self._dispatch, every=1.0)
+        self._dispatcher = Loop("turn dispatcher", self._dispatch, every=0.2)
         self._db.after_write(self._dispatcher.wake)
 
     @contextmanager
@@ -51,7 +51,7 @@ class Runner:
             self._pool.submit(self._run, turn)
 
     def _claim(self) -> Turn | None:
-        free = (Turn.status == TurnStatus.OPEN, Turn.lease_until <= now())
+        free = (Turn.status == TurnStatus.OPEN, Turn.lease_until <= now(), Turn.not_before <= now())
         with self._db.read() as session:
             turn_id = session.scalar(select(Turn.id).where(*free).order_by(Turn.id).limit(1))
         if turn_id is None:
@@ -77,7 +77,7 @@ class Runner:
             with self._db.read() as session:
                 inquiry = _inquiry(session, claimed)
             if claimed.attempts > MOST_ATTEMPTS:  # Something about this message keeps killing its turn.
-                reply = pipeline.finished(pipeline.failed(), inquiry)
+                reply = pipeline.failed(inquiry)
             else:
                 reply = pipeline.respond(inquiry, self._shop)
             with self._db.write() as session:

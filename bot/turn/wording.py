@@ -6,9 +6,12 @@ ASK_THE_TEAM = "Talk to a person"
 GREETING = "Hello! I'm the shop's AI assistant. What can I help you with?"
 ANYTHING_ELSE = "Glad to help. Is there anything else you'd like to know?"
 OFF_TOPIC = "I can only help with this shop: its products, delivery, returns and your orders."
+GO_ON = "I'm here. What else would you like to know?"
+STILL_WAITING = "I'm here, and the team has your message. They'll reply in this chat as soon as they're free."
+DROPPED = "No problem. Is there anything else I can help with?"
+SAY_MORE = "Could you tell me a little more about what you'd like to know?"
+WHAT_NEED = "Happy to help you choose. What's it for, and do you have a budget in mind?"
 WHICH_PRODUCT = "Which product do you mean?"
-WHICH_OF_THESE = "Which of these do you mean?"
-DID_YOU_MEAN = "I can't find a product by that name. Do you mean one of these?"
 ORDER_AND_EMAIL = "I can check that. What's the order number, and the email you ordered with?"
 ORDER_NUMBER = "Thanks. What's the order number?"
 ORDER_EMAIL = "Thanks. Which email did you order with?"
@@ -18,8 +21,11 @@ _WHY = {
     Reason.NO_ANSWER: "I can't find that in the shop's information.",
     Reason.LOW_CONFIDENCE: "I'm not sure about that, and I'd rather not guess.",
     Reason.UNSUPPORTED: "I'm not sure about that, and I'd rather not guess.",
+    Reason.PROMISE: "I'm not sure about that, and I'd rather not guess.",
+    Reason.OTHER_LANGUAGE: "Sorry, I can only read English.",
     Reason.CONFLICT: "The shop's pages say different things about that, and I'd rather not guess.",
     Reason.STILL_UNCLEAR: "Sorry, I still haven't understood.",
+    Reason.ORDER_DETAILS: "I can't look up an order without its number and email.",
     Reason.ORDER_NOT_FOUND: "I still can't find that order.",
 }
 _WHY_RISKY = {
@@ -32,6 +38,35 @@ _WHY_RISKY = {
     "refund": "Refunds are decided by a person.",
     "discount_exception": "I can't agree to discounts or exceptions myself.",
 }
+# For the local reader, which cannot translate.
+HANDOFF_IN = {
+    "de": "Ich habe jemanden aus dem Team gebeten, Ihnen hier zu antworten.",
+    "es": "He pedido a una persona del equipo que te responda aquí.",
+    "fr": "J'ai demandé à un membre de l'équipe de vous répondre ici.",
+    "it": "Ho chiesto a una persona del team di risponderti qui.",
+    "nl": "Ik heb iemand van het team gevraagd om je hier te antwoorden.",
+    "pt": "Pedi a alguém da equipe que responda aqui.",
+}
+
+
+def which_of(names: str, *, guessed: bool) -> str:
+    return f"I can't find a product by that name. Do you mean {names}?" if guessed else f"Do you mean {names}?"
+
+
+def about(product: str) -> str:
+    return f"Here's {product}. What would you like to know about it?"
+
+
+def suggested(products: str) -> str:
+    return f"Have a look at {products}."
+
+
+def nearest(products: str) -> str:
+    return f"I'm not sure we have exactly that. The closest I found: {products}."
+
+
+def as_for(question: str) -> str:
+    return f"As for “{question}”:"
 
 
 def hedge(draft: str) -> str:

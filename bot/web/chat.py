@@ -28,6 +28,7 @@ class NewMessage(BaseModel):
     text: str
     client_id: str = Field(pattern=r"^[!-~]{1,100}$", description="Any unique id. Sent again, it stores nothing.")
     product: str | None = Field(None, pattern=r"^[^\x00]*$", max_length=255, description="The product page's handle.")
+    pressed: bool = Field(False, description="It came from a button, so the bot need not wait for more.")
 
 
 def _own_conversation(
@@ -66,7 +67,9 @@ def start_conversation(site: ThisSite) -> dict[str, str]:
 def send_message(own: Own, message: NewMessage, site: ThisSite) -> dict[str, int]:
     with site.db.write() as session:
         conversation = transcript.find(session, own, lock=True)
-        stored = incoming.from_shopper(session, conversation, message.text, message.client_id, message.product)
+        stored = incoming.from_shopper(
+            session, conversation, message.text, message.client_id, message.product, pressed=message.pressed
+        )
     return {"seq": stored.seq}
 
 

@@ -2,10 +2,10 @@
 
 from fastapi import FastAPI, Request, Response
 
-from bot.web.admin import access, browsing, dashboard, imports, inbox, lessons
+from bot.web.admin import access, browsing, dashboard, imports, inbox, intents, lessons
 from bot.web.pages import render
 
-PARTS = (access, dashboard, inbox, imports, browsing, lessons)
+PARTS = (access, dashboard, inbox, imports, browsing, lessons, intents)
 
 
 def install(app: FastAPI) -> None:

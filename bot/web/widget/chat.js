@@ -20,6 +20,15 @@ function link(href, text) {
   return element("a", { href: url.href, rel: "noopener noreferrer", target: url.origin === location.origin ? "" : "_blank" }, text);
 }
 
+function card(product) {
+  const shown = link(product.url, "");
+  shown.className = "card";
+  const picture = product.image && element("img", { src: product.image, alt: "", loading: "lazy", onerror: () => picture.remove() });
+  const facts = [product.price, product.stock].filter(Boolean).join(" · ");
+  shown.append(picture || "", element("span", {}, element("strong", {}, product.title), element("small", {}, facts)));
+  return shown;
+}
+
 const withLinks = (text) => text.split(/(https?:\/\/[^\s<>"]*[\w/])/).map((part, i) => (i % 2 ? link(part, part) : part));
 const newId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
 
@@ -55,13 +64,16 @@ export async function mount({ root, launcher, base, storageKey, product }) {
   function bubble(message) {
     if (message.role === "system") return element("p", { className: "note" }, message.text);
     const speaker = { bot: "AI assistant", agent: message.name }[message.role];
-    const sources = [...new Map((message.sources ?? []).map((source) => [source.title, source])).values()];
+    const products = message.products ?? [];
+    const sources = new Map((message.sources ?? []).map((source) => [source.title, source]));
+    for (const shown of products) sources.delete(shown.title); // Its card says as much.
     return element("div", { className: `message ${message.role} ${message.decision ?? ""}` },
       speaker && element("small", {}, message.decision === "hedge" ? `${speaker} · not sure` : speaker),
       element("p", { dir: "auto" }, ...withLinks(message.text)),
-      ...sources.map((source) => element("small", { className: "source" }, "Source: ", link(source.url, source.title))),
+      ...products.map(card),
+      ...[...sources.values()].map((source) => element("small", { className: "source" }, "Source: ", link(source.url, source.title))),
       message.choices?.length > 0 && element("div", { className: "choices" },
-        ...message.choices.map((choice) => element("button", { onclick: () => send(choice.text, choice.product) }, choice.text))));
+        ...message.choices.map((choice) => element("button", { onclick: () => send(choice.text, { about: choice.product }) }, choice.text))));
   }
 
   function receive(message) {
@@ -77,8 +89,8 @@ export async function mount({ root, launcher, base, storageKey, product }) {
     log.scrollTop = log.scrollHeight;
   }
 
-  function send(text, about) {
-    const message = { text, client_id: newId(), product: about || product() || null };
+  function send(text, { about, pressed = true } = {}) {
+    const message = { text, pressed, client_id: newId(), product: about || product() || null };
     const pending = bubble({ role: "shopper", text });
     pending.dataset.id = message.client_id;
     unsent.append(pending);
@@ -115,7 +127,7 @@ export async function mount({ root, launcher, base, storageKey, product }) {
 
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    if (input.value.trim()) send(input.value.trim());
+    if (input.value.trim()) send(input.value.trim(), { pressed: false });
     input.value = "";
   });
   input.addEventListener("keydown", (event) => {

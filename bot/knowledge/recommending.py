@@ -1,0 +1,126 @@
+"""Find products by need, price and stock."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import cast
+
+import numpy as np
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from bot import runtime
+from bot.knowledge import fields
+from bot.knowledge.index import Index
+from bot.knowledge.names import Listing
+from bot.language import STOPWORDS, stem, words
+from models.knowledge import Generation, Product, Stock, Variant
+
+MOST_SUGGESTED = 3
+MOST_CONSIDERED = 40
+SYNONYM, RELATED, NEAR_BEST = 0.72, 0.3, 0.12
+"""Cosines."""
+
+_SUM = r"[$€£]?\s?(\d[\d,]*(?:\.\d+)?)(?![\d.]*\s?-?(?:%|oz|lbs?|kg|g|ml|l|cm|mm|inch\w*|years?|days?|quarts?)\b)"
+_MONEY = r"\s?(?:dollars|bucks|euros?|pounds|quid|usd|[$€£])?"
+BETWEEN = re.compile(rf"\bbetween {_SUM}{_MONEY} and {_SUM}{_MONEY}")
+AT_MOST = re.compile(
+    rf"\b(?:under|below|less than|up to|at most|no more than|max(?:imum)?|around|budget(?: is| of)?) {_SUM}{_MONEY}"
+    rf"|{_SUM}{_MONEY} (?:or less|or under|max|budget|to spend)"
+)
+AT_LEAST = re.compile(rf"\b(?:over|above|more than|at least) {_SUM}{_MONEY}")
+CHEAP = re.compile(r"\b(cheap\w*|least expensive|less expensive|lowest price\w*|affordable|inexpensive)\b")
+DENIES = re.compile(r"\b(no|not|never|separately)\b|n't\b", re.I)
+SHOPPING = frozenset(
+    """recommend recommendation recommendations suggest suggestion suggestions look looking after show see find help
+    choose pick buy sell carry offer stock available good best nice great decent idea ideas option options kind kinds
+    type types product products item items use new make makes making loves likes similar alternative alternatives
+    instead other out sold""".split()
+)
+GIFT = frozenset(
+    "gift gifts present presents birthday christmas dad mum mom father mother friend wife husband sister brother".split()
+)
+
+
+@dataclass(frozen=True)
+class Need:
+    wanted: tuple[str, ...]
+    lowest: Decimal
+    highest: Decimal
+    cheapest: bool
+    is_gift: bool
+
+    @property
+    def is_about_price(self) -> bool:
+        return self.cheapest or self.lowest > 0 or self.highest.is_finite()
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    product: Product
+    fit: float
+    """The share of the wanted words that the product's own text has, or has synonyms for."""
+
+
+def need_in(text: str) -> Need:
+    lowest, highest = Decimal(0), Decimal("Infinity")
+    if between := BETWEEN.search(text):
+        lowest, highest = sorted(Decimal(amount.replace(",", "")) for amount in between.groups())
+    elif most := AT_MOST.search(text):
+        highest = Decimal((most[1] or most[2]).replace(",", ""))
+    elif least := AT_LEAST.search(text):
+        lowest = Decimal(least[1].replace(",", ""))
+    said = words(CHEAP.sub(" ", AT_LEAST.sub(" ", AT_MOST.sub(" ", BETWEEN.sub(" ", text)))))
+    wanted = tuple(dict.fromkeys(word for word in said if word not in STOPWORDS | SHOPPING | GIFT))
+    return Need(wanted, lowest, highest, bool(CHEAP.search(text)), bool(GIFT & set(said)))
+
+
+def suggest(index: Index, session: Session, need: Need, instead_of: Listing | None = None) -> list[Suggestion]:
+    """Products that can be bought now at the price asked, best first."""
+    prices = _affordable(index, session, need, instead_of)
+    if subject := " ".join(need.wanted) or (instead_of and (instead_of.category or instead_of.title)):
+        fits = _best_fits(index, subject, list(prices))
+    elif need.cheapest:
+        fits = dict.fromkeys(prices, 1.0)
+    elif need.is_gift or need.is_about_price:
+        fits = dict.fromkeys(index.products_like("gift", list(prices), MOST_SUGGESTED), 1.0)
+    else:
+        return []
+    handles = sorted(fits, key=prices.__getitem__) if need.cheapest else list(fits)
+    found = ((fields.live_product(session, handle), fits[handle]) for handle in handles[:MOST_SUGGESTED])
+    return [Suggestion(product, fit) for product, fit in found if product]
+
+
+def _affordable(index: Index, session: Session, need: Need, instead_of: Listing | None) -> dict[str, Decimal]:
+    """The lowest price of each product that is not sold out, among its prices within the budget."""
+    columns = (Variant.price, Variant.sale_price, Variant.sale_starts, Variant.sale_ends)
+    on_offer = select(Product.handle, *columns).join(Variant).join(Generation).where(Generation.live)
+    prices = defaultdict(list)
+    for row in session.execute(on_offer.where(Variant.stock != Stock.SOLD_OUT).distinct().order_by(Product.handle)):
+        if (price := fields.current_price(cast(Variant, row))) is not None and row.handle in index.listings:
+            prices[row.handle].append(price)
+    highest = need.highest
+    if instead_of and (own := prices.pop(instead_of.handle, None)) and need.cheapest:
+        highest = min(highest, min(own) - Decimal("0.01"))
+    within = {handle: [price for price in each if need.lowest <= price <= highest] for handle, each in prices.items()}
+    return {handle: min(each) for handle, each in within.items() if each}
+
+
+def _best_fits(index: Index, subject: str, handles: list[str]) -> dict[str, float]:
+    scores = index.products_like(subject, handles, MOST_CONSIDERED)
+    fits = {handle: _fit(index, handle, subject) for handle, score in scores.items() if score >= RELATED}
+    best = [handle for handle in fits if fits[handle] == max(fits.values())]
+    return {handle: fits[handle] for handle in best if scores[handle] >= scores[best[0]] - NEAR_BEST}
+
+
+def _fit(index: Index, handle: str, subject: str) -> float:
+    """Words in a line that denies them ("No nonstick coating") don't count."""
+    listing = index.listings[handle]
+    names = words(" ".join([listing.title, listing.category, *listing.tags, *listing.options]))
+    lines = (source.quote for source in index.passages(handle) if not DENIES.search(source.quote))
+    stems, wanted = {stem(word) for word in names + words(" ".join(lines))}, words(subject)
+    if not (absent := [word for word in wanted if stem(word) not in stems]) or not names:
+        return 1 - len(absent) / max(len(wanted), 1)
+    likeness = runtime.embedder().remembered(absent) @ runtime.embedder().remembered(names).T
+    return 1 - int(np.sum(likeness.max(axis=1) < SYNONYM)) / len(wanted)

@@ -1,0 +1,50 @@
+"""Other languages, with a hosted model. The turn runs in English, where it can be checked, between two translations."""
+
+import logging
+import re
+from contextlib import suppress
+
+from bot import runtime
+from bot.llm import prompt
+from bot.llm.model import Model, ModelFailed
+from bot.risk.tongues import ENGLISH, language_of
+from bot.signals.grounding import LINK
+
+log = logging.getLogger(__name__)
+
+SAME_MEANING = 0.7
+"""The least cosine between a text and its translation, under the multilingual model."""
+
+
+def into_english(model: Model, message: str) -> str | None:
+    with suppress(ModelFailed):
+        english = model.write(prompt.translation(message, like=None))
+        if language_of(english) == ENGLISH:
+            return english
+    return None
+
+
+def into_language_of(model: Model, reply: str, message: str) -> str:
+    """The reply in the language of `message` or, if the translation says anything else, still in English."""
+    with suppress(ModelFailed):
+        translated = model.write(prompt.translation(reply, like=message))
+        if _is_faithful(reply, translated):
+            return translated
+    log.warning("A reply went out in English, because %s did not translate it faithfully", model.name)
+    return reply
+
+
+def _is_faithful(original: str, translated: str) -> bool:
+    ours, theirs = runtime.polyglot().embed([original, translated])
+    has_no_more = len(translated) <= 1.6 * len(original) + 20 and _stops(translated) <= max(_stops(original), 1)
+    return _facts(original) == _facts(translated) and has_no_more and float(ours @ theirs) >= SAME_MEANING
+
+
+def _facts(text: str) -> list[str]:
+    """The links and numbers, whichever marks they are written with."""
+    figures = re.findall(r"\d+(?:[.,]\d+)*", text)
+    return sorted([*LINK.findall(text), *(re.sub(r"[.,]00$|[.,](?=\d{3})", "", f).replace(",", ".") for f in figures)])
+
+
+def _stops(text: str) -> int:
+    return len(re.findall(r"[.!?]\W?(?:\s|$)|\u3002", text))

@@ -1,0 +1,73 @@
+"""The shop's intents: new ones, more examples, higher risks and fixed replies."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Response
+
+from bot.errors import CandorError
+from bot.risk import house
+from bot.risk.house import Change
+from bot.risk.intents import built_in
+from bot.web.admin.access import AsManager, Denied, Visit, see
+from bot.web.admin.forms import Typed
+from models.conversations import Risk
+
+router = APIRouter()
+
+NEW = "-"
+"""In an address, the intent that has no name yet."""
+
+
+@router.get("/intents")
+def intents(visit: AsManager) -> Response:
+    rules = visit.site.shop.house_rules()
+    return visit.page("intents", intents=rules.intents().values(), changes=rules.changes, new=NEW)
+
+
+@router.get("/intents/{name}")
+def intent(visit: AsManager, name: str) -> Response:
+    return _form(visit, name, _current(visit, name))
+
+
+@router.post("/intents/{name}")
+def save(
+    visit: AsManager,
+    name: str,
+    risk: Annotated[Risk, Form()],
+    label: Typed = "",
+    examples: Typed = "",
+    reply: Typed = "",
+) -> Response:
+    lines = tuple(dict.fromkeys(line.strip() for line in examples.splitlines() if line.strip()))
+    label = _current(visit, name).label or label.strip()
+    change = Change(label=label, risk=risk, examples=lines, reply=reply.replace("\r\n", "\n").strip())
+    try:
+        with visit.site.db.write() as session:
+            house.save_change(session, None if name == NEW else name, change)
+    except CandorError as refusal:
+        return _form(visit, name, change, str(refusal))
+    visit.site.shop.house_rules().classify(label)  # Train now, so that no shopper waits for it.
+    return see("/intents")
+
+
+@router.post("/intents/{name}/drop")
+def drop(visit: AsManager, name: str) -> Response:
+    with visit.site.db.write() as session:
+        house.drop_change(session, name)
+    return see("/intents")
+
+
+def _current(visit: Visit, name: str) -> Change:
+    rules = visit.site.shop.house_rules()
+    if name == NEW:
+        return Change(label="", risk=Risk.LOW)
+    if not (known := rules.intents().get(name)):
+        raise Denied(404, "There is no such intent.")
+    return rules.changes.get(name) or Change(label=known.label, risk=known.risk)
+
+
+def _form(visit: Visit, name: str, change: Change, refusal: str = "") -> Response:
+    base = next((intent for intent in built_in() if intent.name == name), None)
+    risks = [risk for risk in Risk if not base or risk.level >= base.risk.level]
+    values = {"name": name, "is_new": name == NEW, "change": change, "base": base, "risks": risks, "refusal": refusal}
+    return visit.page("intent", 422 if refusal else 200, **values)
