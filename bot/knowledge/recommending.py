@@ -39,7 +39,7 @@ SHOPPING = frozenset(
     instead other out sold""".split()
 )
 GIFT = frozenset(
-    "gift gifts present presents birthday christmas dad mum mom father mother friend wife husband sister brother".split()
+    "gift gifts present presents birthday christmas dad mum mom father mother friend wife husband sister".split()
 )
 
 

@@ -19,9 +19,9 @@ from bot.runtime.encoders import Floats
 from bot.spelling import Speller
 from models.conversations import Risk
 
-DOUBT = 0.47
+DOUBT = 0.52
 """The probability of high risk from which a message is treated as such."""
-DOUBT_IN_A_PART = 0.65
+DOUBT_IN_A_PART = 0.7
 """The same for a clause or a word or two. Out of context, much that is harmless sounds like a complaint."""
 MOST_PARTS = 24
 
@@ -41,6 +41,7 @@ class Classifier:
         self._risks = {intent.name: intent.risk for intent in built_in()}
         self._phrases = [fold(phrase) for intent in built_in() for phrase in intent.examples]
         self._labels = [intent.name for intent in built_in() for _ in intent.examples]
+        runtime.embedder().kept(self._phrases)
         self._english = PhraseModel(self._phrases, self._labels)
         self._is_high = np.array([self._risks[label] is Risk.HIGH for label in self._english.labels])
         self._speller = Speller(Counter([*words(" ".join(self._phrases)), *rules.vocabulary()]))
@@ -81,7 +82,7 @@ class Classifier:
         with self._training:
             if self._foreign is None:
                 regression = LogisticRegression(C=20, max_iter=300, class_weight="balanced")
-                self._foreign = regression.fit(runtime.polyglot().embed(self._phrases), self._labels)
+                self._foreign = regression.fit(runtime.polyglot().kept(self._phrases), self._labels)
         probabilities: Floats = self._foreign.predict_proba(runtime.polyglot().embed(texts))
         return probabilities
 

@@ -13,12 +13,16 @@ from bot.runtime.encoders import Floats
 class PhraseModel:
     """Embeddings carry the topic. Word pairs tell "I want" from "do you", and letter groups survive typos."""
 
-    def __init__(self, phrases: Sequence[str], labels: Sequence[str]) -> None:
+    def __init__(self, phrases: Sequence[str], labels: Sequence[str], *, few: bool = False) -> None:
+        """With `few` phrases, each word counts even if it is seen once, and no label wins by having more of them."""
+        shared = {"sublinear_tf": True, "min_df": 1 if few else 2}
         self._counters = [
-            TfidfVectorizer(token_pattern=r"[\w']+|\S", ngram_range=(1, 2), sublinear_tf=True).fit(phrases),
-            TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 4), sublinear_tf=True).fit(phrases),
+            TfidfVectorizer(token_pattern=r"[\w']+|\S", ngram_range=(1, 2), **shared).fit(phrases),
+            TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 4), **shared).fit(phrases),
         ]
-        regression = LogisticRegression(C=10, max_iter=300, class_weight="balanced")
+        regression = LogisticRegression(
+            C=10, max_iter=300, tol=1e-4 if few else 1e-3, class_weight="balanced" if few else None
+        )
         self._regression = regression.fit(self._features(phrases), labels)
         self.labels: list[str] = self._regression.classes_.tolist()
 

@@ -26,9 +26,9 @@ class Recogniser:
         common = [fold(phrase) for intent in built_in() for phrase in intent.examples]
         embed = runtime.embedder().remembered
         self._vectors = embed([phrase for phrase, _ in own])
-        unlike = (embed(common) @ self._vectors.T).max(axis=1) < UNLIKE
+        unlike = (runtime.embedder().kept(common) @ self._vectors.T).max(axis=1) < UNLIKE
         taught = own + [(phrase, SOMETHING_ELSE) for phrase in compress(common, unlike)]
-        self._model = PhraseModel([phrase for phrase, _ in taught], [name for _, name in taught])
+        self._model = PhraseModel([phrase for phrase, _ in taught], [name for _, name in taught], few=True)
         self._speller = Speller(Counter(word for phrase, _ in own for word in words(phrase)))
 
     def recognise(self, message: str) -> tuple[str, float]:

@@ -1,9 +1,11 @@
 """The BERT-shaped models: sentence embeddings, and judgements about a question and a passage."""
 
 import os
+import zlib
 from collections import ChainMap
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import ctranslate2
@@ -70,6 +72,7 @@ def _batches(lengths: list[int]) -> Iterator[list[int]]:
 class Embedder(Encoder):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
+        self._folder = folder
         self._remembered: dict[str, Floats] = {}
 
     def rank(self, word: str) -> int | None:
@@ -84,6 +87,18 @@ class Embedder(Encoder):
             known.update(zip(new, self.embed(new), strict=True))
         self._remembered = known
         return np.array([known[text] for text in texts])
+
+    def kept(self, texts: Sequence[str]) -> Floats:
+        """Like `remembered`, and kept on disk too, for the long lists that every process starts with."""
+        file = self._folder / f"vectors-{zlib.crc32(repr(texts).encode()):08x}.npy"
+        try:
+            vectors: Floats = np.load(file)
+        except (OSError, ValueError, EOFError):  # It is missing, or another process is still writing it.
+            vectors = self.embed(texts)
+            with suppress(OSError):  # The cache may be read-only.
+                np.save(file, vectors)
+        self._remembered.update(zip(texts, vectors, strict=True))
+        return vectors
 
     def embed(self, texts: Sequence[str]) -> Floats:
         """One unit vector for each text."""
