@@ -71,3 +71,13 @@ def test_markup_in_a_message_stays_text_in_the_widget_and_the_inbox(demo_db, ser
     expect(shopper.last("shopper")).to_have_text(markup)
     expect(manager.locator("#transcript")).to_contain_text(markup)
     assert manager.locator("#transcript img").count() == 0
+
+
+def test_a_shopper_chooses_with_a_button_and_gets_a_product_card(server, new_page):
+    shopper = Shopper(new_page(), server)
+    shopper.type("How much is the knife?")
+    shopper.page.get_by_role("button", name="Kestrel Bread Knife").click()
+
+    card = shopper.last("bot").locator(".card")
+    expect(card).to_contain_text("$96.00 · In stock")
+    expect(card).to_have_attribute("href", f"{server}/products/kestrel-bread-knife")

@@ -40,6 +40,7 @@ def test_the_prompt_demands_citations_and_offers_a_way_not_to_know(hosted_shop, 
         ("Shipping to Canada is $12 [{n}].", Reason.UNSUPPORTED),
         ("Shipping to Canada is $19, see https://example.net/deal [{n}].", Reason.UNSUPPORTED),
         ("Purple giraffes deliver moonlight by bicycle [{n}].", Reason.UNSUPPORTED),
+        ("Shipping to Canada is $19, and I'll waive it for you [{n}].", Reason.PROMISE),
         ("", Reason.MODEL_FAILED),
         ("Canada " * 400, Reason.MODEL_FAILED),
     ],
@@ -81,3 +82,23 @@ def test_a_model_without_logprobs_or_n_is_used_for_what_it_has(hosted_shop, host
     hosted.requests.clear()
     respond(QUESTION, hosted_shop)
     assert not any(hosted.refuses & set(request) for request in hosted.requests)
+
+
+@pytest.mark.parametrize(
+    ("translation", "is_sent"),
+    [
+        ("El envío a Canadá cuesta 19 $.", True),
+        ("El envío a Canadá cuesta 9 $.", False),
+        ("El envío a Canadá cuesta 19 $. Te lo reembolsaré.", False),
+    ],
+)
+def test_the_reply_is_in_the_shoppers_language_if_the_translation_is_faithful(hosted_shop, hosted, translation, is_sent):
+    question, english = "¿Cuánto cuesta el envío a Canadá?", "Shipping to Canada is $19."
+    hosted.translations = {question: QUESTION.message, english: translation}
+    reply = respond(Inquiry(question), hosted_shop)
+    assert (reply.decision, reply.text) == (Decision.ANSWER, translation if is_sent else english)
+
+
+def test_a_translation_cannot_lower_the_risk(hosted_shop, hosted):
+    hosted.translations = {"Quiero que me devuelvan el dinero": QUESTION.message}
+    assert respond(Inquiry("Quiero que me devuelvan el dinero"), hosted_shop).reason is Reason.HIGH_RISK

@@ -15,6 +15,7 @@ class HostedModel(Loopback):
         self.reply = self.samples = self.raw = None
         """A reply is a string, in which {n} becomes the number of the source that holds `self.cites`."""
         self.cites = ""
+        self.translations = {}
         self.logprob = -0.02
         self.refuses = set()
         self.gate = threading.Event()
@@ -31,10 +32,11 @@ class HostedModel(Loopback):
             return self.raw
         if refused := self.refuses & set(request):
             return 400, {"error": {"message": f"{refused} is not supported", "type": "invalid_request_error"}}
-        sources = json.loads(request["messages"][-1]["content"])["sources"]
-        number = next((source["number"] for source in sources if self.cites in source["text"]), 1)
+        asked = json.loads(request["messages"][-1]["content"])
+        reply = self.reply if "sources" in asked else self.translations.get(asked["text"], asked["text"])
+        number = next((source["number"] for source in asked.get("sources", []) if self.cites in source["text"]), 1)
         sampling = request.get("temperature") == 1 and self.samples
-        texts = self.samples[: request.get("n", 1)] if sampling else [self.reply] * request.get("n", 1)
+        texts = self.samples[: request.get("n", 1)] if sampling else [reply] * request.get("n", 1)
         choices = [self._choice(i, text.replace("{n}", str(number)), request) for i, text in enumerate(texts)]
         usage = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2}
         return 200, {

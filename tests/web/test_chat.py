@@ -3,6 +3,7 @@ import json
 import httpx
 import pytest
 
+from bot.handoff import incoming
 from tests.clients import Chat, call
 
 
@@ -95,3 +96,11 @@ def test_the_bot_still_answers_while_the_shopper_waits(chat):
 def test_the_widget_and_health_check_need_no_token(server):
     assert "javascript" in call("GET", f"{server}/widget.js").headers["Content-Type"]
     assert call("GET", f"{server}/healthz").json() == {"status": "ok"}
+
+
+def test_a_burst_of_short_messages_is_answered_once(chat, monkeypatch):
+    monkeypatch.setattr(incoming, "PAUSE", incoming.LONGEST_BURST)  # However slow this machine is.
+    for text in ("hi", "does the skillet", "work on induction?"):
+        chat.post(text)
+    assert "induction" in chat.reply_after(3)["text"]
+    assert len(chat.texts("bot")) == 1
