@@ -57,6 +57,7 @@ def load(data: Path, scratch: Path) -> Iterator[Case]:
     suites = {
         "shop": ([data / "shop/catalogue.csv", *sorted((data / "shop/pages").iterdir())], data / "shop/cases.jsonl"),
         "demo": (demo.files(), OWN / "demo-questions.jsonl"),
+        "outfitter": (sorted((OWN / "outfitter").iterdir()), OWN / "outfitter-questions.jsonl"),
         "listings": ([data / "listings/catalogue.csv"], data / "listings/cases.jsonl"),
     }
     for name, (files, questions) in suites.items():

@@ -52,6 +52,11 @@ def _undecorated(character: str) -> str:
     return letter[1] if letter else character
 
 
+def squeezed(code: str) -> str:
+    """Only the letters and digits, in lower case: "AJ-2041" is "aj2041"."""
+    return re.sub(r"[\W_]", "", fold(code))
+
+
 def words(text: str) -> list[str]:
     return WORD.findall(fold(text))
 

@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 
 from babel.numbers import format_currency
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bot.knowledge.sources import the
-from bot.language import STOPWORDS, clauses, fold, listed, words
+from bot.language import STOPWORDS, clauses, fold, listed, squeezed, words
 from models.base import now
 from models.knowledge import Generation, Product, Stock, Variant
 
@@ -54,10 +55,18 @@ class Fact:
 
 
 def live_product(session: Session, handle: str) -> Product | None:
-    newest = (
-        select(Product).join(Generation).where(Generation.live, Product.handle == handle).order_by(Generation.id.desc())
-    )
-    return session.scalars(newest.limit(1)).first()
+    return next(iter(live_products(session, [handle])), None)
+
+
+def live_products(session: Session, handles: Sequence[str]) -> list[Product]:
+    live = select(Product).join(Generation).where(Generation.live, Product.handle.in_(handles))
+    newest = {product.handle: product for product in session.scalars(live.order_by(Generation.id))}
+    return [newest[handle] for handle in handles if handle in newest]
+
+
+def may_be_asked(question: str) -> bool:
+    """False when no field can answer, which saves reading any. A few words may name a variant: "in navy?"."""
+    return any(cue.search(question) for cue in (PRICE, STOCK, BRAND)) or len(set(words(question)) - STOPWORDS - FILLER) <= 3
 
 
 def facts(product: Product, question: str, message: str, currency: str) -> list[Fact]:
@@ -91,6 +100,7 @@ def current_price(variant: Variant) -> Decimal | None:
     return variant.sale_price if on_sale and variant.sale_price is not None else variant.price
 
 
+@lru_cache(maxsize=1024)
 def money(amount: Decimal, currency: str) -> str:
     return format_currency(amount, currency, locale="en_US")
 
@@ -150,9 +160,8 @@ def _stock(product: Product, chosen: Sequence[Variant]) -> str:
 
 def _chosen(variants: Sequence[Variant], message: str) -> list[Variant]:
     """The variants whose SKU or options the message names; all of them if it names none."""
-    if by_sku := [
-        v for v in variants if len(v.sku) > 3 and re.search(rf"(?<![\w-]){re.escape(fold(v.sku))}(?![\w-])", message)
-    ]:
+    codes = {squeezed(code) for code in re.findall(r"\w[\w./-]*\w", message)}
+    if by_sku := [variant for variant in variants if len(variant.sku) > 3 and squeezed(variant.sku) in codes]:
         return by_sku
     chosen = list(variants)
     for option in dict.fromkeys(name for variant in variants for name in variant.options):
@@ -168,13 +177,14 @@ def _chosen(variants: Sequence[Variant], message: str) -> list[Variant]:
     return chosen
 
 
-def spellings(value: str) -> set[str]:
+@lru_cache(maxsize=4096)
+def spellings(value: str) -> frozenset[str]:
     """The ways in which a shopper might write an option's value."""
     plain = " ".join(words(value))
     for short, longer in SIZES.items():
         if plain in (same := {" ".join(words(each)) for each in [short, *longer.split("|")]}):
-            return same
-    return {plain, plain.replace(" ", "")} - {""} - STOPWORDS
+            return frozenset(same)
+    return frozenset({plain, plain.replace(" ", "")}) - {""} - STOPWORDS
 
 
 def _says_only(text: str, allowed: frozenset[str]) -> bool:

@@ -52,6 +52,8 @@ class Index:
         self._text_of = np.array([texts.setdefault(s.text, len(texts)) for s in self.sources], dtype=np.intp)
         self._name_of = {p.handle: texts.setdefault(product_name(p.title, p.category), len(texts)) for p in listings}
         self._vectors = vectors.load(db, list(texts))
+        self.name_matrix: Floats = self._vectors[list(self._name_of.values())]
+        """A row for each of `listings`."""
         self._keywords = bm25s.BM25()
         if texts:
             self._keywords.index([terms(text) or [""] for text in texts], show_progress=False)
@@ -72,13 +74,13 @@ class Index:
         return self._rows.get(product, np.array([], dtype=np.intp))
 
     def best(self, rows: Rows, question: str, asked: Floats, count: int) -> list[int]:
-        """The rows that best match a question's words and its vectors, `asked`."""
+        """The rows that best match a question's words and its vector, `asked`."""
         if not len(rows):
             return []
         texts = self._text_of[rows]
         known = [term for term in terms(question) if term in self._keywords.vocab_dict]
         keywords = self._keywords.get_scores(known)[texts] if known else np.zeros(len(rows))
-        scores = (self._vectors[texts] @ asked.T).max(axis=1) + KEYWORD_WEIGHT * keywords / max(keywords.max(), 1)
+        scores = self._vectors[texts] @ asked + KEYWORD_WEIGHT * keywords / max(keywords.max(), 1)
         return [int(row) for row in rows[np.argsort(-scores, kind="stable")[:count]]]
 
     def products_like(self, subject: str, handles: Sequence[str], count: int) -> dict[str, float]:

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
-from sqlalchemy import func, select
+from sqlalchemy import bindparam, func, select, union_all
 from sqlalchemy.orm import Session
 
 from bot.database import Database
@@ -23,15 +23,15 @@ class Lessons:
     """Each notice in force, with its topics."""
 
 
+_VERSION = union_all(
+    select(func.count(), func.max(SavedAnswer.updated_at)),
+    select(func.count(), func.max(Correction.updated_at)),
+    select(func.count(), func.max(Notice.updated_at)).where(Notice.expires_at > bindparam("now")),
+)
+
+
 def lessons_version(session: Session) -> Hashable:
-    return tuple(
-        tuple(session.execute(query).one())
-        for query in (
-            select(func.count(), func.max(SavedAnswer.updated_at)),
-            select(func.count(), func.max(Correction.updated_at)),
-            select(func.count(), func.max(Notice.updated_at)).where(Notice.expires_at > now()),
-        )
-    )
+    return tuple(session.execute(_VERSION, {"now": now()}))
 
 
 def load_lessons(db: Database, imported: Index) -> Lessons:

@@ -8,7 +8,7 @@ import numpy as np
 from bot import runtime
 from bot.knowledge.fields import spellings
 from bot.knowledge.sources import table_cells
-from bot.language import STOPWORDS, fold, numbers, stem, terms, words
+from bot.language import STOPWORDS, fold, numbers, squeezed, stem, terms, words
 from bot.spelling import rank
 
 UNRELATED, SAME_THING = 0.3, 0.75
@@ -107,7 +107,7 @@ def specifics(question: str, passage: str) -> dict[str, float]:
         "topic_given": float(any(topics)),
         "topic_missing": float(bool(topics) and not any(topics)),
         "packaging": float(bool(PACKAGING.search(text)) and not re.search("pack|box|ship|parcel", question)),
-        "code_missing": float(any(_squeezed(code) not in _squeezed(text) for code in CODE.findall(question))),
+        "code_missing": float(any(squeezed(code) not in squeezed(text) for code in CODE.findall(question))),
         "number_shared": float(bool(numbers(question) & numbers(passage))),
     }
 
@@ -131,10 +131,6 @@ def _likeness(asked: list[str], offered: list[str]) -> list[float]:
     stems = {stem(word) for word in offered}
     cosines = runtime.embedder().remembered(asked) @ runtime.embedder().remembered(offered).T
     return [1.0 if stem(word) in stems else float(row.max()) for word, row in zip(asked, cosines, strict=True)]
-
-
-def _squeezed(text: str) -> str:
-    return re.sub(r"[\s-]", "", text)
 
 
 def _asked(question: str, given: str) -> list[str]:

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.language import STOPWORDS, WORD, fold, singular, words
+from bot.language import STOPWORDS, WORD, singular, squeezed, words
 from bot.spelling import rank
 
 DETERMINERS = frozenset("the that this those these your ur".split())
@@ -17,6 +17,7 @@ RARE = 6000
 ELSEWHERE = 0.4
 """What a word counts for when it is in a product's category, brand, tags or options rather than its title."""
 MOST_TIES = 12
+MOST_READINGS = 24
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,10 +66,6 @@ def _determiner(tokens: list[str], first: int) -> int | None:
     return None
 
 
-def _squeezed(code: str) -> str:
-    return re.sub(r"[\W_]", "", fold(code))
-
-
 class Names:
     def __init__(self, listings: Sequence[Listing]) -> None:
         self._listings = listings
@@ -81,12 +78,16 @@ class Names:
                 self._postings[word][number] = ELSEWHERE
             for word in self._titles[number]:
                 self._postings[word][number] = 1.0
-            codes = (_squeezed(sku) for sku in listing.skus)
+            codes = (squeezed(sku) for sku in listing.skus)
             self._codes.update({code: number for code in codes if len(code) > 3 and not code.isalpha()})
         self._weight = {word: math.log(1 + len(listings) / len(found)) for word, found in self._postings.items()}
         self._nouns = {word for listing in listings for word in name_words(listing.category)[-1:]}
         self._nouns |= {title[-1] for title in self._titles if title}
         self._nouns -= AUDIENCES
+        self._kinds = [
+            {*title[-1:], *name_words(listing.category)[-1:]} - AUDIENCES
+            for title, listing in zip(self._titles, listings, strict=True)
+        ]
 
     def find(self, text: str) -> Mention | None:
         """The product that `text`, already folded to lower case, names best."""
@@ -94,7 +95,7 @@ class Names:
 
     def _by_sku(self, text: str) -> Mention | None:
         for match in re.finditer(r"\w[\w./-]*\w", text):
-            if (number := self._codes.get(_squeezed(match[0]))) is not None:
+            if (number := self._codes.get(squeezed(match[0]))) is not None:
                 return Mention((self._listings[number],), *match.span(), frozenset(words(match[0])), 1.0)
         return None
 
@@ -104,11 +105,12 @@ class Names:
         keys = self._keys(tokens)
         totals: dict[int, float] = defaultdict(float)
         for key in set(keys) - {""}:
+            weight = self._weight[key]
             for number, share in self._postings[key].items():
-                totals[number] += share * self._weight[key]
+                totals[number] += share * weight
 
         readings = []
-        for number in heapq.nlargest(50, totals, key=totals.__getitem__):
+        for number in heapq.nlargest(MOST_READINGS, totals, key=totals.__getitem__):
             for run in self._runs(number, tokens, keys):
                 given = {keys[i] for i in run}
                 if self._is_name(number, given, _determiner(tokens, run[0]) is not None):
@@ -171,8 +173,7 @@ class Names:
         in_title = given & set(title)
         if all(word[0].isdigit() for word in given):
             return self._coverage(number, given) == 1
-        kinds = {*title[-1:], *name_words(self._listings[number].category)[-1:]} - AUDIENCES
-        if given & kinds or self._coverage(number, given) == 1 or len(in_title) > 1:
+        if given & self._kinds[number] or self._coverage(number, given) == 1 or len(in_title) > 1:
             return True
         if pointed_at and (given & set(title[:1]) or len(given - AUDIENCES) > 1 or given & self._nouns):
             return True

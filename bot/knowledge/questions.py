@@ -129,7 +129,7 @@ def _guess(index: Index, text: str) -> Question | None:
     if not match or not noun or not index.listings:
         return None
     handles = list(index.listings)
-    likeness = index.name_vectors(handles) @ runtime.embedder().remembered([noun])[0]
+    likeness = index.name_matrix @ runtime.embedder().remembered([noun])[0]
     near = [index.listings[handles[i]] for i in np.argsort(-likeness)[:3] if likeness[i] > CLOSE_ENOUGH]
     about_it = f"{text[: match.start()]}it{text[match.end() :]}"
     return Question(text, about_it, tuple(near), named=True, guessed=True) if near else None

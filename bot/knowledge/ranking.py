@@ -23,7 +23,7 @@ class Candidate:
     fact: Fact | None = None
 
 
-def vectors_of(question: str) -> Floats:
+def _vectors_of(question: str) -> Floats:
     """The vectors of a whole question and of its core."""
     return runtime.embedder().remembered([question, core(question)])
 
@@ -34,7 +34,7 @@ def features(index: Index, question: Question, candidates: Sequence[Candidate]) 
     for candidate, (asked, text), reranked in zip(candidates, pairs, runtime.reranker().score(pairs), strict=True):
         vector = runtime.embedder().embed([text])[0] if candidate.vector is None else candidate.vector
         found.append(
-            {"cosine": float((vectors_of(asked) @ vector).mean()), "reranker": reranked}
+            {"cosine": float((_vectors_of(asked) @ vector).mean()), "reranker": reranked}
             | _wording(asked, candidate.source, question)
             | _standing(index, question, candidate, vector)
         )

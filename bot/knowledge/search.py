@@ -6,16 +6,18 @@ from dataclasses import replace
 
 import numpy as np
 
+from bot import runtime
 from bot.calibration.linear import shipped, sigmoid
 from bot.database import Database
 from bot.knowledge import conflicts, fields
 from bot.knowledge.index import Index, imported, live_version
 from bot.knowledge.lessons import Lessons, lessons_version, load_lessons
 from bot.knowledge.planted import is_planted
-from bot.knowledge.questions import Question, Said, understand
-from bot.knowledge.ranking import Candidate, features, vectors_of
+from bot.knowledge.questions import Question, Said, core, understand
+from bot.knowledge.ranking import Candidate, features
 from bot.knowledge.sources import Kind, Source
 from bot.profile import load_profile
+from bot.runtime.encoders import Floats
 
 FROM_PRODUCTS = 8
 FROM_PAGES = 6
@@ -38,20 +40,26 @@ class Knowledge:
         """The index of what is live now, rebuilt if any process has changed that."""
         with self._db.read() as session:
             version = live_version(session)
-        with self._building:
-            if self._index is None or self._versions["index"] != version:
-                self._index = self._lessons = None  # Let the old one go first, so that memory never holds both.
-                self._index, self._versions["index"] = imported(self._db), version
-            return self._index
+        return self._index_at(version)
 
     def lessons(self) -> Lessons:
-        index = self.index()
+        return self._current()[1]
+
+    def _current(self) -> tuple[Index, Lessons]:
         with self._db.read() as session:
-            version = lessons_version(session)
+            live, taught = live_version(session), lessons_version(session)
+        index = self._index_at(live)
         with self._building:
-            if self._lessons is None or self._versions["lessons"] != version:
-                self._lessons, self._versions["lessons"] = load_lessons(self._db, index), version
-            return self._lessons
+            if self._lessons is None or self._versions["lessons"] != (live, taught):
+                self._lessons, self._versions["lessons"] = load_lessons(self._db, index), (live, taught)
+            return index, self._lessons
+
+    def _index_at(self, version: Hashable) -> Index:
+        with self._building:
+            if self._index is None or self._versions["index"] != version:
+                self._index = None  # Let the old one go first, so that memory never holds both.
+                self._index, self._versions["index"] = imported(self._db), version
+            return self._index
 
     def understand(self, message: str, page: str | None = None, history: Sequence[Said] = ()) -> Question:
         return understand(self.index(), message, page, history)
@@ -69,10 +77,11 @@ class Knowledge:
 
     def retrieve(self, question: Question) -> list[Candidate]:
         """The cheap first pass. Of all products, only those that the question is about are looked at."""
-        lessons = self.lessons()
+        index, lessons = self._current()
+        asked = runtime.embedder().remembered([core(question.text), core(question.about_it)])
         handles = [listing.handle for listing in question.products[:MOST_RIVALS]]
-        passages = _nearest(self.index(), question, handles, FROM_PAGES, FROM_PRODUCTS)
-        taught = _nearest(lessons.index, question, handles, FROM_LESSONS, FROM_LESSONS)
+        passages = _nearest(index, question, asked, handles, FROM_PAGES, FROM_PRODUCTS)
+        taught = _nearest(lessons.index, question, asked, handles, FROM_LESSONS, FROM_LESSONS)
         facts = self._facts(question, handles)
         if any(each.fact and each.fact.asked for each in facts):
             # A price or a "sold out" in a description was true on the day that it was written.
@@ -81,9 +90,11 @@ class Knowledge:
         return quotable + taught + facts
 
     def _facts(self, question: Question, handles: list[str]) -> list[Candidate]:
+        if not handles or not fields.may_be_asked(question.about_it):
+            return []
         with self._db.read() as session:
             currency = load_profile(session).currency
-            products = [product for handle in handles if (product := fields.live_product(session, handle))]
+            products = fields.live_products(session, handles)
         return [
             Candidate(Source(Kind.FIELD, product.title, product.url, fact.text, product=product.handle), fact=fact)
             for product in products
@@ -92,9 +103,9 @@ class Knowledge:
         ]
 
 
-def _nearest(index: Index, question: Question, handles: list[str], pages: int, own: int) -> list[Candidate]:
-    rows = index.best(index.rows(None), question.text, vectors_of(question.text), pages)
+def _nearest(index: Index, question: Question, asked: Floats, handles: list[str], pages: int, own: int) -> list[Candidate]:
+    rows = index.best(index.rows(None), question.text, asked[0], pages)
     if handles:
         of_products = np.concatenate([index.rows(handle) for handle in handles])
-        rows += index.best(of_products, question.about_it, vectors_of(question.about_it), own)
+        rows += index.best(of_products, question.about_it, asked[1], own)
     return [Candidate(index.sources[row], index.vector(row), index.is_boilerplate(row)) for row in rows]

@@ -19,7 +19,7 @@ Floats = NDArray[np.float32]
 Pair = tuple[str, str]
 
 CORES = min(os.cpu_count() or 1, 8)
-SMALLEST_BATCH, LARGEST_BATCH = 24, 768
+SMALLEST_BATCH, LARGEST_BATCH = 8, 768
 """In tokens."""
 MOST_REMEMBERED = 20_000
 FIRST_WORD = 1996
