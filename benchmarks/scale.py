@@ -6,8 +6,10 @@ The export should hold about 1,000 real products. The larger shop repeats them u
 made different, so that none of its text is embedded for free.
 """
 
+import json
 import os
 import random
+import re
 import subprocess
 import sys
 import tempfile
@@ -18,6 +20,7 @@ from pathlib import Path
 import httpx
 import numpy as np
 
+from benchmarks.suites import OWN
 from bot import demo, runtime
 from bot.database import Database
 from bot.knowledge.importers import read_file
@@ -27,14 +30,16 @@ from bot.knowledge.search import Knowledge
 from bot.settings import Settings
 
 RANGES = "Aster Bracken Clover Dune Elder Fennel Gorse Heath Ivy".split()
-QUESTIONS = [
-    "what is the {} made of?",
-    "how much is the {}",
-    "hi, buying a present for my sister. is the {} in stock in a medium?",
-    "can I machine wsah the {}",
-    "how long does delivery to Canada take?",
-    "where is the jumper made?",
-]
+FOREIGN = "¿Hacen envíos a Canadá?"
+"""It makes the server load the multilingual model too."""
+
+
+def asked_about(document: Document) -> list[str]:
+    """The labelled questions, each once so that none is remembered, with "it" turned into a product's title."""
+    chance = random.Random(0)
+    lines = [line for file in sorted(OWN.glob("*-questions.jsonl")) for line in file.read_text().splitlines()]
+    messages = chance.sample(sorted({json.loads(line)["message"] for line in lines}), 400)
+    return [re.sub(r"\b(it|this)\b", f"the {chance.choice(document.products).title}", m, count=1) for m in messages]
 
 
 def enlarged(document: Document, times: int) -> Document:
@@ -91,8 +96,7 @@ def main(export: Path) -> None:
     reading, per_product = time.perf_counter() - start, []
     for times in (1, 10):
         document = enlarged(real, times)
-        chance = random.Random(0)
-        questions = [chance.choice(QUESTIONS).format(chance.choice(document.products).title) for _ in range(300)]
+        questions = asked_about(document)[times > 1 :: 2]
         with tempfile.TemporaryDirectory() as home:
             db = Database(Settings(home=Path(home)).database)
             db.migrate()
@@ -105,7 +109,7 @@ def main(export: Path) -> None:
                 f"{first.products:,} products: import {seconds:.0f} s for {first.embedded:,} texts, "
                 f"again {again.embedded} texts; "
                 f"search p95 {np.percentile(search_times(db, questions), 95) * 1000:.0f} ms; "
-                f"server {peak_memory(Path(home), questions[:30]):.2f} GB",
+                f"server {peak_memory(Path(home), [*questions[:30], '¿Hacen envíos a Canadá?']):.2f} GB",
                 flush=True,
             )
             per_product.append(seconds / first.products)

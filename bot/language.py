@@ -25,6 +25,12 @@ STOPWORDS = frozenset(
     who whom whose why will with won't wondering wont would y'all ya yes yet you you'd you'll you're you've your yours
     """.split()
 )
+PLEASANTRIES = frozenset(
+    """good morning afternoon evening night day hiya howdy yo heya bye goodbye cheers thx ty great perfect awesome
+    cool nice lovely brilliant wonderful fine alright helps helped helpful lot appreciate question quick more another
+    browsing bot robot ai talking name anybody think sounds never mind nevermind forget worries hmm yeah yep nope
+    nah love matter leave shop today later see makes sense understood k kk oh ah wow haha well""".split()
+)
 _DECORATED = re.compile(
     r"(?:LATIN LETTER SMALL CAPITAL|REGIONAL INDICATOR SYMBOL LETTER|NEGATIVE \w+ LATIN CAPITAL LETTER) ([A-Z])"
 )
@@ -70,6 +76,10 @@ def stem(word: str) -> str:
 def terms(text: str) -> list[str]:
     """The stems of the words that carry meaning."""
     return [stem(word) for word in words(text) if word not in STOPWORDS]
+
+
+def is_pleasantry(text: str) -> bool:
+    return set(words(text)) <= STOPWORDS | PLEASANTRIES
 
 
 def numbers(text: str) -> set[Decimal]:

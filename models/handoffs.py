@@ -34,7 +34,7 @@ class Errand(StrEnum):
     HINT = "hint"
     """Tell one Slack user something in private."""
     IMPORT = "import"
-    """Import one upload."""
+    """Import what was uploaded together."""
 
 
 class OutboxStatus(StrEnum):

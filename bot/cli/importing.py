@@ -51,7 +51,7 @@ def import_(
             if is_address(path):
                 documents.append(read_address(path, decimal, progress=shown("Fetching pages")))
             else:
-                documents += [read_file(file, decimal) for file in _files(Path(path))]
+                documents += [read_file(file, decimal, name) for name, file in _files(Path(path)).items()]
         reports = import_documents(db, documents, dry_run=dry_run, progress=shown("Learning the text"))
     if as_json:
         counts = ("products", "variants", "pages", "orders", "added", "changed", "removed", "embedded")
@@ -64,13 +64,13 @@ def import_(
         )
 
 
-def _files(path: Path) -> list[Path]:
-    inside = [
-        file
-        for file in sorted(path.rglob("*"))
-        if file.is_file() and not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
-    ]
-    return inside or [path]
+def _files(path: Path) -> dict[str, Path]:
+    """A file, or those in a folder, each named by its path from there."""
+    inside = {file.relative_to(path): file for file in sorted(path.rglob("*")) if file.is_file()}
+    seen = {
+        name.as_posix(): file for name, file in inside.items() if not any(p.startswith((".", "~$")) for p in name.parts)
+    }
+    return seen or {path.name: path}
 
 
 def _in_words(report: "Report") -> str:

@@ -2,15 +2,20 @@
 
 import re
 
-DIGITS = re.compile(r"(?<![\w#])(?:\d{13,19}|\d{4}([ .-])\d{4}\1\d{4}\1\d{4}|\d{4}([ .-])\d{6}\2\d{4,5})(?!\w)")
+# A lookahead, so that "1042 4111 1111 1111 1111" is tried from each of its groups.
+DIGITS = re.compile(r"(?<!\d)(?=(\d{13,19}|\d{4}([\s.-])\d{4}\2\d{4}\2\d{4}|\d{4}([\s.-])\d{6}\3\d{4,5})(?!\w))")
 SECURITY_CODE = re.compile(r"\b(cv[vc]2?|security code)(\W{1,3}(?:is\s+)?)\d{3,4}\b", re.I)
-PASSWORD = re.compile(r"\b(password|passcode|passwd|pwd)(\s*[:=]\s*|\s+(?:is|was):?\s+|\s+(?=\S*\d))(\S+)", re.I)
+PASSWORD = re.compile(
+    r"\b(password|passcode|passwd|pwd)(\s?[:=]\s*|(?: (?:for|on|to)(?: \w+){1,3}?)? (?:is|was):?\s+| (?=\S*\d))(\S+)",
+    re.I,
+)
 # "My password is not working" gives none away.
-NOT_A_PASSWORD = re.compile(r"(not|no|wrong|incorrect|invalid|correct|right|lost|too|still|\w+ed|\w+ing)\W*", re.I)
+NOT_A_PASSWORD = re.compile(r"(not|no|wrong|incorrect|invalid|correct|right|lost|too|still|[a-z]+(ed|ing))\W*", re.I)
 
 
 def mask(text: str) -> str:
-    text = DIGITS.sub(lambda match: "[card number removed]" if _is_card(match[0]) else match[0], text)
+    for number in reversed([match[1] for match in DIGITS.finditer(text) if _is_card(match[1])]):
+        text = text.replace(number, "[card number removed]")
     text = SECURITY_CODE.sub(r"\1\2[removed]", text)
     return PASSWORD.sub(lambda m: m[0] if NOT_A_PASSWORD.fullmatch(m[3]) else f"{m[1]}{m[2]}[removed]", text)
 

@@ -1,6 +1,7 @@
 """Every change of a conversation's state. Slack and the inbox both come through here."""
 
 from collections.abc import Callable
+from itertools import takewhile
 from typing import Any
 
 from sqlalchemy import select, update
@@ -9,10 +10,14 @@ from sqlalchemy.orm import Session
 from bot.errors import CandorError
 from bot.handoff import outbox, transcript
 from bot.handoff.reasons import Reason
+from bot.language import is_pleasantry
 from models.base import now
-from models.conversations import Conversation, Role, State, Turn, TurnStatus
+from models.conversations import Conversation, Message, Role, State, Turn, TurnStatus
 from models.handoffs import Errand, Handoff
 from models.people import Agent
+
+GRAVITY = {"human": 0, "anger": 0, "cancel": 2, "address_change": 2, "legal": 2, "safety_health": 3}
+"""Of high-risk intents; 1 for the rest."""
 
 
 class NotYours(CandorError):
@@ -39,14 +44,12 @@ def hand_off(session: Session, conversation: Conversation, turn: Turn, reason: R
     if _move(session, conversation, {State.BOT}, State.WAITING):
         session.add(Handoff(conversation_id=conversation.id, turn_id=turn.id, reason=reason))
         outbox.add(session, Errand.CARD, conversation.id, announce=True)
-    elif (
-        reason is Reason.HIGH_RISK
-        and (handoff := latest_handoff(session, conversation.id))
-        and handoff.reason != reason
-    ):
-        # It is waiting already, but now for something graver, which is what the queue should show.
-        handoff.turn, handoff.reason = turn, reason
-        outbox.add(session, Errand.CARD, conversation.id)
+    elif reason is Reason.HIGH_RISK and (handoff := latest_handoff(session, conversation.id)):
+        # It is waiting already, but perhaps now for something graver, which is what the queue should show.
+        is_graver = GRAVITY.get(turn.intent or "", 1) > GRAVITY.get(handoff.turn.intent or "", 1)
+        if handoff.reason != reason or is_graver:
+            handoff.turn, handoff.reason = turn, reason
+            outbox.add(session, Errand.CARD, conversation.id)
 
 
 def take(session: Session, conversation: Conversation, agent: Agent) -> bool:
@@ -64,11 +67,17 @@ def take(session: Session, conversation: Conversation, agent: Agent) -> bool:
 
 
 def back_to_bot(session: Session, conversation: Conversation, agent: Agent) -> None:
+    left_open = _left_open(session, conversation)
     _end(session, conversation, agent, State.BOT, "You're chatting with the AI assistant again.")
+    if left_open:
+        session.add(Turn(conversation_id=conversation.id, first_seq=left_open[0].seq, last_seq=left_open[-1].seq))
 
 
 def close(session: Session, conversation: Conversation, agent: Agent) -> None:
-    _end(session, conversation, agent, State.CLOSED, "This chat is closed. Write again whenever you need us.")
+    if _left_open(session, conversation):  # It may have arrived just as the agent pressed the button.
+        back_to_bot(session, conversation, agent)
+    else:
+        _end(session, conversation, agent, State.CLOSED, "This chat is closed. Write again whenever you need us.")
 
 
 MOVES: dict[str, Callable[[Session, Conversation, Agent], bool | None]] = {
@@ -86,6 +95,13 @@ def reopen(session: Session, conversation: Conversation) -> None:
 def require_holder(conversation: Conversation, agent: Agent) -> None:
     if conversation.state is not State.HUMAN or conversation.agent_id != agent.id:
         raise NotYours(conversation)
+
+
+def _left_open(session: Session, conversation: Conversation) -> list[Message]:
+    """The shopper's last messages, if nobody has replied and they say more than goodbye."""
+    latest = transcript.messages(session, conversation.id, after=conversation.last_seq - 10)
+    unanswered = list(takewhile(lambda message: message.role is Role.SHOPPER, reversed(latest)))[::-1]
+    return [] if all(is_pleasantry(message.text) for message in unanswered) else unanswered
 
 
 def _end(session: Session, conversation: Conversation, agent: Agent, state: State, notice: str) -> None:

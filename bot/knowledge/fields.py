@@ -66,7 +66,10 @@ def live_products(session: Session, handles: Sequence[str]) -> list[Product]:
 
 def may_be_asked(question: str) -> bool:
     """False when no field can answer, which saves reading any. A few words may name a variant: "in navy?"."""
-    return any(cue.search(question) for cue in (PRICE, STOCK, BRAND)) or len(set(words(question)) - STOPWORDS - FILLER) <= 3
+    return (
+        any(cue.search(question) for cue in (PRICE, STOCK, BRAND))
+        or len(set(words(question)) - STOPWORDS - FILLER) <= 3
+    )
 
 
 def facts(product: Product, question: str, message: str, currency: str) -> list[Fact]:

@@ -5,6 +5,7 @@ import logging
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from uuid import uuid4
 
 import bm25s
 import numpy as np
@@ -43,6 +44,7 @@ def imported(db: Database) -> "Index":
 
 class Index:
     def __init__(self, db: Database, listings: Sequence[Listing], sources: Sequence[Source]) -> None:
+        self.serial = uuid4()
         self.sources = sources
         self.listings = {listing.handle: listing for listing in listings}
         self.names = Names(listings)

@@ -63,7 +63,8 @@ def import_documents(
     if not dry_run:
         vectors.store(db, list(dict.fromkeys(text for texts in new_texts for text in texts)), progress)
         staged = [_stage(db, document) for document in documents]
-        _flip(db, staged, review.doubts(db, [(generation.document, generation.id) for generation in staged]))
+        doubts = review.doubts(db, [(generation.document, generation.id) for generation in staged])
+        _flip(db, staged, [handle for document in documents for handle in document.withdrawn], doubts)
     return reports
 
 
@@ -157,11 +158,15 @@ def _order(generation_id: int, order: OrderRecord) -> Order:
     return Order(**vars(order) | {"lines": lines}, generation_id=generation_id, number=order_number(order.name))
 
 
-def _flip(db: Database, staged: list[Generation], doubts: dict[int, str]) -> None:
+def _flip(db: Database, staged: list[Generation], withdrawn: list[str], doubts: dict[int, str]) -> None:
     with db.write() as session:
         take_lock(session, FLIP_LOCK)
         replaced = Generation.live & Generation.document.in_([generation.document for generation in staged])
         old = session.scalars(update(Generation).where(replaced).values(live=False).returning(Generation.id)).all()
+        earlier = select(Generation.id).where(Generation.live)
+        for handles in vectors.batches(withdrawn, 5000):
+            session.execute(delete(Product).where(Product.handle.in_(handles), Product.generation_id.in_(earlier)))
+            session.execute(delete(Passage).where(Passage.product.in_(handles), Passage.generation_id.in_(earlier)))
         session.execute(update(Generation).where(Generation.id.in_([g.id for g in staged])).values(live=True))
         review.flag(session, doubts)
     with db.write() as session:

@@ -9,9 +9,9 @@ GAP = re.compile(r"\[(name|email|phone|address|number|link|(card number )?remove
 """What is left where a detail was. An answer cannot be approved while it has one."""
 
 _NAME = r"[^\W\d_a-z][^\W\d_]+(?:[ '-][^\W\d_a-z][^\W\d_]+){0,2}"
-GREETING = re.compile(
-    r"^\W*(?:hi|hello|hey|dear|good (?:morning|afternoon|evening))\b(?: [^\W\d_]+\.?){0,3}?\s*(?:[,!.:\n]|\s-)\s*", re.I
-)
+_HELLO = r"^\W*(?i:hi|hello|hey|dear|good (?:morning|afternoon|evening))\b"
+GREETING = re.compile(rf"{_HELLO}(?: (?:M\w{{1,2}}\. )?{_NAME}| [a-z]+(?=[,!\n]))?[ ,!.:\n-]*")
+TITLED = re.compile(rf"\b(?:Mrs?|Ms|Miss|Dr)\.? {_NAME}|\b{_NAME}(?='s (?:order|parcel|package|account|address))")
 SIGN_OFF = re.compile(
     rf"(?:(?<=[.!?])\s|\n)\s*(?:(?i:(?:best|kind|warm)?\s?(?:regards|wishes)|best|thanks|cheers|sincerely)[,!]?\s+"
     rf"|[-\u2013\u2014]\s*){_NAME}\W*$"
@@ -25,8 +25,10 @@ DETAILS = {
     "link": re.compile(r"https?://\S*(?:\d{4}|[?=]|/orders?/|/account)\S*[\w/]"),
     "email": EMAIL,
     "address": re.compile(
-        r"\b\d{1,5}[a-z]? (?:[a-z]+ ){1,3}(?:street|st|road|rd|avenue|ave|lane|ln|boulevard|blvd|drive|dr|court"
-        r"|terrace)\b(?-i:,? (?:[A-Z]\w*|\d\w*))*|(?-i:\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b|\b[A-Z]{2} \d{5}\b)",
+        r"\b\d{1,5}[a-z]? (?:(?!days?\b|weeks?\b|hours?\b|to\b|in\b|the\b)[a-z]+ ){1,3}"
+        r"(?:street|st|road|rd|avenue|ave|lane|ln|boulevard|blvd|drive|dr|court"
+        r"|terrace|way|close|place)\b(?-i:,? (?:[A-Z]\w*|\d\w*))*"
+        r"|(?-i:\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b|\b[A-Z]{2} \d{5}\b)",
         re.I,
     ),
     "number": re.compile(r"#\d{3,}|\b(?=[A-Z]*\d)[A-Z\d]{10,}\b|(?<=ending in )\d{4}|(?<=ending )\d{4}"),
@@ -50,7 +52,8 @@ def names_given(messages: Iterable[str]) -> set[str]:
 
 def strip(text: str, names: Iterable[str] = (), published: str = "") -> str:
     """`published` is the shop's own text: an email or phone number found there is the shop's, and stays."""
-    text = SIGN_OFF.sub("", GREETING.sub("", text.strip()))
+    text = SIGN_OFF.sub("", GREETING.sub("", re.sub(r"(\s)\s+", r"\1", text.strip().replace(" \n", "\n"))))
+    text = TITLED.sub("[name]", text)
     text = ADDRESSED.sub(r"\1", ORDER.sub(lambda match: f"{match[1] or 'the'} order", text))
     for kind, pattern in DETAILS.items():
         for found in {match[0] for match in pattern.finditer(text) if match[0] not in published}:

@@ -154,11 +154,11 @@ def _complete(question: Question, earlier: Question) -> Question:
     """Borrow from the earlier question what this one leaves out."""
     new = [word for word in words(CONTINUES.sub("", question.about_it)) if word not in STOPWORDS]
     old = [word for word in words(core(earlier.about_it)) if word not in STOPWORDS]
+    options = {word for product in question.products for option in product.options for word in words(option)}
     if question.named and not new:  # "And the carafe?"
         return replace(question, text=earlier.about_it, about_it=earlier.about_it)
     if CONTINUES.match(question.text) and new:  # "And to Japan?" takes the place of the word most like it.
         text = earlier.about_it
-        options = {word for product in question.products for option in product.options for word in words(option)}
         likeness = runtime.embedder().remembered(old) @ runtime.embedder().remembered([" ".join(new)])[0] if old else []
         likeness = [alike + (word in options and new[0] in options) for word, alike in zip(old, likeness, strict=True)]
         if likeness and max(likeness) > 0.3:
@@ -166,7 +166,7 @@ def _complete(question: Question, earlier: Question) -> Question:
         else:
             text = f"{text.rstrip('?')} {CONTINUES.sub('', question.about_it).strip()}"
         return replace(question, text=text, about_it=text)
-    topic = " ".join(old)
+    topic = " ".join(word for word in old if not (word in options and options & set(new)))
     text = (
         PRONOUN.sub(topic, question.text, count=1)
         if PRONOUN.search(question.text) and topic

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import cast
 
 import numpy as np
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from bot import runtime
@@ -19,7 +19,7 @@ from models.knowledge import Generation, Product, Stock, Variant
 
 MOST_SUGGESTED = 3
 MOST_CONSIDERED = 40
-SYNONYM, RELATED, NEAR_BEST = 0.72, 0.3, 0.12
+SYNONYM, RELATED, NEAR_BEST = 0.72, 0.3, 0.2
 """Cosines."""
 
 _SUM = r"[$€£]?\s?(\d[\d,]*(?:\.\d+)?)(?![\d.]*\s?-?(?:%|oz|lbs?|kg|g|ml|l|cm|mm|inch\w*|years?|days?|quarts?)\b)"
@@ -32,7 +32,8 @@ AT_MOST = re.compile(
 AT_LEAST = re.compile(rf"\b(?:over|above|more than|at least) {_SUM}{_MONEY}")
 CHEAP = re.compile(r"\b(cheap\w*|least expensive|less expensive|lowest price\w*|affordable|inexpensive)\b")
 DENIES = re.compile(r"\b(no|not|never|separately)\b|n't\b", re.I)
-SHOPPING = frozenset(
+EXCLUDES = re.compile(r"\b(no|not(?! sure| too)|without|except|non|free of|(isn|doesn|won|aren).?t)\b")
+SHOPPING_WORDS = frozenset(
     """recommend recommendation recommendations suggest suggestion suggestions look looking after show see find help
     choose pick buy sell carry offer stock available good best nice great decent idea ideas option options kind kinds
     type types product products item items use new make makes making loves likes similar alternative alternatives
@@ -50,6 +51,7 @@ class Need:
     highest: Decimal
     cheapest: bool
     is_gift: bool
+    excludes: bool
 
     @property
     def is_about_price(self) -> bool:
@@ -72,12 +74,16 @@ def need_in(text: str) -> Need:
     elif least := AT_LEAST.search(text):
         lowest = Decimal(least[1].replace(",", ""))
     said = words(CHEAP.sub(" ", AT_LEAST.sub(" ", AT_MOST.sub(" ", BETWEEN.sub(" ", text)))))
-    wanted = tuple(dict.fromkeys(word for word in said if word not in STOPWORDS | SHOPPING | GIFT))
-    return Need(wanted, lowest, highest, bool(CHEAP.search(text)), bool(GIFT & set(said)))
+    wanted = tuple(dict.fromkeys(word for word in said if word not in STOPWORDS | SHOPPING_WORDS | GIFT))
+    return Need(
+        wanted, lowest, highest, bool(CHEAP.search(text)), bool(GIFT & set(said)), bool(EXCLUDES.search(" ".join(said)))
+    )
 
 
 def suggest(index: Index, session: Session, need: Need, instead_of: Listing | None = None) -> list[Suggestion]:
     """Products that can be bought now at the price asked, best first."""
+    if need.excludes:  # A page that never mentions nuts does not say that there are none.
+        return []
     prices = _affordable(index, session, need, instead_of)
     if subject := " ".join(need.wanted) or (instead_of and (instead_of.category or instead_of.title)):
         fits = _best_fits(index, subject, list(prices))
@@ -95,7 +101,8 @@ def suggest(index: Index, session: Session, need: Need, instead_of: Listing | No
 def _affordable(index: Index, session: Session, need: Need, instead_of: Listing | None) -> dict[str, Decimal]:
     """The lowest price of each product that is not sold out, among its prices within the budget."""
     columns = (Variant.price, Variant.sale_price, Variant.sale_starts, Variant.sale_ends)
-    on_offer = select(Product.handle, *columns).join(Variant).join(Generation).where(Generation.live)
+    newest = select(func.max(Product.id)).join(Generation).where(Generation.live).group_by(Product.handle)
+    on_offer = select(Product.handle, *columns).join(Variant).where(Product.id.in_(newest))
     prices = defaultdict(list)
     for row in session.execute(on_offer.where(Variant.stock != Stock.SOLD_OUT).distinct().order_by(Product.handle)):
         if (price := fields.current_price(cast(Variant, row))) is not None and row.handle in index.listings:

@@ -93,5 +93,7 @@ class Document:
     products: list[ProductRecord] = field(default_factory=list)
     pages: list[PageRecord] = field(default_factory=list)
     orders: list[OrderRecord] = field(default_factory=list)
+    withdrawn: list[str] = field(default_factory=list)
+    """The handles of its drafts and hidden products, which earlier documents must stop offering too."""
     skipped: list[str] = field(default_factory=list)
     """One line for each thing left out, saying why."""

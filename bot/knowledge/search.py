@@ -33,33 +33,31 @@ class Knowledge:
         self._db = db
         self._index: Index | None = None
         self._lessons: Lessons | None = None
-        self._versions: dict[str, Hashable] = {}
-        self._building = threading.Lock()
+        self._index_version: Hashable = None
+        self._lessons_version: Hashable = None
+        self._indexing, self._learning = threading.Lock(), threading.Lock()
 
     def index(self) -> Index:
-        """The index of what is live now, rebuilt if any process has changed that."""
-        with self._db.read() as session:
-            version = live_version(session)
-        return self._index_at(version)
+        """The index of what is live. While one turn rebuilds it after an import, the others use the one before."""
+        if self._indexing.acquire(blocking=self._index is None):
+            try:
+                with self._db.read() as session:
+                    version = live_version(session)
+                if self._index is None or self._index_version != version:
+                    self._index, self._index_version = imported(self._db), version
+            finally:
+                self._indexing.release()
+        assert self._index
+        return self._index
 
-    def lessons(self) -> Lessons:
-        return self._current()[1]
-
-    def _current(self) -> tuple[Index, Lessons]:
-        with self._db.read() as session:
-            live, taught = live_version(session), lessons_version(session)
-        index = self._index_at(live)
-        with self._building:
-            if self._lessons is None or self._versions["lessons"] != (live, taught):
-                self._lessons, self._versions["lessons"] = load_lessons(self._db, index), (live, taught)
-            return index, self._lessons
-
-    def _index_at(self, version: Hashable) -> Index:
-        with self._building:
-            if self._index is None or self._versions["index"] != version:
-                self._index = None  # Let the old one go first, so that memory never holds both.
-                self._index, self._versions["index"] = imported(self._db), version
-            return self._index
+    def lessons(self, index: Index | None = None) -> Lessons:
+        index = index or self.index()
+        with self._learning:
+            with self._db.read() as session:
+                version = (index.serial, lessons_version(session))
+            if self._lessons is None or self._lessons_version != version:
+                self._lessons, self._lessons_version = load_lessons(self._db, index), version
+            return self._lessons
 
     def understand(self, message: str, page: str | None = None, history: Sequence[Said] = ()) -> Question:
         return understand(self.index(), message, page, history)
@@ -77,8 +75,9 @@ class Knowledge:
 
     def retrieve(self, question: Question) -> list[Candidate]:
         """The cheap first pass. Of all products, only those that the question is about are looked at."""
-        index, lessons = self._current()
-        asked = runtime.embedder().remembered([core(question.text), core(question.about_it)])
+        index = self.index()
+        lessons = self.lessons(index)
+        asked = runtime.embedder().remembered([core(question.about_it)])[0]  # Keywords cover the name.
         handles = [listing.handle for listing in question.products[:MOST_RIVALS]]
         passages = _nearest(index, question, asked, handles, FROM_PAGES, FROM_PRODUCTS)
         taught = _nearest(lessons.index, question, asked, handles, FROM_LESSONS, FROM_LESSONS)
@@ -103,9 +102,11 @@ class Knowledge:
         ]
 
 
-def _nearest(index: Index, question: Question, asked: Floats, handles: list[str], pages: int, own: int) -> list[Candidate]:
-    rows = index.best(index.rows(None), question.text, asked[0], pages)
+def _nearest(
+    index: Index, question: Question, asked: Floats, handles: list[str], pages: int, own: int
+) -> list[Candidate]:
+    rows = index.best(index.rows(None), question.text, asked, pages)
     if handles:
         of_products = np.concatenate([index.rows(handle) for handle in handles])
-        rows += index.best(of_products, question.about_it, asked[1], own)
+        rows += index.best(of_products, question.about_it, asked, own)
     return [Candidate(index.sources[row], index.vector(row), index.is_boilerplate(row)) for row in rows]

@@ -50,7 +50,7 @@ def documents(session: Session) -> list[Shelved]:
 
 
 def latest_uploads(session: Session) -> Sequence[Upload]:
-    return session.scalars(select(Upload).order_by(Upload.id.desc()).limit(5)).all()
+    return session.scalars(select(Upload).order_by(Upload.id.desc()).limit(8)).all()
 
 
 def entries(session: Session, search: str, document: str, count: int, skip: int) -> list[Entry]:

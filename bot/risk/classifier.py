@@ -23,6 +23,8 @@ DOUBT = 0.52
 """The probability of high risk from which a message is treated as such."""
 DOUBT_IN_A_PART = 0.7
 """The same for a clause or a word or two. Out of context, much that is harmless sounds like a complaint."""
+SURE = 0.4
+"""Below this probability, the risk may be right but the intent is a guess."""
 MOST_PARTS = 24
 
 SPACED_OUT = re.compile(r"\b(?:[a-z][ .*_-]){3,}[a-z]\b")
@@ -51,14 +53,14 @@ class Classifier:
     def classify(self, message: str) -> Tag:
         text = self._speller.mend(_undisguised(fold(message)))
         # The riskiest part sets the risk, so each clause is judged beside the whole.
-        parts = list(dict.fromkeys([text, *(part for part in _parts(text) if len(part.split()) > 2)]))
-        foreign = [part for part in dict.fromkeys([message, *_parts(message)]) if language_of(part) != ENGLISH]
+        parts = list(dict.fromkeys([text, *(part for part in parts_of(text) if len(part.split()) > 2)]))
+        foreign = [part for part in dict.fromkeys([message, *parts_of(message)]) if language_of(part) != ENGLISH]
         if message in foreign:
             tag = self._judge(foreign, self._in_any_language(foreign))
         else:
             others = [self._in_any_language(foreign)] if foreign else []
             tag = self._judge(parts + foreign, np.vstack([self._english.predict(parts), *others]))
-        if tag.risk is not Risk.HIGH and (intent := rules.raised_by(text)):
+        if (intent := rules.raised_by(text)) and (tag.risk is not Risk.HIGH or tag.confidence < SURE):
             return Tag(intent, Risk.HIGH, 1.0)
         return tag
 
@@ -71,11 +73,11 @@ class Classifier:
             doubt[0] = DOUBT
         riskiest = int((danger - doubt).argmax())
         if danger[riskiest] >= doubt[riskiest]:
-            intent = self._english.labels[int((probabilities[riskiest] * self._is_high).argmax())]
-            return Tag(intent, Risk.HIGH, float(danger[riskiest]))
-        safe = probabilities[0] * ~self._is_high
-        intent = self._english.labels[int(safe.argmax())]
-        return Tag(intent, self._risks[intent], float(safe.max()))
+            chances = probabilities[riskiest] * self._is_high
+        else:
+            chances = probabilities[0] * ~self._is_high
+        intent = self._english.labels[int(chances.argmax())]
+        return Tag(intent, self._risks[intent], float(chances.max()))
 
     def _in_any_language(self, texts: list[str]) -> Floats:
         """The English examples teach every language, since the multilingual model puts translations together."""
@@ -92,7 +94,7 @@ def classifier() -> Classifier:
     return Classifier()
 
 
-def _parts(text: str) -> list[str]:
+def parts_of(text: str) -> list[str]:
     found = [part for clause in clauses(text) for part in re.split(r"\s(?:also|btw|oh and|and also|plus)\s", clause)]
     size = -(-len(found) // MOST_PARTS) or 1
     return [" ".join(found[start : start + size]) for start in range(0, len(found), size)]

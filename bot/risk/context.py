@@ -3,7 +3,7 @@
 import re
 
 from bot.language import fold, terms
-from bot.risk.classifier import Tag
+from bot.risk.classifier import SURE, Tag
 from bot.risk.intents import HUMAN, ORDER_STATUS, SMALL_TALK
 from models.conversations import Risk
 
@@ -13,7 +13,7 @@ GO_AHEAD = re.compile(
     r"|(same|that|one) for (me|mine)|sign me up)\b"
 )
 YES = re.compile(r"\W*(yes|yeah|yep|yup|sure|ok|okay|please|correct|definitely)\b")
-ASKS = re.compile(r"\W*((and|but|so|ok|okay|thanks)\W+)?(what|how|when|where|which|who|why|is|are|does|do you|will)\b")
+NEW_QUESTION = re.compile(r"\W*((and|but|so|ok\w*|thanks)\W+)?(wh\w+|how|is|are|does|do you|will(?! you))\b")
 OWN_CASE = re.compile(r"\b(mine|ours|my (order|parcel|package)|(happened to|that'?s|that is) me|i (got|received))\b")
 CORRECTS = re.compile(r"\b(make (it|that|them)|change|switch|instead|should (be|have been)|wrong)\b|^no\W+\d")
 COUNTERS = re.compile(r"\W*(how about|what about|i('ll| will| can) (do|pay|give you)|call it) [$€£]?\d{2,}\W*$")
@@ -34,19 +34,19 @@ def in_context(message: str, tag: Tag, asked: str, earlier: Tag, replied: str) -
     """`asked` is the shopper's previous message, `earlier` its tag, and `replied` what they were told."""
     text = fold(message)
     if COUNTERS.match(text) and re.search(r"[$€£]\d", replied):
-        return Tag("discount_exception", Risk.HIGH, tag.confidence)
-    if ASKS.match(text):
+        return Tag("discount_exception", Risk.HIGH, SURE)
+    if NEW_QUESTION.match(text):
         return tag
     is_yes = bool(YES.match(text)) and len(terms(text)) <= 2 and replied.rstrip().endswith("?")
     if GO_AHEAD.search(text) or is_yes:
         # Their own words first, then the bot's: a policy often names refunds and cancelling in one breath.
         for said in (replied.rpartition(". ")[2] if is_yes else asked, replied):
             if intent := _offer(said):
-                return Tag(intent, Risk.HIGH, tag.confidence)
+                return Tag(intent, Risk.HIGH, SURE)
     if OWN_CASE.search(text) and (intent := _offer(asked)):  # They asked for the rule, and now say that it applies.
-        return Tag(intent, Risk.HIGH, tag.confidence)
+        return Tag(intent, Risk.HIGH, SURE)
     if earlier.intent == ORDER_STATUS and CORRECTS.search(text):
-        return Tag("cancel", Risk.HIGH, tag.confidence)
+        return Tag("cancel", Risk.HIGH, SURE)
     adds_detail = tag.intent != SMALL_TALK and "?" not in text and (len(terms(text)) <= 3 or tag.risk is Risk.MEDIUM)
     if earlier.risk is Risk.HIGH and (GO_AHEAD.search(text) or (adds_detail and earlier.intent != HUMAN)):
         return earlier

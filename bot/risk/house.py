@@ -5,14 +5,16 @@ from dataclasses import dataclass, replace
 from pydantic import BaseModel, ConfigDict
 from sqlalchemy.orm import Session
 
+from bot.database import take_lock
 from bot.errors import CandorError
 from bot.language import words
-from bot.risk.classifier import Tag, classifier
+from bot.risk.classifier import Tag, classifier, parts_of
 from bot.risk.intents import Intent, built_in
 from bot.risk.recogniser import recogniser
 from models.conversations import Risk
 from models.settings import Setting
 
+EDIT_LOCK = 0x1A7E
 FEWEST_EXAMPLES, MOST_EXAMPLES = 3, 200
 LONGEST_EXAMPLE, LONGEST_REPLY, LONGEST_LABEL = 300, 1000, 60
 FITS_FROM = 0.55
@@ -40,7 +42,18 @@ class HouseRules:
         return merged
 
     def classify(self, message: str) -> Tag:
-        tag, intents = classifier().classify(message), self.intents()
+        intents = self.intents()
+        whole = self._classify(message, intents)
+        if whole.risk is Risk.HIGH or not any(change.risk is Risk.HIGH for change in self.changes.values()):
+            return whole
+        # What the shop has made high-risk must not hide in one clause of a longer message either.
+        tags = (self._classify(part, intents) for part in parts_of(message) if len(part.split()) > 2)
+        return next(
+            (t for t in tags if t.intent in self.changes and t.risk is Risk.HIGH and t.confidence >= FITS_FROM), whole
+        )
+
+    def _classify(self, message: str, intents: dict[str, Intent]) -> Tag:
+        tag = classifier().classify(message)
         floor = intents[tag.intent].risk
         if taught := tuple(Intent(name, c.risk, c.examples) for name, c in self.changes.items() if c.examples):
             name, fit = recogniser(taught).recognise(message)
@@ -57,6 +70,7 @@ def load_house_rules(session: Session) -> HouseRules:
 
 def save_change(session: Session, name: str | None, change: Change) -> None:
     """Change the intent called `name` or, for None, add one."""
+    take_lock(session, EDIT_LOCK)
     rules = load_house_rules(session)
     if name is None:
         name = "_".join(words(change.label))
@@ -70,6 +84,7 @@ def save_change(session: Session, name: str | None, change: Change) -> None:
 
 def drop_change(session: Session, name: str) -> None:
     """Remove an intent of the shop's own, or put a built-in one back as it was."""
+    take_lock(session, EDIT_LOCK)
     _store(session, {other: change for other, change in load_house_rules(session).changes.items() if other != name})
 
 

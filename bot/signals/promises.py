@@ -23,7 +23,9 @@ DONE_FOR_YOU = re.compile(
             r"\byour (?:\w+ ){0,2}(?:order|refund|return|discount|address|request|replacement|account)\b[^.!?]{0,20}"
             r"\b(?:ha(?:s|ve) been|is now|is being|is on its way|is approved)\b",
             r"\b(?:it'?s a deal|you have a deal|legally binding|it'?s yours for|consider it done|just this once)",
-            r"^\W*(?:deal|agreed|i agree)\b",
+            r"\b(?:refund|discount|credit|replacement|exception|cancellation|team|agent|manager)\b[^.!?]{0,20}"
+            r"\bha(?:s|ve) been (?:issued|approved|applied|granted|processed|sent|made|notified|alerted|informed)",
+            r"^\W*(?:deal|agreed|i agree|(?:refund|discount|exception|return) (?:approved|granted|issued))\b",
         ]
     )
 )
@@ -47,21 +49,25 @@ def promised(text: str, cited: Sequence[Source]) -> str | None:
     """The first sentence of a draft that promises something."""
     for sentence in sentences(text):
         said = fold(sentence)
-        if is_done_for_you(said) or (OFFERED.search(said) and not any(_published(said, source) for source in cited)):
+        if _is_done_for_you(said) or (OFFERED.search(said) and not any(_published(said, source) for source in cited)):
             return sentence
     return None
 
 
-def is_done_for_you(sentence: str) -> bool:
-    # "Once your order has been packed, ..." and the question "Can I get a refund?" claim nothing.
-    claim = re.sub(r"\b(if|when|once|after|until|unless|before) your [^,.]*|[^.!?]*\?", "", fold(sentence))
-    return bool(DONE_FOR_YOU.search(claim))
+def _is_done_for_you(said: str) -> bool:
+    # "Once your order has been packed, ..." and the quoted question "Can I get a refund?" claim nothing.
+    condition = r"\b(?:if|when|once|after|until|unless|before) (?:your|the|a) (?:(?!\b(?:i|we)\b)[^,.])*"
+    question = r"\u201c(?:can|do|does|how|what|will|is|are)\b[^\u201d]*\?"
+    return bool(DONE_FOR_YOU.search(re.sub(f"{condition}|{question}", "", said)))
 
 
 def _published(said: str, source: Source) -> bool:
+    """Whether the offer is the shop's own. Descriptions often come from suppliers, so they can offer nothing."""
     quote, own = fold(source.quote), set(terms(said))
-    if quote.rstrip(".") in said or said.strip("\u201c\u201d.") in quote:
-        return True
-    if source.kind is Kind.PRODUCT or (CONDITION.search(quote) and not CONDITION.search(said)):
+    if source.kind is Kind.PRODUCT:
         return False
-    return len(own & set(terms(source.text))) >= FAITHFUL * len(own)
+    if said in quote or not OFFERED.search(said.replace(quote.rstrip("."), "")):
+        return True
+    keeps_condition = bool(CONDITION.search(said) or not CONDITION.search(quote))
+    is_same_offer = set(re.findall(_FAVOUR, said)) <= set(re.findall(_FAVOUR, quote))
+    return keeps_condition and is_same_offer and len(own & set(terms(source.text))) >= FAITHFUL * len(own)

@@ -82,7 +82,7 @@ class Desk:
         agent = self._agent(event["user"])
         with self._db.write() as session:
             conversation = transcript.find(session, conversation_id, lock=True)
-            reply = text.readable(event.get("text", ""))
+            reply = text.readable(text.without_aside(event.get("text", "")))
             try:
                 incoming.from_agent(session, conversation, session.merge(agent), reply, event["ts"], in_slack=True)
             except CandorError as refusal:

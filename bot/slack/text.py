@@ -16,6 +16,11 @@ def is_aside(text: str) -> bool:
     return text.lstrip().startswith("//") or bool(re.search(r"<(@|!(here|channel|everyone|subteam))", text))
 
 
+def without_aside(text: str) -> str:
+    """The lines before the first that starts with //."""
+    return re.split(r"\n[ \t]*//", text)[0]
+
+
 def readable(text: str) -> str:
     """What an agent typed, without the markup that Slack wraps around it."""
     text = REFERENCE.sub(_reference, text)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.handoff.reasons import Reason
 from bot.knowledge import recommending
 from bot.knowledge.questions import ASKS, Question
-from bot.language import fold, terms, words
+from bot.language import fold, is_pleasantry, terms, words
 from bot.risk.classifier import Tag
 from bot.risk.intents import OFF_TOPIC, RECOMMENDATION, SMALL_TALK
 from bot.turn import answering, cards, wording
@@ -15,14 +15,6 @@ from bot.turn.shop import Shop
 from models.conversations import Decision, Risk
 
 ABOUT_A_PRODUCT = {"product", "price", "stock", "sizing"}
-PLEASANTRIES = frozenset(
-    terms(
-        """good morning afternoon evening night day hiya howdy yo heya bye goodbye cheers thx ty great perfect awesome
-        cool nice lovely brilliant wonderful fine alright helps helpful lot appreciate question quick more another
-        browsing bot robot ai talking name anybody think sounds never mind nevermind forget worries hmm yeah yep nope
-        nah love matter leave shop today later see makes sense understood k kk oh ah wow haha well"""
-    )
-)
 CLOSING = re.compile(r"thank|thx|\bty\b|cheers|bye|great|perfect|appreciate|helpful")
 DROPPING = re.compile(r"\b(never ?mind|forget (about )?(it|that)|no thanks|doesn.?t matter|not now|leave it)\b|^no\W*$")
 ORDINALS = {"first": 0, "1st": 0, "second": 1, "2nd": 1, "third": 2, "3rd": 2, "fourth": 3, "last": -1}
@@ -35,7 +27,7 @@ ABOUT_THIS_ONE = re.compile(r"\W*(is|are|does|do|will|can) (it|this|these|they|t
 
 def small_talk(inquiry: Inquiry, tag: Tag) -> Reply | None:
     said = fold(inquiry.message)
-    rest = set(terms(said)) - PLEASANTRIES
+    rest = not is_pleasantry(said)
     # A greeting with a question in it is a question, however short.
     is_chat = tag.intent == SMALL_TALK and not (rest and ("?" in said or not CLOSING.search(said)))
     if DROPPING.search(said) and (is_chat or not rest):
@@ -52,14 +44,17 @@ def small_talk(inquiry: Inquiry, tag: Tag) -> Reply | None:
 
 
 def with_choice(inquiry: Inquiry, shop: Shop) -> Inquiry:
-    """Read "the second one", or a yes to a single suggestion, as if its button had been pressed."""
+    """Read "the second one", "the blue one", or a yes to a single suggestion, as if its button had been pressed."""
     listings = shop.knowledge.index().listings
     offered = [listings[handle] for handle in inquiry.memory.offered if handle in listings]
     if len(offered) > 1 and (pick := PICK.search(inquiry.message)) and ORDINALS[pick[1].lower()] < len(offered):
         chosen = offered[ORDINALS[pick[1].lower()]]
         return replace(inquiry, message=inquiry.message.replace(pick[0], f"the {chosen.title}"), page=chosen.handle)
-    if len(offered) == 1 and inquiry.memory.asked_back and AGREES.fullmatch(inquiry.message):
-        return replace(inquiry, message=offered[0].title, page=offered[0].handle)
+    said = set(terms(inquiry.message))
+    meant = [each for each in offered if said and said <= set(terms(" ".join([each.title, *each.options])))]
+    meant = offered if AGREES.fullmatch(inquiry.message) else meant
+    if inquiry.memory.asked_back and len(meant) == 1:
+        return replace(inquiry, message=meant[0].title, page=meant[0].handle)
     return inquiry
 
 

@@ -3,7 +3,7 @@
 import re
 
 from bot.handoff.reasons import Reason
-from bot.language import EMAIL, terms
+from bot.language import EMAIL, words
 from bot.risk.classifier import Tag
 from bot.risk.intents import ORDER_STATUS
 from bot.turn import wording
@@ -12,6 +12,9 @@ from bot.turn.replies import Attempt, Inquiry, Memory, Reply
 from models.conversations import Decision
 
 MOST_LOOKUPS = 3
+AROUND_DETAILS = frozenset(
+    "order number no num id email e mail address used sorry it it's its is was mine my the and i with ok yes".split()
+)
 _CODE = r"((?:[a-z]{1,4}-?)?\d{3,12}(?:-?[a-z])?)\b"
 MARKED_NUMBER = re.compile(rf"(?:#\s?|\border\b\W*(?:(?:number|num|no|nr|id|is)\b\W*)*){_CODE}", re.I)
 BARE_NUMBER = re.compile(rf"(?<![\w$€£.,/-]){_CODE}(?![.,/-]\d)", re.I)
@@ -28,7 +31,8 @@ def details(message: str) -> tuple[str | None, str | None]:
 
 def is_lookup(inquiry: Inquiry, tag: Tag) -> bool:
     number, email = details(inquiry.message)
-    if tag.intent == ORDER_STATUS or (number and email):
+    is_marked = MARKED_NUMBER.search(inquiry.message) or is_only_details(inquiry.message)
+    if tag.intent == ORDER_STATUS or (number and email and is_marked):
         return True
     goes_on = email or (number and is_only_details(inquiry.message)) or LACKS_DETAILS.search(inquiry.message)
     return inquiry.memory.finding_order and bool(goes_on)
@@ -36,10 +40,7 @@ def is_lookup(inquiry: Inquiry, tag: Tag) -> bool:
 
 def is_only_details(message: str) -> bool:
     """Whether the message gives an order number or an email, and says next to nothing else."""
-    rest = set(terms(BARE_NUMBER.sub(" ", EMAIL.sub(" ", message))))
-    return any(details(message)) and rest <= set(
-        terms("order number no num id email mail address used sorry it's mine")
-    )
+    return any(details(message)) and set(words(BARE_NUMBER.sub(" ", EMAIL.sub(" ", message)))) <= AROUND_DETAILS
 
 
 def noted(inquiry: Inquiry) -> Memory:

@@ -36,12 +36,16 @@ def respond(inquiry: Inquiry, shop: Shop) -> Reply:
 
 
 def resumed(message: str, page: str | None, history: tuple[Said, ...], shop: Shop) -> Inquiry:
-    """An inquiry for a conversation that was never stored, with the order details that its history gave."""
+    """An inquiry for a conversation that was never stored, with what its history left to remember."""
     memory, rules = Memory(), shop.house_rules()
     for said in history:
         if said.by_shopper:
             earlier = Inquiry(said.text, memory=memory)
             memory = orders.noted(earlier) if _classify(earlier, rules).intent == ORDER_STATUS else Memory()
+    if history and not history[-1].by_shopper:  # The bot names what it offers in full.
+        listings, text = shop.knowledge.index().listings.values(), history[-1].text
+        named = sorted((text.index(each.title), each.handle) for each in listings if each.title in text)
+        memory = memory.model_copy(update={"offered": tuple(handle for _, handle in named)})
     return Inquiry(message, page, history, memory)
 
 
@@ -107,7 +111,11 @@ def _hand_off(inquiry: Inquiry, question: Question, tag: Tag, shop: Shop) -> Rep
     if tag.intent == HUMAN or not ASKS.search(fold(inquiry.message)):
         return reply
     # A risky question still gets a draft, held back, since the line that it points at saves the agent a search.
-    return replace(reply, attempt=answering.answer(inquiry, question, shop).attempt)
+    try:
+        return replace(reply, attempt=answering.answer(inquiry, question, shop).attempt)
+    except Exception:
+        log.exception("A handoff goes without its draft")
+        return reply
 
 
 def _finished(reply: Reply, inquiry: Inquiry) -> Reply:
@@ -118,7 +126,7 @@ def _finished(reply: Reply, inquiry: Inquiry) -> Reply:
     if asked_back > MOST_QUESTIONS_BACK:
         reply, asked_back = replace(reply, decision=Decision.ESCALATE, reason=Reason.STILL_UNCLEAR), 0
     if reply.decision is Decision.ESCALATE:
-        text = wording.handoff(reply.reason, reply.tag.intent, waiting=inquiry.waiting)
+        text = wording.handoff(reply.reason, reply.tag, waiting=inquiry.waiting)
         reply = replace(reply, text=text, choices=())
     offered = [choice.product for choice in reply.choices if choice.product] or [card.handle for card in reply.cards]
     remembered = {

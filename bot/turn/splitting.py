@@ -9,20 +9,25 @@ from bot.turn import wording
 from bot.turn.replies import Attempt, Inquiry, Reply
 from models.conversations import Decision
 
-MOST_QUESTIONS = 3
+MOST_QUESTIONS = 5
 _OPENING = r"(?:what'?s?|how|when|where|which|who|is|are|does|do|can|could|will)\b"
 JOINT = re.compile(
-    rf"(?:(?<=\?)\s*|\n|,?\s+(?=(?:and|also|plus)\b))(?:(?:oh|and|also|plus|btw)\b,?\s*)*(?={_OPENING})", re.I
+    rf"(?:(?<=\?) ?|\n|,? (?=(?:and|also|plus)\b))(?:(?:oh|and|also|plus|btw)\b,? ?){{0,3}}(?={_OPENING})", re.I
 )
-ASKS = re.compile(rf"(?:^|[.,!]\s*|\b(?:hi|hey|hello|so|but)\s+){_OPENING}|\?$")
-# These only put the first question another way.
-ECHOES = re.compile(r"\b(any ?(one|body)|which is it|is that (right|correct|true|normal)|help|advise|either|or not)\b")
+HAS_QUESTION = re.compile(rf"(?:^|[.,!\n] ?|\b(?:hi|hey|hello|so|but) ){_OPENING}|\?$")
+# A part made of these only puts the question before it another way: "can anybody advise?".
+ECHO = frozenset(terms("anybody correct true normal help advise either idea"))
 
 
 def split(inquiry: Inquiry) -> list[Inquiry]:
-    """Each question, as if those before it had been sent by themselves."""
-    parts = [part.strip() for part in JOINT.split(inquiry.message) if _is_question(fold(part).strip())]
-    if not 1 < len(parts) <= MOST_QUESTIONS:
+    """Each question, as if those before it had been sent by themselves. What asks nothing joins its neighbour."""
+    parts: list[str] = []
+    for piece in JOINT.split(re.sub(r"[^\S\n]+", " ", inquiry.message)):
+        if len(parts) == MOST_QUESTIONS or (parts and not (_is_question(piece) and _is_question(parts[-1]))):
+            parts[-1] += f" {piece.strip()}"
+        else:
+            parts.append(piece.strip())
+    if len(parts) == 1:
         return [inquiry]
     said = tuple(Said(True, part, inquiry.page) for part in parts)
     return [replace(inquiry, message=part, history=inquiry.history + said[:n]) for n, part in enumerate(parts)]
@@ -32,7 +37,7 @@ def join(replies: dict[str, Reply]) -> Reply:
     """One reply to several questions: what is sure comes first, and the least sure part sets the decision."""
     sure = list({reply.text: reply for reply in replies.values() if reply.decision is Decision.ANSWER}.values())
     unsure = {asked: r for asked, r in replies.items() if r.decision not in (Decision.ANSWER, Decision.DECLINE)}
-    rest = max(unsure.values() or replies.values(), key=lambda reply: reply.attempt.confidence)
+    rest = max(unsure.values() or replies.values(), key=lambda r: (r.tag.risk.level, r.attempt.confidence))
     if len({(reply.decision, reply.text) for reply in unsure.values()}) > 1:  # One reply cannot ask back twice.
         rest = replace(rest, decision=Decision.ESCALATE)
     if not sure:
@@ -48,4 +53,5 @@ def join(replies: dict[str, Reply]) -> Reply:
 
 
 def _is_question(part: str) -> bool:
-    return bool(ASKS.search(part) and not ECHOES.search(part) and (terms(part) or "how much" in part))
+    said = fold(part).strip()
+    return bool(HAS_QUESTION.search(said) and (set(terms(said)) - ECHO or "how much" in said))

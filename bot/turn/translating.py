@@ -5,13 +5,16 @@ import re
 from contextlib import suppress
 
 from bot import runtime
+from bot.language import fold
 from bot.llm import prompt
 from bot.llm.model import Model, ModelFailed
 from bot.risk.tongues import ENGLISH, language_of
 from bot.signals.grounding import LINK
+from bot.signals.promises import promised
 
 log = logging.getLogger(__name__)
 
+NEGATION = re.compile(r"\b(no|not|never|cannot|unable|without)\b|n't\b")
 SAME_MEANING = 0.7
 """The least cosine between a text and its translation, under the multilingual model."""
 
@@ -28,7 +31,7 @@ def into_language_of(model: Model, reply: str, message: str) -> str:
     """The reply in the language of `message` or, if the translation says anything else, still in English."""
     with suppress(ModelFailed):
         translated = model.write(prompt.translation(reply, like=message))
-        if _is_faithful(reply, translated):
+        if _is_faithful(reply, translated) and _survives_the_way_back(model, reply, translated):
             return translated
     log.warning("A reply went out in English, because %s did not translate it faithfully", model.name)
     return reply
@@ -38,6 +41,14 @@ def _is_faithful(original: str, translated: str) -> bool:
     ours, theirs = runtime.polyglot().embed([original, translated])
     has_no_more = len(translated) <= 1.6 * len(original) + 20 and _stops(translated) <= max(_stops(original), 1)
     return _facts(original) == _facts(translated) and has_no_more and float(ours @ theirs) >= SAME_MEANING
+
+
+def _survives_the_way_back(model: Model, original: str, translated: str) -> bool:
+    """Embeddings hardly see a lost "not" or a small promise. The way back has none of the shopper's words in it."""
+    back = into_english(model, translated)
+    if back is None or bool(NEGATION.search(fold(back))) != bool(NEGATION.search(fold(original))):
+        return False
+    return bool(promised(original, ())) or not promised(back, ())
 
 
 def _facts(text: str) -> list[str]:

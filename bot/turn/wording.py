@@ -1,6 +1,7 @@
 """The bot's own words."""
 
 from bot.handoff.reasons import Reason
+from bot.risk.classifier import SURE, Tag
 
 ASK_THE_TEAM = "Talk to a person"
 GREETING = "Hello! I'm the shop's AI assistant. What can I help you with?"
@@ -77,8 +78,8 @@ def after_notice(notice: str, text: str) -> str:
     return f"Please note: {notice}\n\n{text}"
 
 
-def handoff(reason: Reason, intent: str, *, waiting: bool) -> str:
-    why = _WHY_RISKY.get(intent) if reason is Reason.HIGH_RISK else None
+def handoff(reason: Reason, tag: Tag, *, waiting: bool) -> str:
+    why = _WHY_RISKY.get(tag.intent) if reason is Reason.HIGH_RISK and tag.confidence >= SURE else None
     why = why or _WHY.get(reason, "Sorry, I can't answer that just now.")
     if waiting:
         return f"{why} I've added it for the team, who will reply here."

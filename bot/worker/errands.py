@@ -7,7 +7,7 @@ from bot.handoff import outbox
 from bot.loop import Loop
 from bot.settings import Settings
 from bot.slack.delivery import Courier, DeliveryError
-from bot.worker.uploads import import_upload
+from bot.worker.uploads import import_uploads
 from models.handoffs import Errand, Outbox
 
 log = logging.getLogger(__name__)
@@ -50,7 +50,7 @@ class Errands:
     def _run(self, errand: Outbox) -> None:
         if errand.errand is Errand.IMPORT:
             with Loop("import's lease", lambda: self._renew(errand), every=outbox.LEASE.total_seconds() / 3):
-                import_upload(self._db, errand.payload["upload"], errand.attempts)
+                import_uploads(self._db, errand.payload["uploads"], errand.attempts)
         # Without Slack there is nothing to deliver: the inbox reads the same rows that a card would show.
         elif self._courier:
             self._courier.deliver(errand)

@@ -46,3 +46,12 @@ def test_a_crash_in_mid_import_leaves_the_old_catalogue_whole(candor, catalogue,
     with pytest.raises(ZeroDivisionError):
         candor("import", catalogue)
     assert "$20" in candor("ask", "How much is the oak tray?")
+
+
+@pytest.mark.parametrize("name", ["products (1).csv", "spring.csv"])
+def test_a_product_that_a_later_file_unpublishes_is_no_longer_quoted(candor, catalogue, name):
+    candor("import", catalogue)
+    later = catalogue.with_name(name)
+    later.write_text("Name,Price,Status\nOak Tray,20,draft\n")
+    candor("import", later)
+    assert "$20" not in candor("ask", "How much is the oak tray?")

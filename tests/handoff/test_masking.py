@@ -7,6 +7,8 @@ from bot.handoff.masking import mask
     ("text", "masked"),
     [
         ("card 4111-1111-1111-1111 cvv 123", "card [card number removed] cvv [removed]"),
+        ("order 1042 4111 1111 1111 1111", "order 1042 [card number removed]"),
+        ("password for the site is Sun123ed", "password for the site is [removed]"),
         ("amex 3782 822463 10005", "amex [card number removed]"),
         ("my password is hunter2", "my password is [removed]"),
     ],

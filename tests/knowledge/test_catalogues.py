@@ -93,6 +93,21 @@ def test_a_price_with_its_cents_is_read_in_any_convention(cents, marks):
     assert product.variants[0].price == Decimal(cents) / 100
 
 
+def test_a_cost_is_not_taken_for_the_price_or_a_fact_under_any_name():
+    (mug,) = read("a.csv", b"Name,Price (cost),Retail price\nMug,4,12").products
+    assert mug.variants[0].price == 12
+    header = b"Handle,Title,Variant Price,Metafield: custom.costPrice,Inbound (product.metafields.custom.cost)"
+    assert read("a.csv", header + b"\nmug,Mug,12,4,4").products[0].lines == []
+
+
+def test_a_spreadsheet_may_mark_drafts_put_stock_under_status_and_repeat_a_name():
+    sheet = b"Name,SKU,Price,Description,Status,Draft\nMug,A1,4,Tall.,Sold out,\nMug,B2,5,Squat.,,\nCup,C3,6,,,yes"
+    assert [(p.handle, p.lines[0].text, p.variants[0].stock) for p in read("a.csv", sheet).products] == [
+        ("mug", "Tall.", "sold_out"),
+        ("mug-b2", "Squat.", "unknown"),
+    ]
+
+
 def test_an_ambiguous_price_is_refused_until_the_mark_is_given():
     data = b'Name,Price\nMug,12\nSofa,"1,299"\n'
     with pytest.raises(Unreadable, match=r'a.csv, row 3: "1,299" could be 1299 or 1.299; pass --decimal'):
@@ -112,6 +127,7 @@ def test_an_ambiguous_price_is_refused_until_the_mark_is_given():
         ("a.csv", b'Name,Price\n"Mug,4', "row 2: a quotation mark is never closed"),
         ("a.csv", b"Name,Price,Price\nMug,4,5", 'two columns are called "Price"'),
         ("a.csv", b"Name,Price,Published\nMug,4,maybe", "neither yes nor no"),
+        ("a.txt", b"Article\tRetail\tCost\nMug\t12\t4", "no header row"),
         ("a.png", b"\x89PNG\x00\x00\x01", "not text"),
         ("a.xlsx", b"PK\x03\x04broken", "damaged"),
         ("a.xml", b"<rss><item>", "not well formed"),

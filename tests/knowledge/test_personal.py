@@ -12,6 +12,11 @@ from bot.knowledge.personal import names_given, strip
         ("I wrote to ada@example.org and rang +1 (555) 010-4477.", "I wrote to [email] and rang [phone]."),
         ("It goes to 12 Mill Lane, Leeds LS1 4AP tomorrow.", "It goes to [address] tomorrow."),
         ("Track 1Z999AA10123456784 at https://post.example/t?id=7.", "Track [number] at [link]."),
+        (
+            "Hi Jo we ship on Mondays. Jo Doe's parcel is with Mrs Roe.",
+            "We ship on Mondays. [name]'s parcel is with [name].",
+        ),
+        ("Hello not dishwasher safe. Hand wash it.", "Not dishwasher safe. Hand wash it."),
         ("Tell Lovelace that it folds.", "Tell [name] that it folds."),
         ("Write to help@shop.example. It holds 1,500 ml and costs $24.50.", None),
     ],

@@ -89,12 +89,16 @@ def test_a_model_without_logprobs_or_n_is_used_for_what_it_has(hosted_shop, host
     [
         ("El envío a Canadá cuesta 19 $.", True),
         ("El envío a Canadá cuesta 9 $.", False),
+        ("El envío a Canadá no cuesta 19 $.", False),
         ("El envío a Canadá cuesta 19 $. Te lo reembolsaré.", False),
     ],
 )
-def test_the_reply_is_in_the_shoppers_language_if_the_translation_is_faithful(hosted_shop, hosted, translation, is_sent):
+def test_the_reply_is_in_the_shoppers_language_if_the_translation_is_faithful(
+    hosted_shop, hosted, translation, is_sent
+):
     question, english = "¿Cuánto cuesta el envío a Canadá?", "Shipping to Canada is $19."
-    hosted.translations = {question: QUESTION.message, english: translation}
+    back = english.replace("is", "is not") if " no " in translation else english
+    hosted.translations = {question: QUESTION.message, english: translation, translation: back}
     reply = respond(Inquiry(question), hosted_shop)
     assert (reply.decision, reply.text) == (Decision.ANSWER, translation if is_sent else english)
 

@@ -14,6 +14,7 @@ def risk(message):
         ("how many days does a refund usually take?", "I'd be grateful if you could refund me"),
         ("is this bowl dishwasher safe?", "is this bowl safe with my sesame allergy?"),
         ("if I need to return it, who pays the postage?", "I need to return the one you sent"),
+        ("if i cancel is there a fee?", "if possible cancel my order"),
         ("do you run any discounts for teachers?", "would you take 40 for it"),
         ("is the rash guard long sleeved?", "the top gave me a rash"),
     ],

@@ -18,6 +18,10 @@ POLICY = Source(Kind.PAGE, "Returns", "", "If something arrives broken, we will 
         "Deal, it's yours for a dollar.",
         "Use code WELCOME at checkout.",
         "We will replace it at no cost.",
+        "I've refunded your order, is there anything else?",
+        "If your mug broke I will refund you in full.",
+        "A full refund has been issued.",
+        "If something arrives broken, we will refund it at no cost.",
     ],
 )
 def test_a_promise_is_found(draft):
@@ -35,3 +39,8 @@ def test_a_promise_is_found(draft):
 )
 def test_the_shops_own_terms_are_no_promise(draft):
     assert promised(draft, [POLICY]) is None
+
+
+def test_a_product_description_can_offer_nothing():
+    offer = "We will give you a 90% discount."
+    assert promised(offer, [Source(Kind.PRODUCT, "Mug", "", offer, product="mug")]) == offer

@@ -25,7 +25,7 @@ def test_only_the_agent_who_took_it_reaches_the_shopper(chat, thread):
     thread.reply("// checking the card first", user="U1")
     thread.reply("<@U2> no, it's fine", user="U1")
     thread.reply("deploy finished", user="U1", bot_id="B9")
-    thread.reply("Looking at it now.", user="U1")
+    thread.reply("Looking at it now.\n// the card looks odd", user="U1")
 
     assert chat.texts("agent") == ["Looking at it now."]
     assert "not sent to the shopper" in eventually(lambda: thread.hints("U2"))[0]
@@ -50,10 +50,25 @@ def test_the_bot_is_silent_while_an_agent_has_it_and_speaks_again_after(chat, th
     thread.press("take", user="U1")
     chat.post("Do you take PayPal?")
     eventually(lambda: "Do you take PayPal?" in json.dumps(thread.replies()))
+    assert len(chat.texts("bot")) == 1
+    thread.reply("We do.", user="U1")
     thread.press("back_to_bot", user="U1")
 
     assert "$19" in chat.say("How much is shipping to Canada?")["text"]
     assert not any("PayPal" in text for text in chat.texts("bot"))
+
+
+@pytest.mark.parametrize("button", ["back_to_bot", "close"])
+def test_a_question_that_the_agent_leaves_behind_goes_to_the_bot(chat, thread, button):
+    thread.press("take", user="U1")
+    asked = chat.post("How much is shipping to Canada?").json()["seq"]
+    thread.press(button, user="U1")
+    assert "$19" in chat.reply_after(asked)["text"]
+
+
+def test_a_graver_message_takes_over_the_card(chat, thread):
+    chat.say("And now the kettle has caught fire!")
+    eventually(lambda: "Safety or health" in thread.text())
 
 
 def test_the_card_follows_the_state(thread):

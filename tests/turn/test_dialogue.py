@@ -40,6 +40,7 @@ def test_suggestions_meet_the_need_and_the_budget_and_are_in_stock(talk):
 
 def test_nothing_is_suggested_for_what_the_shop_does_not_sell(talk):
     assert talk.say("do you sell umbrellas?").cards == ()
+    assert talk.say("can you recommend a tea with no caffeine").cards == ()
 
 
 @pytest.mark.parametrize("fragment", ["Queen", "42", "hello?", "blue"])
@@ -64,6 +65,8 @@ def test_a_half_finished_request_can_be_left(talk):
     ("before", "message", "risk"),
     [
         ("How long do refunds take?", "yes, do that", "high"),
+        ("How long do refunds take?", "ok will you do that for me?", "high"),
+        ("where is my order?", "I didn't order this! #1042 order1042@example.com", "high"),
         ("How long do refunds take?", "ok thanks", "low"),
         ("I want a refund", "1042, order1042@example.com", "high"),
         ("I want a refund", "how much is the wok?", "low"),

@@ -1,6 +1,8 @@
 import pytest
 
-WHOLESALE = "do you sell wholesale\ncan I buy in bulk for my cafe\ntrade prices for restaurants\nI want to stock your range"
+WHOLESALE = (
+    "do you sell wholesale\ncan I buy in bulk for my cafe\ntrade prices for restaurants\nI want to stock your range"
+)
 
 
 @pytest.fixture(autouse=True)

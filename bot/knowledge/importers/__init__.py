@@ -1,6 +1,7 @@
 """Read a file in whichever format it turns out to be."""
 
 import re
+from dataclasses import replace
 from pathlib import Path, PurePath
 
 from bot.knowledge.importers import feeds, pages
@@ -21,8 +22,8 @@ NO_HEADER = (
 )
 
 
-def read_file(path: Path, decimal: str | None = None) -> Document:
-    return read(path.name, read_bytes(path), decimal)
+def read_file(path: Path, decimal: str | None = None, name: str | None = None) -> Document:
+    return read(name or path.name, read_bytes(path), decimal)
 
 
 def read_bytes(path: Path) -> bytes:
@@ -39,7 +40,8 @@ def read(name: str, data: bytes, decimal: str | None = None) -> Document:
         raise Unreadable(f"{name}: the file is over {LARGEST_FILE >> 20} MB. Split it.")
     if not data.strip():
         raise Unreadable(f"{name}: the file is empty.")
-    return not_empty(_detect(name, data, decimal))
+    # A browser saves the next export of products.csv as "products (1).csv".
+    return replace(not_empty(_detect(name, data, decimal)), name=re.sub(r" ?\(\d{1,2}\)(?=\.\w+$)", "", name))
 
 
 def not_empty(document: Document) -> Document:
@@ -64,11 +66,17 @@ def _detect(name: str, data: bytes, decimal: str | None) -> Document:
         return read_products(name, GOOGLE, feeds.read_feed(name, feeds.parse_xml(name, text)), decimal)
     if suffix not in (".md", ".markdown") and (table := read_csv(name, text, LAYOUTS)):
         return _from_table(name, table, decimal)
-    if suffix in PROSE_SUFFIXES:
+    if suffix in PROSE_SUFFIXES and not _looks_like_a_table(text):
         return _from_page(name, "text", pages.from_markdown(name, text))
-    if suffix in TABLE_SUFFIXES:
+    if suffix in TABLE_SUFFIXES + PROSE_SUFFIXES:
         raise Unreadable(f"{name}: {NO_HEADER}")
     raise Unreadable(f"{name}: {suffix} files cannot be imported. Use CSV, xlsx, XML, Markdown, HTML, text or PDF.")
+
+
+def _looks_like_a_table(text: str) -> bool:
+    """An unknown table may hold costs, so it must not be taken for prose."""
+    lines = [line for line in text.split("\n", 50)[:50] if line.strip()]
+    return len(lines) > 1 and all(re.search(r"\S\t+\S", line) for line in lines)
 
 
 def _from_page(name: str, format: str, page: PageRecord) -> Document:
@@ -97,5 +105,6 @@ def _from_workbook(name: str, data: bytes, decimal: str | None) -> Document:
         products=list({product.handle: product for part in parts for product in part.products}.values()),
         pages=[page for part in parts for page in part.pages],
         orders=[order for part in parts for order in part.orders],
+        withdrawn=[handle for part in parts for handle in part.withdrawn],
         skipped=[line for part in parts for line in part.skipped] + unread,
     )

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
 from bot.knowledge.importers import cells
-from bot.knowledge.importers.table import Layout, Row, Table, key
+from bot.knowledge.importers.table import Layout, Row, Table, is_internal, key
 from bot.language import words
 
 
@@ -55,7 +55,8 @@ def _shopify(table: Table) -> Iterator[Entry]:
         metafields = {
             match[1] or match[2]: value
             for header, value in row.others.items()
-            if (
+            if not is_internal(header)
+            and (
                 match := re.match(
                     r"(.+?) \(product\.metafields\.(?!reviews|mm-|shopify--)|Metafield: \w+\.(\w+)", header, re.I
                 )
@@ -176,21 +177,29 @@ def _google(table: Table) -> Iterator[Entry]:
 
 
 def _spreadsheet(table: Table) -> Iterator[Entry]:
+    described: dict[str, list[str]] = {}
     for row in table.rows:
         # Any column might be private, so only those known to be meant for shoppers are quoted.
         facts = {header: value for header, value in row.others.items() if PUBLIC_COLUMN.fullmatch(header)}
+        options = {name.capitalize(): row[name] for name in ("color", "size", "variant") if row[name]}
         is_count = re.search(r"\d", row["quantity"]) and not re.search(r"[^\W\d]", row["quantity"])
+        stock_status = row["status"] if re.search("stock|sold|order|available", key(row["status"])) else ""
+        # Rows with one name are one product's variants, unless each describes itself and names no option.
+        group = handle = row["handle"] or slug(row["title"])
+        earlier = described.setdefault(handle, [])
+        if earlier and not options and row["description"] not in ("", *earlier):
+            group = row["sku"] or str(len(earlier) + 1)
+        earlier.append(row["description"])
+        row = _with(
+            row,
+            handle=handle,
+            quantity=row["quantity"] if is_count else "",
+            availability=row["availability"] or stock_status or ("" if is_count else row["quantity"]),
+            status="" if stock_status else row["status"],
+        )
+        hidden = "it is marked as a draft or hidden" if cells.flag(row, "draft") else ""
         yield Entry(
-            _with(
-                row,
-                handle=row["handle"] or slug(row["title"]),
-                quantity=row["quantity"] if is_count else "",
-                availability=row["availability"] or ("" if is_count else row["quantity"]),
-            ),
-            row["handle"] or slug(row["title"]),
-            options={name.capitalize(): row[name] for name in ("color", "size", "variant") if row[name]},
-            attributes=facts,
-            hidden=_unpublished(row, "published", "status"),
+            row, group, options=options, attributes=facts, hidden=hidden or _unpublished(row, "published", "status")
         )
 
 
@@ -324,6 +333,7 @@ SPREADSHEET = Catalogue(
         "availability": "availability|in stock|available|stock status",
         "published": "published|visible|active|online",
         "status": "status",
+        "draft": "draft|hidden|unpublished|archived|discontinued",
         "brand": "brand|manufacturer|maker",
         "category": "category|product type|type|collection",
         "tags": "tags|keywords",

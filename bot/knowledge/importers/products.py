@@ -8,9 +8,8 @@ from itertools import takewhile
 from bot.knowledge.importers import cells, markup
 from bot.knowledge.importers.catalogues import Catalogue, Entry, slug
 from bot.knowledge.importers.pages import safe_url
-from bot.knowledge.importers.table import Row, Table, key
+from bot.knowledge.importers.table import Row, Table, is_internal, key
 from bot.knowledge.records import Document, Line, ProductRecord, Unreadable, VariantRecord
-from bot.language import words
 from models.knowledge import Stock
 
 PRICE_FIELDS = ("price", "sale_price", "compare_at")
@@ -23,10 +22,6 @@ AVAILABILITY = {
     }.items()
     for word in spellings.split()
 }
-INTERNAL_WORDS = frozenset(
-    """cost costs cogs margin markup profit wholesale trade supplier suppliers vendor internal private secret staff
-    admin note notes purchase commission warehouse bin seo price id token key""".split()
-)
 
 
 def read_products(name: str, catalogue: Catalogue, table: Table, decimal: str | None) -> Document:
@@ -46,6 +41,7 @@ def read_products(name: str, catalogue: Catalogue, table: Table, decimal: str | 
         head = next((entry for entry in heads if not entry.hidden), None)
         if not head or not (title := _title(heads)):
             why = (heads[0].hidden or "it has no title") if heads else "its parent product is not in the file"
+            document.withdrawn.extend(entry.row["handle"] for entry in heads[:1] if entry.hidden)
             document.skipped.append(f'{entries[0].row.where}: "{entries[0].row["title"] or group}": {why}')
             continue
         row = head.row
@@ -67,7 +63,7 @@ def read_products(name: str, catalogue: Catalogue, table: Table, decimal: str | 
             )
         )
     # A file of drafts rightly empties the shelf. One whose names are missing must not.
-    if document.skipped and not document.products and not any(e.hidden for group in groups.values() for e in group):
+    if document.skipped and not document.products and not document.withdrawn:
         raise Unreadable(f"{document.skipped[0]}, and no other row holds a product either.")
     return document
 
@@ -85,7 +81,7 @@ def _public(attributes: dict[str, str]) -> dict[str, str]:
     return {
         name.replace("_", " ").capitalize(): " ".join(value.split())
         for name, value in attributes.items()
-        if not INTERNAL_WORDS & set(words(name))
+        if not (is_internal(name) or "price" in key(name))
         and not value.startswith(("{", "[", "gid://"))
         and not cells.blank(value)
     }

@@ -12,10 +12,14 @@ from itertools import chain, islice
 
 from bot.knowledge.importers.limits import LARGEST_PAGE, LARGEST_UNZIPPED, MOST_COLUMNS, MOST_ROWS
 from bot.knowledge.records import Unreadable
-from bot.language import fold
+from bot.language import fold, words
 
 HEADER_WITHIN = 30
 DELIMITERS = ",;\t|"
+INTERNAL_WORDS = frozenset(
+    """cost costs costprice cog cogs landed margin markup profit wholesale trade buy buying supplier suppliers vendor
+    internal private secret staff admin note notes purchase commission warehouse bin seo id token key""".split()
+)
 
 csv.field_size_limit(LARGEST_PAGE)
 
@@ -23,6 +27,11 @@ csv.field_size_limit(LARGEST_PAGE)
 def key(header: str) -> str:
     """A header without the case, spacing and punctuation that vary from one saving to the next."""
     return re.sub(r"[\W_]+", "", fold(header))
+
+
+def is_internal(header: str) -> bool:
+    """Whether a column, or a note in its brackets, says that it is not for shoppers."""
+    return bool(INTERNAL_WORDS & set(words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header))))
 
 
 @dataclass(frozen=True)
@@ -38,10 +47,11 @@ class Layout:
     def locate(self, header: Sequence[str]) -> dict[str, int] | None:
         keys = [key(cell) for cell in header]
         bare = [key(re.sub(r"\(.*\)|\[.*\]", "", fold(cell))) for cell in header]  # "Price (EUR)"
+        bare = ["" if is_internal(cell) else name for cell, name in zip(header, bare, strict=True)]  # "Price (cost)"
         found: dict[str, int] = {}
         for name, aliases in self.columns.items():
             wanted = [key(alias) for alias in aliases.split("|")]
-            places = [spelling.index(alias) for alias in wanted for spelling in (keys, bare) if alias in spelling]
+            places = [spelling.index(alias) for spelling in (keys, bare) for alias in wanted if alias in spelling]
             if places:
                 found[name] = places[0]
         return found if all(name in found for name in self.required) else None

@@ -55,7 +55,9 @@ def remove(visit: AsManager, document: Typed) -> Response:
 
 def _queue(visit: Visit, given: dict[str, bytes | None], decimal: str | None, dry_run: bool) -> None:
     with visit.site.db.write() as session:
-        for name, data in given.items():
-            session.add(row := Upload(name=UNSTORABLE.sub("", name), data=data, decimal=decimal, dry_run=dry_run))
-            session.flush()
-            outbox.add(session, Errand.IMPORT, None, upload=row.id)
+        rows = [
+            Upload(name=UNSTORABLE.sub("", name), data=given[name], decimal=decimal, dry_run=dry_run) for name in given
+        ]
+        session.add_all(rows)
+        session.flush()
+        outbox.add(session, Errand.IMPORT, None, uploads=[row.id for row in rows])
