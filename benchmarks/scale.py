@@ -109,7 +109,7 @@ def main(export: Path) -> None:
                 f"{first.products:,} products: import {seconds:.0f} s for {first.embedded:,} texts, "
                 f"again {again.embedded} texts; "
                 f"search p95 {np.percentile(search_times(db, questions), 95) * 1000:.0f} ms; "
-                f"server {peak_memory(Path(home), [*questions[:30], '¿Hacen envíos a Canadá?']):.2f} GB",
+                f"server {peak_memory(Path(home), [*questions[:30], FOREIGN]):.2f} GB",
                 flush=True,
             )
             per_product.append(seconds / first.products)

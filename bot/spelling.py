@@ -50,7 +50,7 @@ class Speller:
     def __init__(self, counts: Counter[str]) -> None:
         self._counts = counts
         self._by_initial: dict[str, list[str]] = defaultdict(list)
-        for word, _ in counts.most_common():
+        for word in [*(word for word, _ in counts.most_common()), *sorted(STOPWORDS)]:
             if word.isalpha():
                 self._by_initial[word[0]].append(word)
 

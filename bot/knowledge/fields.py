@@ -29,14 +29,14 @@ COLORS = "black white gray grey red blue green yellow orange pink purple brown b
 FILLER = frozenset(
     """size sizes color colors colour colours option options current currently today moment total item product version
     pair set pack piece buy order purchase big bigger biggest largest smallest smaller other others different friend
-    heard saw told thought correct true only next online website site exact usd""".split()
+    heard saw told thought correct true only next online website site exact usd left remaining""".split()
 )
 PRICE = re.compile(
     r"\b(how much|prices?d?|pricing|costs?|(?:go|goes|going|sell|selling|sells) for|on sale|expensive"
     r"|bucks|dollars|euros|quid)\b|[$€£]\s?\d"
 )
 STOCK = re.compile(
-    r"\b(in stock|out of stock|stock|sold out|available|availability|(?:any|many|some)\b.* left|comes? in"
+    r"\b(in stock|out of stock|stock|sold out|available|availability|(?:any|many|some)\b.* left|still (?:around|for sale)|comes? in"
     r"|(?:what|which|other) (?:\w+ )?(?:colou?rs|sizes)|(?:what|which) colou?r"
     r"|(?:colou?r|size) (?:options|choices|range)"
     r"|(?:have|got|do|carry|sell|make|get) (?:it|this|these|them|one|any|that)(?: one)?(?: in\b|\W*$))"

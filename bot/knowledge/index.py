@@ -16,8 +16,9 @@ from sqlalchemy.orm import Session
 from bot import runtime
 from bot.database import Database
 from bot.knowledge import vectors
+from bot.knowledge.importers.markup import HEADING_JOINT
 from bot.knowledge.names import Listing, Names
-from bot.knowledge.sources import Source, from_passage, product_name
+from bot.knowledge.sources import Source, from_passage, product_name, table_cells
 from bot.language import terms, words
 from bot.runtime.encoders import Floats
 from bot.spelling import Speller
@@ -66,6 +67,15 @@ class Index:
         for row, source in enumerate(self.sources):
             rows[source.product].append(row)
         self._rows = {product: np.array(found, dtype=np.intp) for product, found in rows.items()}
+        self.openings: dict[tuple[frozenset[str], int], int] = {}
+        """For each page's title or heading, as its terms and its depth, the row of the first passage under it."""
+        self._tables: dict[tuple[str, str], list[int]] = defaultdict(list)
+        for row in rows.get(None, []):
+            source = self.sources[row]
+            for depth, heading in enumerate(source.heading.split(HEADING_JOINT)):
+                self.openings.setdefault((frozenset(terms(heading)), depth), row)
+            if table_cells(source.quote):
+                self._tables[source.title, source.heading].append(row)
         self._repeats = np.bincount(self._text_of, minlength=len(texts))
 
     def passages(self, product: str | None) -> list[Source]:
@@ -84,6 +94,10 @@ class Index:
         keywords = self._keywords.get_scores(known)[texts] if known else np.zeros(len(rows))
         scores = self._vectors[texts] @ asked + KEYWORD_WEIGHT * keywords / max(keywords.max(), 1)
         return [int(row) for row in rows[np.argsort(-scores, kind="stable")[:count]]]
+
+    def table_of(self, row: int) -> list[int]:
+        """All the rows of the table that a passage is part of; none if it is not part of one."""
+        return self._tables.get((self.sources[row].title, self.sources[row].heading), [])
 
     def products_like(self, subject: str, handles: Sequence[str], count: int) -> dict[str, float]:
         """Of these products, the nearest to a subject, by their names and by their nearest passages."""

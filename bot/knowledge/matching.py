@@ -23,7 +23,10 @@ _TIME = rf"{_NUMBER}[^.;]{{0,16}}(?:sec|min|hour|hr|day|week|month|year)|lifetim
 MEASURES = [
     (re.compile(asks), re.compile(shows))
     for asks, shows in [
-        (r"how heavy|\bweigh(?!t (?:limit|capacity))", r"\d\s?(?:lb|kg|g\b|gram|pound)|weigh"),
+        (
+            r"how heavy|\bweigh(?!t (?:limit|capacity))",
+            r"^(?!.*(?:capacity|limit)).*\d\s?(?:lb|kg|g\b|gram|pound)|weigh(?!t (?:limit|capacity))",
+        ),
         (r"how (?:tall|high)|\bheight", r"tall|high|height|\d\W*h\b|\d\W*(?:x|by)\W*\d|\d'\s?\d"),
         (r"how (?:deep|thick)|\bdepth|thickness", r"deep|depth|thick|\d\W*d\b|(?:\d[^.]{0,8}(?:x|by)\W*){2}\d"),
         (r"how wide|\bwidth|diameter", r"wide|width|across|diameter|\d\W*w\b|\d\W*(?:x|by)\W*\d"),
@@ -100,10 +103,11 @@ def same_question(question: str, heading: str) -> dict[str, float]:
 def specifics(question: str, passage: str) -> dict[str, float]:
     """Whether the passage has the kind of measure, the subject and the very numbers that the question is about."""
     text = fold(passage)
-    measured = next((bool(shows.search(text)) for asks, shows in MEASURES if asks.search(question)), True)
+    measured = next((bool(shows.search(text)) for asks, shows in MEASURES if asks.search(question)), None)
     topics = [bool(shows.search(text)) for asks, shows in TOPICS if asks.search(question)]
     return {
-        "measure_missing": float(not measured),
+        "measure_given": float(measured is True),
+        "measure_missing": float(measured is False),
         "topic_given": float(any(topics)),
         "topic_missing": float(bool(topics) and not any(topics)),
         "packaging": float(bool(PACKAGING.search(text)) and not re.search("pack|box|ship|parcel", question)),
@@ -114,16 +118,23 @@ def specifics(question: str, passage: str) -> dict[str, float]:
 
 def row_fit(question: str, quote: str) -> dict[str, float]:
     """A table's rows read alike, and differ only in whom they are for. Is this one for the shopper?"""
+    cells, is_named = table_cells(quote), names_row(question, quote)
+    asked, offered = _content(question), _content(" ".join(value for _, value in cells[:2]))
+    likeness = max(_likeness(asked, offered)) if asked and offered else 0.0
+    return {
+        "row": float(bool(cells)),
+        "row_named": float(is_named),
+        "row_alike": float(not is_named and likeness > SAME_THING),
+    }
+
+
+def names_row(question: str, quote: str) -> bool:
     if not (cells := table_cells(quote)):
-        return {"row": 0.0, "row_named": 0.0}
+        return False
     subject = cells[0][1]
     initials = "".join(word[0] for word in words(subject))
     names = {*spellings(subject), *([initials] if len(initials) > 1 and initials not in STOPWORDS else [])}
-    if any(f" {name} " in f" {' '.join(words(question))} " for name in names):
-        return {"row": 1.0, "row_named": 1.0}
-    asked, offered = _content(question), _content(" ".join(value for _, value in cells[:2]))
-    likeness = max(_likeness(asked, offered)) if asked and offered else 0.0
-    return {"row": 1.0, "row_named": float(likeness > SAME_THING)}
+    return any(f" {name} " in f" {' '.join(words(question))} " for name in names)
 
 
 def _likeness(asked: list[str], offered: list[str]) -> list[float]:

@@ -21,6 +21,8 @@ class Candidate:
     vector: Floats | None = None
     boilerplate: bool = False
     fact: Fact | None = None
+    opens: bool = False
+    """It opens the page or section that a broad question asks about."""
 
 
 def _vectors_of(question: str) -> Floats:
@@ -43,7 +45,13 @@ def features(index: Index, question: Question, candidates: Sequence[Candidate]) 
         best = max((each[name] for each in found), default=0.0)
         for each in found:
             each[f"{name}_behind"] = best - each[name]
-    return found
+    return [_by_rule(candidate, each) for candidate, each in zip(candidates, found, strict=True)]
+
+
+def _by_rule(candidate: Candidate, evidence: dict[str, float]) -> dict[str, float]:
+    """What a rule has matched to the question is judged by that rule's record, however unlike their words are."""
+    rules = {"field_asked": float(bool(candidate.fact and candidate.fact.asked)), "opens": float(candidate.opens)}
+    return (dict.fromkeys(evidence, 0.0) if any(rules.values()) else evidence) | rules
 
 
 def _wording(asked: str, source: Source, question: Question) -> dict[str, float]:
@@ -71,7 +79,6 @@ def _standing(index: Index, question: Question, candidate: Candidate, vector: Fl
         "page_suits_product": float(index.name_vectors(subject)[0] @ vector) if is_page and subject else 0.0,
         "page_on_other_product": float(is_page and _is_about_another(index, question, candidate.source)),
         "field": float(candidate.fact is not None),
-        "field_asked": float(bool(candidate.fact and candidate.fact.asked)),
     }
 
 

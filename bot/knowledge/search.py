@@ -9,7 +9,7 @@ import numpy as np
 from bot import runtime
 from bot.calibration.linear import shipped, sigmoid
 from bot.database import Database
-from bot.knowledge import conflicts, fields
+from bot.knowledge import conflicts, fields, matching, overviews
 from bot.knowledge.index import Index, imported, live_version
 from bot.knowledge.lessons import Lessons, lessons_version, load_lessons
 from bot.knowledge.planted import is_planted
@@ -23,6 +23,7 @@ FROM_PRODUCTS = 8
 FROM_PAGES = 6
 MOST_SOURCES = 6
 MOST_RIVALS = 4
+MOST_ROWS = 300
 FROM_LESSONS = 3
 HEAD_START = {Kind.NOTICE: 1.5}
 """In log-odds."""
@@ -106,7 +107,14 @@ def _nearest(
     index: Index, question: Question, asked: Floats, handles: list[str], pages: int, own: int
 ) -> list[Candidate]:
     rows = index.best(index.rows(None), question.text, asked, pages)
+    # A table's rows all read alike, so the one that the shopper names may not be among the nearest.
+    siblings = dict.fromkeys(other for row in rows for other in index.table_of(row)[:MOST_ROWS] if other not in rows)
+    rows += [row for row in siblings if matching.names_row(question.text, index.sources[row].quote)][:2]
+    if (lead := overviews.opening(index, question)) is not None and lead not in rows:
+        rows.append(lead)
     if handles:
         of_products = np.concatenate([index.rows(handle) for handle in handles])
         rows += index.best(of_products, question.about_it, asked, own)
-    return [Candidate(index.sources[row], index.vector(row), index.is_boilerplate(row)) for row in rows]
+    return [
+        Candidate(index.sources[row], index.vector(row), index.is_boilerplate(row), opens=row == lead) for row in rows
+    ]

@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from bot import runtime
-from bot.language import clauses, fold, terms, words
+from bot.language import clauses, fold, words
 from bot.risk import rules
 from bot.risk.intents import built_in
 from bot.risk.model import PhraseModel
@@ -19,14 +19,18 @@ from bot.runtime.encoders import Floats
 from bot.spelling import Speller
 from models.conversations import Risk
 
-DOUBT = 0.52
+DOUBT = 0.42
 """The probability of high risk from which a message is treated as such."""
-DOUBT_IN_A_PART = 0.7
-"""The same for a clause or a word or two. Out of context, much that is harmless sounds like a complaint."""
+OUT_OF_CONTEXT = 0.22
+"""How much more a clause or a word or two needs. Alone, much that is harmless sounds like a complaint."""
+IMPERSONAL = 0.18
+"""How much more a question needs when nothing in it is the shopper's own."""
 SURE = 0.4
 """Below this probability, the risk may be right but the intent is a guess."""
 MOST_PARTS = 24
 
+QUESTION = re.compile(r"\?|^(what|how|is|are|do|does|can|will|which|where|when|any|and|tell me about)\b")
+OWN = re.compile(r"\b(my|mine|(?<!tell )me|us|our|i've|i'm|got|bought|ordered|received|arrived|came|charged)\b")
 SPACED_OUT = re.compile(r"\b(?:[a-z][ .*_-]){3,}[a-z]\b")
 DIGITS_FOR_LETTERS = re.compile(r"\b[a-z]+[0134@$](?:[a-z]+[0134@$]?)+\b")
 
@@ -67,10 +71,7 @@ class Classifier:
     def _judge(self, parts: list[str], probabilities: Floats) -> Tag:
         """The first part is the whole message."""
         danger = probabilities[:, self._is_high].sum(axis=1)
-        doubt = np.full(len(parts), DOUBT_IN_A_PART)
-        is_fragment = len(parts[0].split()) <= 2 or (len(terms(parts[0])) <= 1 and parts[0].endswith("?"))
-        if not is_fragment or not parts[0].isascii():
-            doubt[0] = DOUBT
+        doubt = np.array([_doubt(part, is_whole=number == 0) for number, part in enumerate(parts)])
         riskiest = int((danger - doubt).argmax())
         if danger[riskiest] >= doubt[riskiest]:
             chances = probabilities[riskiest] * self._is_high
@@ -92,6 +93,12 @@ class Classifier:
 @cache
 def classifier() -> Classifier:
     return Classifier()
+
+
+def _doubt(text: str, *, is_whole: bool) -> float:
+    is_fragment = text.isascii() and len(text.split()) <= 2
+    is_impersonal = text.isascii() and bool(QUESTION.search(text)) and not OWN.search(text)
+    return DOUBT + OUT_OF_CONTEXT * (is_fragment or not is_whole) + IMPERSONAL * is_impersonal
 
 
 def parts_of(text: str) -> list[str]:

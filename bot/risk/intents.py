@@ -9,6 +9,8 @@ ORDER_STATUS = "order_status"
 SMALL_TALK = "small_talk"
 OFF_TOPIC = "off_topic"
 RECOMMENDATION = "recommendation"
+SHIPPING = "shipping"
+POLICY = "policy"
 HUMAN = "human"
 
 

@@ -18,6 +18,9 @@ AROUND_DETAILS = frozenset(
 _CODE = r"((?:[a-z]{1,4}-?)?\d{3,12}(?:-?[a-z])?)\b"
 MARKED_NUMBER = re.compile(rf"(?:#\s?|\border\b\W*(?:(?:number|num|no|nr|id|is)\b\W*)*){_CODE}", re.I)
 BARE_NUMBER = re.compile(rf"(?<![\w$€£.,/-]){_CODE}(?![.,/-]\d)", re.I)
+BEFORE_BUYING = re.compile(
+    r"^(?!.*\b(my|ordered|bought|placed)\b).*\b(if i|will i (?!get it|receive it)|would i)", re.I
+)
 LACKS_DETAILS = re.compile(r"\b(don.?t|do not|can.?t|cannot) (have|know|find|remember)\b|\b(forgot|no idea)\b", re.I)
 
 
@@ -31,6 +34,8 @@ def details(message: str) -> tuple[str | None, str | None]:
 
 def is_lookup(inquiry: Inquiry, tag: Tag) -> bool:
     number, email = details(inquiry.message)
+    if tag.intent == ORDER_STATUS and not (number or email) and BEFORE_BUYING.search(inquiry.message):
+        return False
     is_marked = MARKED_NUMBER.search(inquiry.message) or is_only_details(inquiry.message)
     if tag.intent == ORDER_STATUS or (number and email and is_marked):
         return True

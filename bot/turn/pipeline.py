@@ -11,7 +11,7 @@ from bot.language import fold
 from bot.risk import context
 from bot.risk.classifier import Tag
 from bot.risk.house import HouseRules
-from bot.risk.intents import HUMAN, ORDER_STATUS
+from bot.risk.intents import HUMAN, ORDER_STATUS, POLICY, SHIPPING
 from bot.risk.tongues import ENGLISH, language_of
 from bot.turn import answering, dialogue, orders, splitting, translating, wording
 from bot.turn.replies import Attempt, Inquiry, Memory, Reply
@@ -83,6 +83,8 @@ def _classify(inquiry: Inquiry, rules: HouseRules) -> Tag:
     tag = rules.classify(inquiry.message)
     if (tag.risk is not Risk.HIGH or orders.is_only_details(inquiry.message)) and orders.is_lookup(inquiry, tag):
         tag = Tag(ORDER_STATUS, rules.intents()[ORDER_STATUS].risk, tag.confidence)
+    elif tag.intent == ORDER_STATUS and tag.risk is not Risk.HIGH:  # "Will I get a tracking link?"
+        tag = Tag(SHIPPING, rules.intents()[SHIPPING].risk, 0.0)
     asked = [said.text for said in inquiry.history if said.by_shopper]
     if tag.risk is Risk.HIGH or not asked:
         return tag
@@ -102,7 +104,7 @@ def _route(inquiry: Inquiry, question: Question, tag: Tag, rules: HouseRules, sh
         reply = orders.look_up(inquiry, shop.actions)
     else:
         reply = dialogue.small_talk(inquiry, tag) or dialogue.reply_to(inquiry, question, tag, shop)
-    is_about_one = len(question.products) == 1 and (question.named or tag.intent not in ("shipping", "policy"))
+    is_about_one = len(question.products) == 1 and (question.named or tag.intent not in (SHIPPING, POLICY))
     return replace(reply, tag=tag, product=question.products[0].handle if is_about_one else None)
 
 
