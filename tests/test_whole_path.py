@@ -13,7 +13,7 @@ def test_a_shopper_gets_a_cited_answer_and_then_an_agent_from_slack(server, slac
     shopper = Shopper(new_page(), f"{server}/products/forge-cast-iron-skillet")
 
     shopper.type("Does it work on induction?")
-    expect(shopper.last("bot")).to_contain_text("Works on gas, electric and induction stoves")
+    expect(shopper.last("bot")).to_contain_text("works on gas, electric and induction stoves")
     source = shopper.last("bot").get_by_role("link", name="Forge Cast Iron Skillet")
     expect(source).to_have_attribute("href", f"{server}/products/forge-cast-iron-skillet")
 

@@ -7,7 +7,7 @@ from bot.errors import CandorError
 from bot.handoff import transcript
 from bot.handoff.masking import mask
 from bot.knowledge import personal
-from bot.language import terms, words
+from bot.language import sentences, terms, words
 from bot.risk.intents import HUMAN, ORDER_STATUS, SMALL_TALK
 from models.conversations import Conversation, Message, Role, Turn
 from models.knowledge import Generation, Passage
@@ -36,8 +36,9 @@ def propose(session: Session, conversation: Conversation, seq: int, author: Agen
     pages = select(Passage.text).join(Generation).where(Generation.live, Passage.product.is_(None))
     published = "\n".join(session.scalars(pages))
     names |= set(words(reply.agent.name)) - set(words(published))
+    asking = [sentence for sentence in sentences(question) if sentence.endswith("?")]  # The rest is their own story.
     answer = SavedAnswer(
-        question=personal.strip(question, names, published),
+        question=personal.strip(" ".join(asking) or question, names, published),
         text=personal.strip(mask(reply.text), names, published),
         product=product,
         origin=origin(reply),

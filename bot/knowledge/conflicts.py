@@ -17,8 +17,8 @@ QUANTITY = re.compile(
 NEGATION = re.compile(r"\b(?:not|never|cannot|no longer)\b|n't\b")
 CONTENDS_FROM = 0.05
 """The relevance from which a source is a rival answer. The ranker has already marked it down for coming second."""
-SAME_SUBJECT = 0.62
-"""The cosine between two sources, without their numbers."""
+SAME_SUBJECT, SAME_SUBJECT_AND_WORDS = 0.62, 0.52
+"""Cosines between two sources, without their numbers."""
 SAME_WORDS = 0.75
 
 
@@ -42,7 +42,8 @@ def disagree(one: Source, other: Source) -> bool:
             if not set(terms(" ".join(cell for _, cell in table_cells(row.quote)[:1]))) <= set(terms(prose.text)):
                 return False
         first, second = runtime.embedder().remembered([QUANTITY.sub(" ", fold(s.text)) for s in (one, other)])
-        return float(first @ second) >= SAME_SUBJECT
+        alike = len(_subject(one.quote) & _subject(other.quote)) >= 2
+        return float(first @ second) >= (SAME_SUBJECT_AND_WORDS if alike else SAME_SUBJECT)
     if bool(NEGATION.search(fold(one.quote))) == bool(NEGATION.search(fold(other.quote))):
         return False
     ours_words, theirs_words = _subject(one.quote), _subject(other.quote)

@@ -36,7 +36,8 @@ PRICE = re.compile(
     r"|bucks|dollars|euros|quid)\b|[$€£]\s?\d"
 )
 STOCK = re.compile(
-    r"\b(in stock|out of stock|stock|sold out|available|availability|(?:any|many|some)\b.* left|still (?:around|for sale)|comes? in"
+    r"\b(in stock|out of stock|stock|sold out|available|availability|(?:any|many|some)\b.* left"
+    r"|still (?:around|for sale)|comes? in"
     r"|(?:what|which|other) (?:\w+ )?(?:colou?rs|sizes)|(?:what|which) colou?r"
     r"|(?:colou?r|size) (?:options|choices|range)"
     r"|(?:have|got|do|carry|sell|make|get) (?:it|this|these|them|one|any|that)(?: one)?(?: in\b|\W*$))"

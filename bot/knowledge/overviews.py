@@ -1,4 +1,4 @@
-"""A broad question, such as "how do returns work?", is answered by the opening of the page or section on its subject."""
+"""A broad question ("how do returns work?") is answered by the opening of the page or section on its subject."""
 
 from bot.knowledge.index import Index
 from bot.knowledge.questions import Question, core

@@ -13,24 +13,23 @@ from bot import runtime
 from bot.language import clauses, fold, words
 from bot.risk import rules
 from bot.risk.intents import built_in
-from bot.risk.model import PhraseModel
-from bot.risk.tongues import ENGLISH, language_of
+from bot.risk.model import PhraseModel, is_impersonal
+from bot.risk.tongues import ENGLISH, language_of, may_be_foreign
 from bot.runtime.encoders import Floats
 from bot.spelling import Speller
 from models.conversations import Risk
 
-DOUBT = 0.42
+DOUBT = 0.36
 """The probability of high risk from which a message is treated as such."""
-OUT_OF_CONTEXT = 0.22
+OUT_OF_CONTEXT = 0.3
 """How much more a clause or a word or two needs. Alone, much that is harmless sounds like a complaint."""
-IMPERSONAL = 0.18
+IMPERSONAL = 0.15
 """How much more a question needs when nothing in it is the shopper's own."""
 SURE = 0.4
 """Below this probability, the risk may be right but the intent is a guess."""
+LIKELIEST = 3
 MOST_PARTS = 24
 
-QUESTION = re.compile(r"\?|^(what|how|is|are|do|does|can|will|which|where|when|any|and|tell me about)\b")
-OWN = re.compile(r"\b(my|mine|(?<!tell )me|us|our|i've|i'm|got|bought|ordered|received|arrived|came|charged)\b")
 SPACED_OUT = re.compile(r"\b(?:[a-z][ .*_-]){3,}[a-z]\b")
 DIGITS_FOR_LETTERS = re.compile(r"\b[a-z]+[0134@$](?:[a-z]+[0134@$]?)+\b")
 
@@ -58,8 +57,8 @@ class Classifier:
         text = self._speller.mend(_undisguised(fold(message)))
         # The riskiest part sets the risk, so each clause is judged beside the whole.
         parts = list(dict.fromkeys([text, *(part for part in parts_of(text) if len(part.split()) > 2)]))
-        foreign = [part for part in dict.fromkeys([message, *parts_of(message)]) if language_of(part) != ENGLISH]
-        if message in foreign:
+        foreign = [part for part in dict.fromkeys([message, *parts_of(message)]) if may_be_foreign(part)]
+        if message in foreign and language_of(message) != ENGLISH:
             tag = self._judge(foreign, self._in_any_language(foreign))
         else:
             others = [self._in_any_language(foreign)] if foreign else []
@@ -70,7 +69,8 @@ class Classifier:
 
     def _judge(self, parts: list[str], probabilities: Floats) -> Tag:
         """The first part is the whole message."""
-        danger = probabilities[:, self._is_high].sum(axis=1)
+        # Unfamiliar words spread a little over every intent, which is no sign of risk, so only the likeliest count.
+        danger = np.sort(probabilities[:, self._is_high], axis=1)[:, -LIKELIEST:].sum(axis=1)
         doubt = np.array([_doubt(part, is_whole=number == 0) for number, part in enumerate(parts)])
         riskiest = int((danger - doubt).argmax())
         if danger[riskiest] >= doubt[riskiest]:
@@ -97,8 +97,7 @@ def classifier() -> Classifier:
 
 def _doubt(text: str, *, is_whole: bool) -> float:
     is_fragment = text.isascii() and len(text.split()) <= 2
-    is_impersonal = text.isascii() and bool(QUESTION.search(text)) and not OWN.search(text)
-    return DOUBT + OUT_OF_CONTEXT * (is_fragment or not is_whole) + IMPERSONAL * is_impersonal
+    return DOUBT + OUT_OF_CONTEXT * (is_fragment or not is_whole) + IMPERSONAL * is_impersonal(text)
 
 
 def parts_of(text: str) -> list[str]:

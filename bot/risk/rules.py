@@ -10,7 +10,7 @@ _PERSON = r"(?:human|person|agent|representative|rep|manager|supervisor|operator
 # These are requests, unless the shopper is only supposing: "if I need to return it, who pays?".
 REQUESTS = {
     "refund": [
-        r"\b(?:refund|reimburse) (?:me|us|my|order|#)",
+        r"\b(?:refund|reimburse) (?:(?:me|us|my|order)\b|#)",
         rf"{_WANT} (?:get |have )?(?:a |my |the )?(?:full |partial )?(?:refund|money back)\b(?! policy)",
         r"\bgive (?:me )?(?:back )?my money",
     ],

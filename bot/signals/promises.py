@@ -66,7 +66,7 @@ def _published(said: str, source: Source) -> bool:
     quote, own = fold(source.quote), set(terms(said))
     if source.kind is Kind.PRODUCT:
         return False
-    if said in quote or not OFFERED.search(said.replace(quote.rstrip("."), "")):
+    if said in map(fold, sentences(source.quote)) or not OFFERED.search(said.replace(quote.rstrip("."), "")):
         return True
     keeps_condition = bool(CONDITION.search(said) or not CONDITION.search(quote))
     is_same_offer = set(re.findall(_FAVOUR, said)) <= set(re.findall(_FAVOUR, quote))

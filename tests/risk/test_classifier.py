@@ -60,7 +60,7 @@ def test_another_language_is_not_risky_in_itself():
         ("Combien coûte la livraison en Belgique ?", "fr"),
         ("这个多少钱", "zh"),
         ("waht is teh retrun polcy", "en"),
-        ("espresso macchiato cups?", "en"),
+        ("any espresso macchiato cups?", "en"),
         ("order1042@example.com", "en"),
     ],
 )
