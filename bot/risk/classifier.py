@@ -19,7 +19,7 @@ from bot.runtime.encoders import Floats
 from bot.spelling import Speller
 from models.conversations import Risk
 
-DOUBT = 0.36
+DOUBT = 0.37
 """The probability of high risk from which a message is treated as such."""
 OUT_OF_CONTEXT = 0.3
 """How much more a clause or a word or two needs. Alone, much that is harmless sounds like a complaint."""
