@@ -1,12 +1,15 @@
 """Which of the manager's notices bears on a turn."""
 
+import re
 from collections.abc import Sequence
 
 from bot import runtime
 from bot.knowledge.lessons import Lessons
 from bot.knowledge.questions import Question, core
 from bot.knowledge.sources import Source
+from bot.risk.intents import ORDER_STATUS
 
+DELIVERY = re.compile(r"\b(carriers?|couriers?|deliver\w*|dispatch\w*|parcels?|delay\w*|late)\b", re.I)
 NEAR_QUESTION = 0.36
 NEAR_SOURCE = 0.45
 """Cosines from a notice."""
@@ -23,6 +26,7 @@ def bearing_on(lessons: Lessons, question: Question, intent: str, cited: Sequenc
     near = {}
     for notice, vector in zip(notices, embed([notice.quote for notice in notices]), strict=True):
         on_subject = vector @ asked >= NEAR_QUESTION or any(vector @ each >= NEAR_SOURCE for each in quoted)
-        if on_subject or intent in lessons.notices[notice]:
+        delays_orders = intent == ORDER_STATUS and DELIVERY.search(notice.quote)
+        if on_subject or delays_orders or intent in lessons.notices[notice]:
             near[notice] = float(vector @ asked)
     return max(near, key=near.__getitem__, default=None)

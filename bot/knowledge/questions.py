@@ -62,7 +62,10 @@ def understand(index: Index, message: str, page: str | None = None, history: Seq
     if not asked_before:
         return question
     last = history[asked_before[-1]]
-    if not _leans_on_history(question):
+    is_new_subject = not CONTINUES.match(question.text) and any(
+        frozenset(terms(question.text)) == h for h, _ in index.openings if h
+    )
+    if is_new_subject or not _leans_on_history(question):
         return question
     return _complete(question, understand(index, last.text, last.page, history[: asked_before[-1]][-4:]))
 
@@ -124,15 +127,23 @@ def _is_object(text: str, mention: Mention) -> bool:
 
 def _guess(index: Index, text: str) -> Question | None:
     """Match "the jumper" to a product by meaning, when it shares no word with any name."""
-    match = re.search(r"\b(?:the|your) ([a-z]+(?: [a-z]+)?)", text)
-    noun = " ".join(word for word in match[1].split() if word not in STOPWORDS) if match else ""
-    if not match or not noun or not index.listings:
+    # The noun may be one word or two: "the raincoat made", "the head torch".
+    matches = (re.search(rf"\b(?:the|your) ((?:[a-z]+ ){{{n}}}[a-z]+)\b", text) for n in (0, 1))
+    nouns = [match for match in matches if match and not STOPWORDS & set(match[1].split())]
+    if not nouns or not index.listings:
         return None
-    handles = list(index.listings)
-    likeness = index.name_matrix @ runtime.embedder().remembered([noun])[0]
-    near = [index.listings[handles[i]] for i in np.argsort(-likeness)[:3] if likeness[i] > CLOSE_ENOUGH]
-    about_it = f"{text[: match.start()]}it{text[match.end() :]}"
+    cosines = runtime.embedder().remembered([noun[1] for noun in nouns]) @ index.name_matrix.T
+    best, listings = int(cosines.max(axis=1).argmax()), list(index.listings.values())
+    near = [listings[i] for i in np.argsort(-cosines[best])[:3] if cosines[best, i] > CLOSE_ENOUGH]
+    near = near or _tagged(listings, nouns[0][1])
+    about_it = f"{text[: nouns[best].start()]}it{text[nouns[best].end() :]}"
     return Question(text, about_it, tuple(near), named=True, guessed=True) if near else None
+
+
+def _tagged(listings: list[Listing], noun: str) -> list[Listing]:
+    """The few products that the shop itself has tagged with the word: "jug" for a carafe tagged "water jug"."""
+    found = [each for each in listings if any(tag.lower().rpartition(" ")[2] == noun for tag in each.tags)]
+    return found if len(found) <= 2 else []
 
 
 def _leans_on_history(question: Question) -> bool:

@@ -1,6 +1,7 @@
 """The evidence from which the fitted ranker judges whether a candidate answers a question."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,10 +10,15 @@ from bot.knowledge import matching
 from bot.knowledge.fields import Fact
 from bot.knowledge.importers.markup import HEADING_JOINT
 from bot.knowledge.index import Index
-from bot.knowledge.questions import Question, core
+from bot.knowledge.questions import PRONOUN, Question, core
 from bot.knowledge.sources import Kind, Source
 from bot.language import fold, terms
 from bot.runtime.encoders import Floats
+
+SHOP_TOPIC = re.compile(
+    r"\b(ship\w*|deliver\w*|postage|dispatch\w*|return\w*|refund\w*|exchang\w*|pay\w*|orders?|gift (cards?|wrap\w*)"
+    r"|discounts?|warrant\w+|guarantee\w*|polic\w+|contact|opening hours)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -71,11 +77,14 @@ def _standing(index: Index, question: Question, candidate: Candidate, vector: Fl
     """What kind of source it is, and whether that kind suits the question."""
     is_page = candidate.source.product is None
     subject = [product.handle for product in question.products[:1] if product.handle in index.listings]
+    if SHOP_TOPIC.search(question.text) and not (question.named or PRONOUN.search(question.text)):
+        subject = []  # They only happen to be on a product's page.
     return {
         "boilerplate": float(candidate.boilerplate),
         "saved": float(candidate.source.kind is Kind.ANSWER),
         "page": float(is_page and not subject),
         "page_despite_product": float(is_page and bool(subject)),
+        "page_on_shop_topic": float(is_page and bool(subject) and bool(SHOP_TOPIC.search(question.text))),
         "page_suits_product": float(index.name_vectors(subject)[0] @ vector) if is_page and subject else 0.0,
         "page_on_other_product": float(is_page and _is_about_another(index, question, candidate.source)),
         "field": float(candidate.fact is not None),

@@ -12,7 +12,9 @@ from bot import runtime
 from bot.runtime.encoders import Floats
 
 QUESTION = re.compile(r"\?|^(what|how|is|are|do|does|can|will|which|where|when|any|and|tell me about|show me)\b")
-OWN = re.compile(r"\b(my|mine|(?<!tell )(?<!show )me|us|our|i've|i'm|got|bought|ordered|received|arrived|came|charged)\b")
+OWN = re.compile(
+    r"\b(my|mine|(?<!tell )(?<!show )me|us|our|i've|i'm|got|bought|ordered|received|arrived|came|charged)\b"
+)
 
 
 def is_impersonal(text: str) -> bool:

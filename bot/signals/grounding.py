@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from bot import runtime
-from bot.language import EMAIL, STOPWORDS, fold, numbers, sentences, stem, words
+from bot.language import EMAIL, STOPWORDS, fold, is_pleasantry, numbers, sentences, stem, words
 
 LINK = re.compile(rf"{EMAIL.pattern}|(?:https?://|www\.)[^\s<>\"]*[\w/]")
 # Words that point at a source rather than claim anything.
@@ -34,6 +34,7 @@ def ground(text: str, sources: Sequence[str], question: str = "") -> list[Senten
         invented = [link for link in LINK.findall(sentence) if fold(link) not in evidence]
         invented += sorted(str(number) for number in numbers(LINK.sub("", sentence)) - quantities)
         claimed = [word for word in words(sentence) if word not in STOPWORDS | POINTING and not word[0].isdigit()]
+        claimed = [] if is_pleasantry(sentence) else claimed
         absent = [word for word in claimed if stem(word) not in stems]
         support = 1 - _without_synonyms(absent, known) / max(len(claimed), 1)
         result.append(Sentence(sentence, 0.0 if invented else support, tuple(invented)))

@@ -14,6 +14,7 @@ _OPENING = r"(?:what'?s?|how|when|where|which|who|is|are|does|do|can|could|will)
 JOINT = re.compile(
     rf"(?:(?<=\?) ?|\n|,? (?=(?:and|also|plus)\b))(?:(?:oh|and|also|plus|btw)\b,? ?){{0,3}}(?={_OPENING})", re.I
 )
+TWO_PRICES = re.compile(r"^(how much (?:is|are) [^?,.]+?) and ((?:the|your) )", re.I)
 HAS_QUESTION = re.compile(rf"(?:^|[.,!\n] ?|\b(?:hi|hey|hello|so|but) ){_OPENING}|\?$")
 # A part made of these only puts the question before it another way: "can anybody advise?".
 ECHO = frozenset(terms("anybody correct true normal help advise either idea"))
@@ -22,7 +23,7 @@ ECHO = frozenset(terms("anybody correct true normal help advise either idea"))
 def split(inquiry: Inquiry) -> list[Inquiry]:
     """Each question, as if those before it had been sent by themselves. What asks nothing joins its neighbour."""
     parts: list[str] = []
-    for piece in JOINT.split(re.sub(r"[^\S\n]+", " ", inquiry.message)):
+    for piece in JOINT.split(TWO_PRICES.sub(r"\1? how much is \2", re.sub(r"[^\S\n]+", " ", inquiry.message))):
         if len(parts) == MOST_QUESTIONS or (parts and not (_is_question(piece) and _is_question(parts[-1]))):
             parts[-1] += f" {piece.strip()}"
         else:

@@ -17,6 +17,6 @@ def test_samples_agree_on_facts_and_not_on_wording(one, other, expected):
 
 
 def test_each_sentence_is_judged_by_itself():
-    sentences = ground("It holds 14 oz. It costs $9. It glows purple.", ["The mug holds 14 oz."])
-    assert [sentence.support for sentence in sentences] == [1, 0, 0]
+    sentences = ground("It holds 14 oz. It costs $9. It glows purple. Great question!", ["The mug holds 14 oz."])
+    assert [sentence.support for sentence in sentences] == [1, 0, 0, 1]
     assert sentences[1].invented == ("9",)

@@ -24,6 +24,14 @@ def test_it_means_the_product_on_the_page(talk, page, country):
     assert country in talk.say("Where is it made?", on=page).text
 
 
+def test_a_question_about_the_shop_is_answered_from_any_products_page(talk):
+    assert "6 to 10 business days" in talk.say("how long does shipping to Canada take", on="morning-mug").text
+
+
+def test_a_broad_question_gets_the_opening_of_its_page(talk):
+    assert "45 days" in talk.say("what's your return policy?").text
+
+
 def test_it_with_no_product_in_view_gets_a_question_back(talk):
     assert talk.say("Is it dishwasher safe?").text == "Which product do you mean?"
 

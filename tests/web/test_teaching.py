@@ -98,6 +98,7 @@ def test_a_notice_leads_replies_on_its_subject_until_it_expires(any_db, manager,
     reply = ask("How long does delivery take?")
     assert "three days late" in reply["text"]
     assert reply["sources"][0]["title"] == "Notice from the shop"
+    assert "three days late" in ask("Where is my order?")["text"]
     assert "late" not in ask("How much is the oak tray?")["text"]
 
     with any_db.write() as session:
