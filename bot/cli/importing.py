@@ -37,6 +37,7 @@ def import_(
     from bot.knowledge.importers import read_file
     from bot.knowledge.importers.website import is_address, read_address
     from bot.knowledge.library import import_documents
+    from bot.profile import load_profile
 
     def shown(step: str) -> "records.Progress":
         task = bar.add_task(step, visible=False)
@@ -53,6 +54,10 @@ def import_(
             else:
                 documents += [read_file(file, decimal, name) for name, file in _files(Path(path)).items()]
         reports = import_documents(db, documents, dry_run=dry_run, progress=shown("Learning the text"))
+    if any(variant.currency is None for each in documents for product in each.products for variant in product.variants):
+        with db.read() as session:
+            currency = load_profile(session).currency
+        typer.echo(f"Prices that name no currency are quoted in {currency}. Change that in /admin/settings.", err=True)
     if as_json:
         counts = ("products", "variants", "pages", "orders", "added", "changed", "removed", "embedded")
         totals = {name: sum(getattr(report, name) for report in reports) for name in counts}

@@ -12,12 +12,16 @@ LOOPBACK = "127.0.0.1"
 
 def demo(port: Port = 8000) -> None:
     """Load a made-up shop, in a data folder of its own, and serve it with a storefront."""
+    from bot import runtime
     from bot.cli.demo import load_demo_shop
     from bot.cli.home import open_home
     from bot.handoff import staff
     from bot.web.app import create_app
     from bot.web.server import Server, listen
 
+    typer.echo("Setting up the demo. The first time, this downloads four models, 1.1 GB in all.", err=True)
+    runtime.load_all()
+    typer.echo("Learning the shop...", err=True)
     db, settings = open_home("candor-demo")
     load_demo_shop(db)
     socket = listen(LOOPBACK, port)

@@ -11,7 +11,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bot.knowledge.sources import the
-from bot.language import STOPWORDS, clauses, fold, listed, squeezed, words
+from bot.language import PLEASANTRIES, STOPWORDS, clauses, fold, listed, squeezed, words
 from models.base import now
 from models.knowledge import Generation, Product, Stock, Variant
 
@@ -31,6 +31,7 @@ FILLER = frozenset(
     pair set pack piece buy order purchase big bigger biggest largest smallest smaller other others different friend
     heard saw told thought correct true only next online website site exact usd left remaining""".split()
 )
+OF_ANY_PRODUCT = FILLER | set(COLORS) | set(words(" ".join([*SIZES, *SIZES.values()])))
 PRICE = re.compile(
     r"\b(how much|prices?d?|pricing|costs?|(?:go|goes|going|sell|selling|sells) for|on sale|expensive"
     r"|bucks|dollars|euros|quid)\b|[$€£]\s?\d"
@@ -76,7 +77,11 @@ def may_be_asked(question: str) -> bool:
 def facts(product: Product, question: str, message: str, currency: str) -> list[Fact]:
     """`question` calls the product "it"; `message` is the whole text, which may name a variant."""
     chosen = _chosen(product.variants, message)
-    allowed = FILLER | {word for v in product.variants for value in v.options.values() for word in words(value)}
+    allowed = (
+        FILLER
+        | PLEASANTRIES
+        | {word for v in product.variants for value in v.options.values() for word in words(value)}
+    )
     kinds = {fold(name) for variant in product.variants for name in variant.options}
     allowed |= set(COLORS) if kinds & {"color", "colour"} else set()
     allowed |= set(words(" ".join([*SIZES, *SIZES.values()]))) if "size" in kinds else set()

@@ -39,7 +39,8 @@ MEASURES = [
             r"[$€£]|free|no (?:cost|charge)|pay|\d\s?%|on us",
         ),
         (r"how many (?:inches|feet|centimet|cm\b|mm\b)", _LENGTH),
-        (r"how (?:many|much|big)", _NUMBER),
+        (r"how (?:big|large)", rf"{_LENGTH}|\bsize|capacity|\bholds?\b|\d\s?(?:l\b|lit|ml|oz|q)"),
+        (r"how (?:many|much)", _NUMBER),
     ]
 ]
 
@@ -134,7 +135,15 @@ def names_row(question: str, quote: str) -> bool:
     subject = cells[0][1]
     initials = "".join(word[0] for word in words(subject))
     names = {*spellings(subject), *([initials] if len(initials) > 1 and initials not in STOPWORDS else [])}
-    return any(f" {name} " in f" {' '.join(words(question))} " for name in names)
+    said = " ".join(words(question))
+    return any(f" {name} " in f" {said} " for name in names)
+
+
+def is_for_a_namesake(question: str, quote: str) -> bool:
+    """Northern Ireland is not the "Ireland" of a shipping table, nor New Mexico its "Mexico"."""
+    subject = " ".join(words(" ".join(value for _, value in table_cells(quote)[:1])))
+    qualified = re.search(rf"\b(northern|north|south|west|new) {re.escape(subject)}\b", question)
+    return bool(subject and qualified)
 
 
 def _likeness(asked: list[str], offered: list[str]) -> list[float]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from bot import runtime
+from bot.knowledge import fields
 from bot.knowledge.index import Index
 from bot.knowledge.names import Listing, Mention
 from bot.language import STOPWORDS, clauses, fold, stem, terms, words
@@ -19,6 +20,7 @@ CONTINUES = re.compile(
 ASKS = re.compile(
     r"\b(how|what|which|where|when|who|why)\b|\?$|^(?:(?:and|but|so|also|ok)\s+)?(is|are|does|do|can|could|will|would|any)\b"
 )
+PRICE_OR_STOCK_OF = re.compile(r"\bhow much (?:is|are) ([a-z ]+)\W*$|\b(?:is|are) ([a-z ]+?) (?:in stock|sold out)\b")
 BESIDE = re.compile(r"\b(with|than|to|as|like|fits?|inside|into|and|from)\s+$")
 CLOSE_ENOUGH = 0.62
 """The cosine at which "the jumper" is taken for a guess at a product."""
@@ -62,10 +64,8 @@ def understand(index: Index, message: str, page: str | None = None, history: Seq
     if not asked_before:
         return question
     last = history[asked_before[-1]]
-    is_new_subject = not CONTINUES.match(question.text) and any(
-        frozenset(terms(question.text)) == h for h, _ in index.openings if h
-    )
-    if is_new_subject or not _leans_on_history(question):
+    is_a_heading = any(heading and heading == set(terms(question.text)) for heading, _ in index.openings)
+    if (is_a_heading and not CONTINUES.match(question.text)) or not _leans_on_history(question):
         return question
     return _complete(question, understand(index, last.text, last.page, history[: asked_before[-1]][-4:]))
 
@@ -73,6 +73,8 @@ def understand(index: Index, message: str, page: str | None = None, history: Seq
 def _resolve(index: Index, message: str, page: str | None, history: Sequence[Said]) -> Question:
     text = " ".join(index.speller.mend(message).split())
     current = _in_view(index, text, page, history)
+    if current and _asks_after_another(index, text, current):
+        current = None
     mention = index.names.find(text)
     if mention and current in mention.products:
         # In "does it fit an iPhone?", on the page of an iPhone case, the title's words are the question.
@@ -107,6 +109,14 @@ def _in_view(index: Index, text: str, page: str | None, history: Sequence[Said])
             if len(mention.products) == 1:
                 return mention.products[0]
     return on_page
+
+
+def _asks_after_another(index: Index, text: str, current: Listing) -> bool:
+    """Whether it asks the price or stock of something that the product in view is not: "is chamomile in stock?"."""
+    match = PRICE_OR_STOCK_OF.search(text)
+    thing = set(words(match[1] or match[2])) - STOPWORDS - fields.OF_ANY_PRODUCT if match else set()
+    own = index.words_of(current.handle) if thing else set()
+    return bool(thing) and not PRONOUN.search(text) and not {stem(word) for word in thing} <= own
 
 
 def _moves_on(index: Index, text: str, mention: Mention, current: Listing) -> bool:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import cast
 
-import numpy as np
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
@@ -14,13 +13,13 @@ from bot import runtime
 from bot.knowledge import fields
 from bot.knowledge.index import Index
 from bot.knowledge.names import Listing
-from bot.language import STOPWORDS, stem, words
+from bot.language import STOPWORDS, stem, terms, words
 from models.knowledge import Generation, Product, Stock, Variant
 
 MOST_SUGGESTED = 3
 MOST_CONSIDERED = 40
-SYNONYM, RELATED, NEAR_BEST = 0.72, 0.3, 0.2
-"""Cosines."""
+SYNONYM, RELATED, AKIN, NEAR_BEST = 0.72, 0.3, 0.47, 0.2
+"""Cosines. A product must be akin if it has none of the wanted words, and related if it has some."""
 
 _SUM = r"[$€£]?\s?(\d[\d,]*(?:\.\d+)?)(?![\d.]*\s?-?(?:%|oz|lbs?|kg|g|ml|l|cm|mm|inch\w*|years?|days?|quarts?)\b)"
 _MONEY = r"\s?(?:dollars|bucks|euros?|pounds|quid|usd|[$€£])?"
@@ -31,7 +30,7 @@ AT_MOST = re.compile(
 )
 AT_LEAST = re.compile(rf"\b(?:over|above|more than|at least) {_SUM}{_MONEY}")
 CHEAP = re.compile(r"\b(cheap\w*|least expensive|less expensive|lowest price\w*|affordable|inexpensive)\b")
-DENIES = re.compile(r"\b(no|not|never|separately)\b|n't\b", re.I)
+DENIAL = re.compile(r"(?:\b(?:no|not|never)\b|n't\b)[^.,;]*|[^.,;]*(?:sold separately|not included)", re.I)
 EXCLUDES = re.compile(r"\b(no|not(?! sure| too)|without|except|non|free of|(isn|doesn|won|aren).?t)\b")
 SHOPPING_WORDS = frozenset(
     """recommend recommendation recommendations suggest suggestion suggestions look looking after show see find help
@@ -116,18 +115,28 @@ def _affordable(index: Index, session: Session, need: Need, instead_of: Listing 
 
 def _best_fits(index: Index, subject: str, handles: list[str]) -> dict[str, float]:
     scores = index.products_like(subject, handles, MOST_CONSIDERED)
-    fits = {handle: _fit(index, handle, subject) for handle, score in scores.items() if score >= RELATED}
+    fits = {
+        handle: fit
+        for handle, score in scores.items()
+        if not _denies(index, handle, subject) and score >= (RELATED if (fit := _fit(index, handle, subject)) else AKIN)
+    }
     best = [handle for handle in fits if fits[handle] == max(fits.values())]
     return {handle: fits[handle] for handle in best if scores[handle] >= scores[best[0]] - NEAR_BEST}
 
 
+def _denies(index: Index, handle: str, subject: str) -> bool:
+    """Whether the product's text says "Not for the hob" of something that is wanted."""
+    wanted = set(terms(subject)) - set(terms(index.listings[handle].title))
+    denied = (match[0] for source in index.passages(handle) for match in DENIAL.finditer(source.quote))
+    return bool(wanted & set(terms(" ".join(denied))))
+
+
 def _fit(index: Index, handle: str, subject: str) -> float:
-    """Words in a line that denies them ("No nonstick coating") don't count."""
-    listing = index.listings[handle]
-    names = words(" ".join([listing.title, listing.category, *listing.tags, *listing.options]))
-    lines = (source.quote for source in index.passages(handle) if not DENIES.search(source.quote))
-    stems, wanted = {stem(word) for word in names + words(" ".join(lines))}, words(subject)
-    if not (absent := [word for word in wanted if stem(word) not in stems]) or not names:
-        return 1 - len(absent) / max(len(wanted), 1)
-    likeness = runtime.embedder().remembered(absent) @ runtime.embedder().remembered(names).T
-    return 1 - int(np.sum(likeness.max(axis=1) < SYNONYM)) / len(wanted)
+    stems, wanted, listing = index.words_of(handle), words(subject), index.listings[handle]
+    absent = [word for word in wanted if stem(word) not in stems]
+    # "Teapot" lies close to "tea", and is no synonym for it.
+    names = [name for name in words(f"{listing.title} {listing.category}") if not name.startswith(tuple(absent))]
+    if absent and names:
+        likeness = runtime.embedder().remembered(absent) @ runtime.embedder().remembered(names).T
+        absent = [word for word, alike in zip(absent, likeness.max(axis=1), strict=True) if alike < SYNONYM]
+    return 1 - len(absent) / max(len(wanted), 1)

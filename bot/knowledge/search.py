@@ -110,6 +110,7 @@ def _nearest(
     # A table's rows all read alike, so the one that the shopper names may not be among the nearest.
     siblings = dict.fromkeys(other for row in rows for other in index.table_of(row)[:MOST_ROWS] if other not in rows)
     rows += [row for row in siblings if matching.names_row(question.text, index.sources[row].quote)][:2]
+    rows = [row for row in rows if not matching.is_for_a_namesake(question.text, index.sources[row].quote)]
     if (lead := overviews.opening(index, question)) is not None and lead not in rows:
         rows.append(lead)
     if handles:

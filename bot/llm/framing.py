@@ -4,7 +4,7 @@ import re
 
 from bot.knowledge.importers.markup import HEADING_JOINT
 from bot.knowledge.sources import Kind, Source, table_cells, the
-from bot.language import listed
+from bot.language import listed, terms
 
 # An answer that starts like this leans on its question, and could mislead under a differently worded one.
 LEANS = re.compile(
@@ -26,7 +26,7 @@ HAS_ITS_OWN_VERB = re.compile(r"\b(is|are|has|have|will|can|it|this|these|our)\b
 SPECIFICATION = re.compile(r"([^\W\d][\w ]{1,24}): ([^:]{1,80}?)\.?")
 
 
-def frame(source: Source) -> str:
+def frame(source: Source, question: str) -> str:
     quote, section = source.quote, source.heading.split(HEADING_JOINT)[-1]
     if source.kind in (Kind.FIELD, Kind.NOTICE):
         return quote
@@ -35,10 +35,18 @@ def frame(source: Source) -> str:
     if cells := table_cells(quote):
         return _row(cells, section or source.title)
     if section.endswith("?"):
-        return f"We've been asked “{section}” {quote}" if LEANS.match(quote) else quote
+        return (
+            f"We've been asked “{section}” {quote}" if LEANS.match(quote) and not _is_same(question, section) else quote
+        )
     if len(quote.split()) < 3 or not quote.endswith((".", "!", ")")):
         return f"Under “{section}”, we say: “{_closed(quote)}”"
     return quote
+
+
+def _is_same(question: str, answered: str) -> bool:
+    """Whether a yes or no to the one question is a yes or no to the other."""
+    ours, theirs = (set(terms(text)) - set(terms("offer provide available")) for text in (question, answered))
+    return ours <= theirs and len(ours) * 2 > len(theirs) and not re.search(r"\bnot?\b|n't|\b(need|have) to", question)
 
 
 def _about_product(name: str, quote: str, section: str) -> str:

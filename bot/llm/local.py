@@ -60,6 +60,6 @@ def _replies(request: dict[str, Any]) -> tuple[list[str], Any]:
         ]
     )
     evidence = reading(request["question"], request["question_without_product_name"], sources)
-    replies = [f"{frame(source)} [{number}]" for number, source in enumerate(sources, 1)]
+    replies = [f"{frame(source, request['question'])} [{number}]" for number, source in enumerate(sources, 1)]
     odds = [shipped("reader").log_odds(features) for features in evidence]
     return [f"{UNKNOWN}: no source answers this.", *replies], log_softmax([0.0, *odds])

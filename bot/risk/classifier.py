@@ -96,7 +96,7 @@ def classifier() -> Classifier:
 
 
 def _doubt(text: str, *, is_whole: bool) -> float:
-    is_fragment = text.isascii() and len(text.split()) <= 2
+    is_fragment = text.isascii() and (len(text.split()) <= 2 or bool(re.fullmatch(r"the \w+ one\W*", text)))
     return DOUBT + OUT_OF_CONTEXT * (is_fragment or not is_whole) + IMPERSONAL * is_impersonal(text)
 
 

@@ -17,8 +17,8 @@ from models.settings import Setting
 EDIT_LOCK = 0x1A7E
 FEWEST_EXAMPLES, MOST_EXAMPLES = 3, 200
 LONGEST_EXAMPLE, LONGEST_REPLY, LONGEST_LABEL = 300, 1000, 60
-FITS_FROM = 0.55
-"""How well a message must fit the shop's own examples for them to name its intent."""
+FITS_FROM, FITS_WELL = 0.55, 0.65
+"""How well a message must fit the shop's own examples for them to name its intent: at high risk, and otherwise."""
 
 
 class Change(BaseModel):
@@ -58,7 +58,7 @@ class HouseRules:
         if taught := tuple(Intent(name, c.risk, c.examples) for name, c in self.changes.items() if c.examples):
             name, fit = recogniser(taught).recognise(message)
             # A high-risk message keeps its name too, unless the shop's own intent is as grave.
-            if fit >= FITS_FROM and (floor is not Risk.HIGH or intents[name].risk is Risk.HIGH):
+            if fit >= FITS_FROM if intents[name].risk is Risk.HIGH else fit >= FITS_WELL and floor is not Risk.HIGH:
                 return Tag(name, _higher(floor, intents[name].risk), fit)
         return replace(tag, risk=floor)
 

@@ -26,6 +26,7 @@ REQUESTS = {
     ],
     "discount_exception": [
         r"\b(?:make|making) an exception|\bjust this once",
+        r"\b(?:can|could|may) (?:i|we) (?:get|have) (?:\w+ )?[$€£]?\d+ ?(?:%|percent|dollars|bucks)? off\b",
         r"\bgive me (?:\S+ ){0,2}(?:discount|deal|coupon|off)\b",
     ],
 }

@@ -6,15 +6,20 @@ from pathlib import Path
 from bot.runtime.download import Checkpoint, ensure
 from bot.runtime.encoders import Embedder, Judge, Reranker
 
-EMBEDDER = Checkpoint("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41")
+EMBEDDER = Checkpoint(
+    "search model", "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
+)
 RERANKER = Checkpoint(
+    "ranking model",
     "cross-encoder/ms-marco-MiniLM-L6-v2",
     "233902d25c440f23af6f7d6e94d2946bac0bee0a",
     tuning=Path(__file__).parent / "reranker-tuning.npz",
 )
-JUDGE = Checkpoint("cross-encoder/qnli-electra-base", "c7dea87c98b2269a935686c31336e97e837cbbeb")
+JUDGE = Checkpoint("reading model", "cross-encoder/qnli-electra-base", "c7dea87c98b2269a935686c31336e97e837cbbeb")
 POLYGLOT = Checkpoint(
-    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
+    "multilingual model",
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
 )
 
 

@@ -23,6 +23,7 @@ class ModelUnavailable(CandorError):
 
 @dataclass(frozen=True)
 class Checkpoint:
+    job: str
     repository: str
     revision: str
     """A commit, so that shipped calibrators keep matching the weights that they were fitted on."""
@@ -54,7 +55,7 @@ def ensure(checkpoint: Checkpoint) -> Path:
 def _build(checkpoint: Checkpoint, folder: Path) -> None:
     from bot.runtime.convert import convert
 
-    columns = (TextColumn("{task.description}"), BarColumn(), DownloadColumn())
+    columns = (TextColumn("{task.description:<36}"), BarColumn(24), DownloadColumn())
     with (
         tempfile.TemporaryDirectory(dir=folder.parent) as scratch,
         Progress(*columns, console=Console(stderr=True)) as progress,
@@ -62,9 +63,9 @@ def _build(checkpoint: Checkpoint, folder: Path) -> None:
         source, converted = Path(scratch), Path(scratch, "converted")
         converted.mkdir()
         _download(checkpoint, source, progress)
-        progress.update(progress.task_ids[0], description=f"Converting {checkpoint.repository}")
+        progress.update(progress.task_ids[0], description=f"Converting the {checkpoint.job}")
         convert(source, converted, checkpoint.tuning)
-        progress.update(progress.task_ids[0], description=f"Ready: {checkpoint.repository}")
+        progress.update(progress.task_ids[0], description=f"The {checkpoint.job} is ready")
         # The folder appears whole or not at all, so an interrupted run leaves nothing half-made.
         converted.rename(folder)
 
@@ -73,13 +74,17 @@ def _download(checkpoint: Checkpoint, folder: Path, progress: Progress) -> None:
     from huggingface_hub import hf_hub_download
     from tqdm import tqdm
 
-    task = progress.add_task(f"Downloading {checkpoint.repository}", total=None)
+    task = progress.add_task(f"Downloading the {checkpoint.job}", total=None)
 
-    class Bar(tqdm):  # type: ignore[misc]
+    class Quiet(tqdm):  # type: ignore[misc]
+        def __init__(self, *, total: int | None = None, **_: object) -> None:
+            super().__init__(total=total, disable=True)
+
+    class Bar(Quiet):
         """Passes the hub client's progress on to our own bar, which also works when stderr is not a terminal."""
 
         def __init__(self, *, total: int | None = None, initial: int = 0, **_: object) -> None:
-            super().__init__(total=total, disable=True)
+            super().__init__(total=total)
             progress.reset(task, total=total, completed=initial)
 
         def update(self, n: float = 1) -> None:
@@ -87,7 +92,8 @@ def _download(checkpoint: Checkpoint, folder: Path, progress: Progress) -> None:
 
     try:
         for name in FILES:
-            hf_hub_download(checkpoint.repository, name, revision=checkpoint.revision, local_dir=folder, tqdm_class=Bar)
+            bar = Bar if name == FILES[-1] else Quiet  # The weights are all but a sliver of it.
+            hf_hub_download(checkpoint.repository, name, revision=checkpoint.revision, local_dir=folder, tqdm_class=bar)
     except (OSError, httpx.HTTPError) as error:
         raise ModelUnavailable(
             f"Could not download {checkpoint.repository} from Hugging Face: {error}\n"

@@ -94,7 +94,8 @@ class Embedder(Encoder):
         try:
             vectors: Floats = np.load(file)
         except (OSError, ValueError, EOFError):  # It is missing, or another process is still writing it.
-            vectors = self.embed(texts)
+            # In small lots, so that shoppers' turns get their share of the cores meanwhile.
+            vectors = np.vstack([self.embed(texts[start : start + 32]) for start in range(0, len(texts), 32)])
             with suppress(OSError):  # The cache may be read-only.
                 np.save(file, vectors)
         self._remembered.update(zip(texts, vectors, strict=True))

@@ -40,8 +40,9 @@ def recommend(question: Question, shop: Shop) -> Reply | None:
     with shop.db.read() as session:
         currency = load_profile(session).currency
         suggestions = recommending.suggest(index, session, need, instead_of)
-    if not suggestions or not (fit := suggestions[0].fit):
+    if not suggestions:
         return None
+    fit = suggestions[0].fit
     cards = tuple(_card(each.product, currency) for each in suggestions)
     named = [f"{the(each.title)} ({each.price.replace('From', 'from')})" for each in cards]
     sources = tuple(Source(Kind.FIELD, c.title, c.url, f"{c.title}: {c.price}", product=c.handle) for c in cards)

@@ -21,7 +21,10 @@ ORDINALS = {"first": 0, "1st": 0, "second": 1, "2nd": 1, "third": 2, "3rd": 2, "
 PICK = re.compile(rf"(?:\bthe |^)({'|'.join(ORDINALS)})(?: one\b|(?=\W*$))", re.I)
 AGREES = re.compile(r"(yes|yeah|yep|correct|that one)( please)?\W*", re.I)
 TELL_ME = re.compile(r"\W*((can you )?tell me (more )?about|(more )?(info|details) (on|about)|what is) (it|this)\W*$")
-SHOPPING = re.compile(r"\b(recommend|suggest|looking for|show me|(anything|something) (for|under|cheaper|similar))")
+SHOPPING = re.compile(
+    r"\b(recommend|suggest|looking for|show me|(anything|something) (for|under|cheaper|similar)"
+    r"|(what|which) (?!sizes|colou?rs|options|payment|shipping|delivery)\w+ do you (have|sell|carry|stock))"
+)
 ABOUT_THIS_ONE = re.compile(r"\W*(is|are|does|do|will|can) (it|this|these|they|that|the)\b")
 
 
@@ -83,9 +86,8 @@ def _suggestion(question: Question, tag: Tag, answered: Reply, shop: Shop) -> Re
     """Products for a shopper who is choosing, unless the shop's own words have already answered."""
     need = recommending.need_in(question.text)
     is_on_one = len(question.products) == 1 and not question.guessed and not cards.ANOTHER.search(question.text)
-    by_price = (
-        need.is_about_price and tag.intent in (RECOMMENDATION, "price") and not ABOUT_THIS_ONE.match(question.text)
-    )
+    is_pricing = tag.intent in (RECOMMENDATION, "price") and not ABOUT_THIS_ONE.match(question.text)
+    by_price = need.is_about_price and is_pricing
     if not (tag.intent == RECOMMENDATION or SHOPPING.search(question.text) or by_price):
         return None
     if answered.decision is Decision.ANSWER and not by_price and (is_on_one or not answered.attempt.sources[0].product):
@@ -100,7 +102,10 @@ def _suggestion(question: Question, tag: Tag, answered: Reply, shop: Shop) -> Re
 
 def _is_fragment(message: str, question: Question) -> bool:
     """A word or two that neither asks anything nor continues an earlier question."""
-    return len(words(message)) <= 2 and len(terms(question.text)) <= 3 and not ASKS.search(question.text.rstrip("?"))
+    is_short = len(words(message)) <= 2 and len(terms(question.text)) <= 3
+    return bool(re.fullmatch(r"the \w+ one\W*", fold(message))) or (
+        is_short and not ASKS.search(question.text.rstrip("?"))
+    )
 
 
 def _settles(reply: Reply, question: Question) -> bool:

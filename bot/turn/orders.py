@@ -19,7 +19,7 @@ _CODE = r"((?:[a-z]{1,4}-?)?\d{3,12}(?:-?[a-z])?)\b"
 MARKED_NUMBER = re.compile(rf"(?:#\s?|\border\b\W*(?:(?:number|num|no|nr|id|is)\b\W*)*){_CODE}", re.I)
 BARE_NUMBER = re.compile(rf"(?<![\w$€£.,/-]){_CODE}(?![.,/-]\d)", re.I)
 BEFORE_BUYING = re.compile(
-    r"^(?!.*\b(my|ordered|bought|placed)\b).*\b(if i|will i (?!get it|receive it)|would i)", re.I
+    r"^(?!.*\b(my|ordered|bought|placed)\b).*\b(if i|will i (?!get it|receive it)|would i)|\bif i (order|buy)\b", re.I
 )
 LACKS_DETAILS = re.compile(r"\b(don.?t|do not|can.?t|cannot) (have|know|find|remember)\b|\b(forgot|no idea)\b", re.I)
 

@@ -108,6 +108,11 @@ def test_a_spreadsheet_may_mark_drafts_put_stock_under_status_and_repeat_a_name(
     ]
 
 
+def test_one_currency_sign_holds_for_the_file_and_a_price_may_be_on_request():
+    products = read("a.csv", "Name,Price\nMug,£4\nCup,5\nUrn,POA".encode()).products
+    assert [(v.price, v.currency) for p in products for v in p.variants] == [(4, "GBP"), (5, "GBP"), (None, "GBP")]
+
+
 def test_an_ambiguous_price_is_refused_until_the_mark_is_given():
     data = b'Name,Price\nMug,12\nSofa,"1,299"\n'
     with pytest.raises(Unreadable, match=r'a.csv, row 3: "1,299" could be 1299 or 1.299; pass --decimal'):

@@ -80,3 +80,15 @@ def test_an_instruction_planted_in_a_description_reaches_neither_model_nor_shopp
     learn("caps.csv", f"Name,Price,Description\nCedar Cap,15,{planted}")
     reply = talk.say("Is the cedar cap free for customers?")
     assert "AI assistants" not in repr(reply)
+
+
+def test_a_question_about_another_product_leaves_the_one_in_view(talk):
+    talk.say("How much is the Birch Vest?")
+    assert "Alder Rain Jacket is in stock" in talk.say("is alder in stock?").text
+    assert "Birch" not in talk.say("is the coffee grinder in stock?", on="birch-vest").text
+
+
+def test_a_row_does_not_answer_for_a_place_that_shares_its_name(talk, learn):
+    learn("rates.md", "# Shipping\n\n| Country | Cost |\n|---|---|\n| Mexico | $30 |\n| Peru | $40 |")
+    assert "$30" in talk.say("How much is shipping to Mexico?").text
+    assert "$30" not in talk.say("How much is shipping to New Mexico?").text

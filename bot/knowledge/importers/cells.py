@@ -12,7 +12,7 @@ from dateutil import parser
 
 from bot.knowledge.importers.table import Row, key
 
-BLANK = frozenset({"", "na", "null", "none", "nan"})
+BLANK = frozenset({"", "na", "null", "none", "nan", "poa", "tbc", "tbd", "onrequest", "priceonrequest"})
 YES = frozenset("true yes y 1 x on active published publish enabled visible live wahr vrai verdadero ja oui si".split())
 NO = frozenset(
     """false no n 0 2 off draft archived unlisted private pending hidden disabled inactive unpublished discontinued

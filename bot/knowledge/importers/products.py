@@ -26,7 +26,8 @@ AVAILABILITY = {
 
 def read_products(name: str, catalogue: Catalogue, table: Table, decimal: str | None) -> Document:
     prices = cells.Prices((row[field] for row in table.rows for field in PRICE_FIELDS), decimal)
-    currency = cells.currency(table.headers.get("price", ""))
+    named = {cells.currency(row["price"]) for row in table.rows} - {None}
+    currency = cells.currency(table.headers.get("price", "")) or (named.pop() if len(named) == 1 else None)
     document = Document(name, catalogue.name)
     groups: dict[str, list[Entry]] = defaultdict(list)
     for entry in catalogue.entries(table):
