@@ -54,7 +54,7 @@ def _about_product(name: str, quote: str, section: str) -> str:
     if section:
         return f"{subject} page says, under “{section}”: “{_closed(quote)}”"
     if specification := SPECIFICATION.fullmatch(quote):
-        return f"For {name}, we list the {_lower(specification[1])} as {specification[2]}."
+        return f"For {name}, we list the {_label(specification[1])} as {specification[2]}."
     opening = DOES.match(quote) or IS.match(quote)
     if opening and not HAS_ITS_OWN_VERB.search(opening[0] * (opening.re is IS) + quote[opening.end() :]):
         is_plural = re.search(r"[^s']s$", name)
@@ -70,11 +70,15 @@ def _row(cells: list[tuple[str, str]], table: str) -> str:
     # "M" or "10" says little without its column and its table, of which a size guide has several.
     is_bare = len(first) <= 3 or "size" in first_name.lower()
     subject = f"{_lower(first_name)} {first} in “{table}”" if is_bare else first
-    return f"For {subject}, {listed([f'the {_lower(name)} is {value}' for name, value in rest])}."
+    return f"For {subject}, {listed([f'the {_label(name)} is {value}' for name, value in rest])}."
 
 
 def _lower(name: str) -> str:
     return name if name[:2].isupper() else name[0].lower() + name[1:]
+
+
+def _label(name: str) -> str:
+    return " ".join(map(_lower, name.split()))
 
 
 def _closed(quote: str) -> str:
