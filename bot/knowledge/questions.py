@@ -142,18 +142,15 @@ def _guess(index: Index, text: str) -> Question | None:
     nouns = [match for match in matches if match and not STOPWORDS & set(match[1].split())]
     if not nouns or not index.listings:
         return None
-    cosines = runtime.embedder().remembered([noun[1] for noun in nouns]) @ index.name_matrix.T
-    best, listings = int(cosines.max(axis=1).argmax()), list(index.listings.values())
-    near = [listings[i] for i in np.argsort(-cosines[best])[:3] if cosines[best, i] > CLOSE_ENOUGH]
-    near = near or _tagged(listings, nouns[0][1])
+    # Search needs the question's own vector next, and it costs little more in the same pass.
+    _, *vectors = runtime.embedder().remembered([core(text), *(noun[1] for noun in nouns)])
+    cosines = [index.name_matrix @ vector for vector in vectors]
+    best, listings = int(np.argmax([each.max() for each in cosines])), list(index.listings.values())
+    close = sorted(np.flatnonzero(cosines[best] > CLOSE_ENOUGH), key=lambda row: -cosines[best][row])
+    near = [listings[row] for row in close[:3]]
+    near = near or index.names.tagged(nouns[0][1])
     about_it = f"{text[: nouns[best].start()]}it{text[nouns[best].end() :]}"
     return Question(text, about_it, tuple(near), named=True, guessed=True) if near else None
-
-
-def _tagged(listings: list[Listing], noun: str) -> list[Listing]:
-    """The few products that the shop itself has tagged with the word: "jug" for a carafe tagged "water jug"."""
-    found = [each for each in listings if any(tag.lower().rpartition(" ")[2] == noun for tag in each.tags)]
-    return found if len(found) <= 2 else []
 
 
 def _leans_on_history(question: Question) -> bool:

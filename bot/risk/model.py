@@ -1,6 +1,8 @@
 """A text classifier trained on example phrases, in about the time that it takes to embed them."""
 
+import math
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -27,13 +29,15 @@ class PhraseModel:
 
     def __init__(self, phrases: Sequence[str], labels: Sequence[str], *, few: bool = False) -> None:
         """With `few` phrases, each word counts even if it is seen once, and no label wins by having more of them."""
-        shared = {"sublinear_tf": True, "min_df": 1 if few else 2}
-        self._counters = [
-            TfidfVectorizer(token_pattern=r"[\w']+|\S", ngram_range=(1, 2), **shared).fit(phrases),
-            TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 4), **shared).fit(phrases),
+        least = 1 if few else 2
+        self._grams = [
+            _Grams(TfidfVectorizer(token_pattern=r"[\w']+|\S", ngram_range=(1, 2), min_df=least).fit(phrases)),
+            _Grams(TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 4), min_df=least).fit(phrases)),
         ]
+        lots = (phrases[start : start + 64] for start in range(0, len(phrases), 64))
+        features = sparse.vstack([sparse.csr_array(self._features(lot)) for lot in lots])
         regression = LogisticRegression(C=10, max_iter=300, class_weight="balanced" if few else None)
-        self._regression = regression.fit(self._features(phrases), labels)
+        self._regression = regression.fit(features, labels)
         self.labels: list[str] = self._regression.classes_.tolist()
 
     def predict(self, texts: Sequence[str]) -> Floats:
@@ -41,7 +45,21 @@ class PhraseModel:
         probabilities: Floats = self._regression.predict_proba(self._features(texts))
         return probabilities
 
-    def _features(self, texts: Sequence[str]) -> sparse.csr_array:
-        counts = (counter.transform([text.rstrip("?!. ") for text in texts]) for counter in self._counters)
+    def _features(self, texts: Sequence[str]) -> Floats:
+        counts = ([grams.weights(text.rstrip("?!. ")) for text in texts] for grams in self._grams)
         mood = [[is_impersonal(text) / 2] for text in texts]
-        return sparse.hstack([runtime.embedder().remembered(texts), np.array(mood), *counts], format="csr")
+        return np.hstack([runtime.embedder().remembered(texts), mood, *counts])
+
+
+class _Grams:
+    """A fitted vectorizer's TF-IDF. Its own `transform` checks its input for longer than an embedding takes."""
+
+    def __init__(self, fitted: TfidfVectorizer) -> None:
+        self._split, self._columns, self._idf = fitted.build_analyzer(), fitted.vocabulary_, fitted.idf_
+
+    def weights(self, text: str) -> Floats:
+        row = np.zeros(len(self._idf), dtype=np.float32)
+        for column, count in Counter(self._columns[g] for g in self._split(text) if g in self._columns).items():
+            row[column] = (1 + math.log(count)) * self._idf[column]
+        unit: Floats = row / (np.linalg.norm(row) or 1)
+        return unit
