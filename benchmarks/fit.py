@@ -24,7 +24,7 @@ from bot.turn.policy import ANSWER_FROM
 
 ORIGIN = (
     "Fitted by benchmarks/fit.py on {count} questions: ePQA's, labelled by its annotators, "
-    "and two shops' model-written, model-labelled ones."
+    "and three shops' model-written, model-labelled ones."
 )
 
 
