@@ -68,7 +68,7 @@ def test_a_saved_reply_answers_others_from_its_approval_until_it_is_retired(any_
     assert "example.org" not in form
     assert "next door" not in ask(reworded)["text"]
 
-    question, text = re.search(r'name="question" value="(.*?)"', form)[1], re.search(r">(.*)</textarea>", form)[1]
+    question, text = re.search(r'name="question" value="(.*?)"', form)[1], re.search(r">([^<>]*)</textarea>", form)[1]
     assert "Reword that part" in manager.post("/answers/1", question=question, text=text).text
     manager.post("/answers/1", question=question, text=text.removesuffix(" I told [email] too."))
     assert ask(reworded)["text"] == "If nobody is in, the driver leaves the parcel next door."
