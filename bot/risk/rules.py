@@ -64,7 +64,7 @@ ALARMS = {
 }
 # "I'd be grateful if you could" is a request, however politely put.
 SUPPOSING = re.compile(
-    r"(?<!better )(?<!best )\bif (?:i|we)\b|\b(?:in case|suppose|supposing"
+    r"\bif (?:i|we)\b|\b(?:in case|suppose|supposing"
     r"|should i|do i|would i|will i|haven'?t (?:ordered|bought)|before i)\b"
 )
 
