@@ -1,26 +1,29 @@
-"""Fit the search ranker, the local reader and its calibrator, and print their cross-validated figures.
+"""Fit the search ranker, the local reader and both calibrators, and print their cross-validated figures.
 
 python -m benchmarks.fit DATA
 """
 
-import json
 import sys
 import tempfile
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from rich.progress import track
-from scipy.special import softmax
-from sklearn.metrics import roc_auc_score
+from scipy.special import log_softmax
 
-from benchmarks import suites
+from benchmarks import calibrators, suites
+from benchmarks.calibrators import Scored
 from benchmarks.ranking import Group, fit, held_out
-from bot.calibration.linear import FITTED, logit, sigmoid
+from benchmarks.reporting import save
+from bot.calibration.linear import sigmoid
 from bot.knowledge.ranking import features
-from bot.knowledge.reading import reading
+from bot.knowledge.reading import read
+from bot.knowledge.search import MOST_SOURCES
+from bot.llm.drafts import Claim, Draft, Token
 from bot.llm.local import worth_reading
-from bot.turn.policy import ANSWER_FROM
+from bot.signals import grounding, scorer
+from bot.signals.doubts import doubt_about
 
 ORIGIN = (
     "Fitted by benchmarks/fit.py on {count} questions: ePQA's, labelled by its annotators, "
@@ -30,47 +33,48 @@ ORIGIN = (
 
 def main(data: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        cases, questions, sources, searched = [], [], [], []
+        cases, questions, candidates, searched = [], [], [], []
         for case in track(list(suites.load(data, Path(scratch))), "Searching"):
             inquiry, knowledge = case.inquiry, case.shop.knowledge
             question = knowledge.understand(inquiry.message, inquiry.page, inquiry.history)
-            if candidates := knowledge.retrieve(question):
+            if found := knowledge.retrieve(question):
                 subject = question.products[0].handle if question.products else inquiry.message
                 fold = suites.fold_of(case.labels.get("subject", subject))
-                right = [case.is_answered_by(candidate.source.quote) for candidate in candidates]
+                right = [case.is_answered_by(candidate.source.quote) for candidate in found]
                 cases.append(case)
                 questions.append(question)
-                sources.append([candidate.source for candidate in candidates])
-                searched.append(Group(fold, features(knowledge.index(), question, candidates), right))
+                candidates.append([candidate.source for candidate in found])
+                searched.append(Group(fold, features(knowledge.index(), question, found), right))
+    origin = ORIGIN.format(count=len(cases))
+    save("search", vars(fit(searched, origin)))
 
     # Each stage learns from the held-out scores of the stage before, as it will meet them in a new shop.
-    read = []
-    stage = list(zip(cases, questions, sources, searched, held_out(searched), strict=True))
-    for case, question, found, group, odds in track(stage, "Reading"):
-        best = worth_reading([replace(found[i], relevance=sigmoid(odds[i])) for i in np.argsort(-odds)])
-        right = [case.is_answered_by(source.quote) for source in best]
-        read.append(Group(group.fold, reading(question.text, question.about_it, best), right))
+    ranked = [
+        [replace(found[i], relevance=sigmoid(odds[i])) for i in np.argsort(-odds)[:MOST_SOURCES]]
+        for found, odds in zip(candidates, held_out(searched), strict=True)
+    ]
+    closely = []
+    for case, question, found, group in track(list(zip(cases, questions, ranked, searched, strict=True)), "Reading"):
+        best = worth_reading(found)
+        evidence = [reading.evidence for reading in read(question, best)]
+        closely.append(Group(group.fold, evidence, [case.is_answered_by(source.quote) for source in best]))
+    save("reader", vars(fit(closely, origin)))
 
-    chosen = []
-    for group, odds in zip(read, held_out(read), strict=True):
-        signals = {"answers_odds": float(odds.max()), "token_min_odds": logit(softmax([0, *odds])[1:].max())}
-        chosen.append(Group(group.fold, [signals], [group.right[odds.argmax()]]))
-
-    for name, groups in {"search": searched, "reader": read, "quoted": chosen}.items():
-        model = fit(groups, ORIGIN.format(count=len(groups)))
-        (FITTED / f"{name}.json").write_text(json.dumps(asdict(model), indent=2) + "\n")
-    report(cases, np.array([g.right[0] for g in chosen]), np.array([sigmoid(odds[0]) for odds in held_out(chosen)]))
+    stage = zip(cases, questions, ranked, closely, held_out(closely), strict=True)
+    quoted = [_scored(*each) for each in stage]
+    calibrators.fit_quoted(quoted, origin)
+    calibrators.fit_written(quoted, calibrators.recorded_replies(data))
 
 
-def report(cases: list[suites.Case], right: np.ndarray, confidence: np.ndarray) -> None:
-    answerable, sent = np.array([case.answerable for case in cases]), confidence >= ANSWER_FROM
-    for suite in dict.fromkeys(case.suite for case in cases):
-        own = np.array([case.suite == suite for case in cases])
-        print(
-            f"{suite}: first source right {right[own & answerable].mean():.3f}, "
-            f"AUROC {roc_auc_score(right[own], confidence[own]):.3f}, "
-            f"resolved {(right & sent)[own & answerable].mean():.3f}, wrong answers {1 - right[own & sent].mean():.3f}"
-        )
+def _scored(case: suites.Case, question, found, group: Group, odds: np.ndarray) -> Scored:
+    """The local reader's draft, had it never seen this product."""
+    pick, logprobs = int(odds.argmax()), log_softmax([0, *odds]).tolist()
+    source, top = found[pick], tuple((str(number), logprob) for number, logprob in enumerate(logprobs))
+    draft = Draft((Claim(source.quote, (source,)),), (source,), tokens=(Token(*top[pick + 1], top),))
+    sentences = grounding.ground(draft.claims, quoted=True)
+    signals = scorer.gather(draft, question, found, sentences) | {"answers": sigmoid(odds[pick])}
+    is_barred = signals["conflict"] or doubt_about(draft, question, sentences, signals, quoted=True).forbids_answer
+    return Scored(case.suite, group.fold, signals, group.right[pick], case.answerable, sendable=not is_barred)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from Stemmer import Stemmer
 
 WORD = re.compile(r"\d+(?:[.,]\d+)+|[^\W_]+(?:'[^\W\d_]+)?")
 NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
+NEGATION = re.compile(r"\b(?:no|not|never|cannot|nor|unable|without)\b|n't\b")
 EMAIL = re.compile(r"[\w.+'-]{1,64}@[\w-]+(?:\.[\w-]+)+")
 
 STOPWORDS = frozenset(
@@ -36,7 +37,12 @@ _DECORATED = re.compile(
 )
 _LOOKALIKES = str.maketrans("авеѕіјкмнорстухԁғǫαεικνορτυ", "abesijkmhopctyxdfqaeikvoptu")
 _INCH = "\ue000"
-_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split()
+_UNITS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+    seventeen eighteen nineteen""".split()
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+_SPELLED = re.compile(
+    rf"\b(?:({'|'.join(_TENS)})(?:[ -]({'|'.join(_UNITS[1:10])}))?|(?!one\b)(?<!\bthe )({'|'.join(_UNITS)}))\b"
+)
 
 
 def fold(text: str) -> str:
@@ -84,8 +90,16 @@ def is_pleasantry(text: str) -> bool:
 
 def numbers(text: str) -> set[Decimal]:
     """Every quantity in the text, so that "$98.00" equals "98" and "two years" equals "2 years"."""
-    spelled = {Decimal(_NUMBER_WORDS.index(w)) for w in words(text) if w in _NUMBER_WORDS and w != "one"}
+    spelled = {
+        Decimal((20 + 10 * _TENS.index(tens) if tens else 0) + _UNITS.index(unit or alone or "zero"))
+        for tens, unit, alone in _SPELLED.findall(fold(text))
+    }
     return spelled | {Decimal(number.replace(",", "")) for number in NUMBER.findall(text)}
+
+
+def names(text: str) -> set[str]:
+    """The words that have a capital without starting a sentence, in lower case."""
+    return {fold(name) for name in re.findall(r"(?<![.!?:]) ([A-Z][^\W\d]+)", text)} - STOPWORDS
 
 
 def sentences(text: str) -> list[str]:
@@ -105,6 +119,11 @@ def singular(word: str) -> str:
         if word.endswith(plural):
             return word.removesuffix(plural) + one
     return word[:-1] if len(word) > 3 and word.endswith("s") and not word.endswith("ss") else word
+
+
+def percent(share: float) -> str:
+    """With a decimal only where it has one: "5%", "2.5%"."""
+    return f"{round(share * 100, 1):g}%"
 
 
 def listed(items: list[str], last: str = "and") -> str:

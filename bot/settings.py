@@ -25,6 +25,16 @@ class Settings(BaseSettings):
     api_base: str | None = None
     model_timeout: float = Field(20, gt=0, le=60)
     """Seconds that one call to the model may take."""
+    reasoning: bool = False
+    """Have a hosted model reason before it answers. `candor eval --compare-reasoning` shows whether that helps."""
+    question_deadline: float = Field(20, gt=0, le=120)
+    """Seconds after which an unclear question gets no more samples and no second look."""
+    question_calls: int = Field(11, ge=1)
+    """The most model calls for one question."""
+    audit_share: float = Field(0.05, ge=0, le=1)
+    """The share of sure drafts that are sampled anyway, to check that they repeat."""
+    api_key: SecretStr | None = Field(None, min_length=16)
+    """Opens POST /v1/check."""
     database_url: str | None = None
     """The default is an SQLite file in the data folder."""
     broker_url: str = EMBEDDED_BROKER

@@ -1,6 +1,6 @@
 """The tables. Importing this package registers all of them."""
 
-from models import conversations, handoffs, knowledge, lessons, orders, people, settings
+from models import conversations, handoffs, knowledge, lessons, orders, people, settings, trust
 from models.base import Base
 
-__all__ = ["Base", "conversations", "handoffs", "knowledge", "lessons", "orders", "people", "settings"]
+__all__ = ["Base", "conversations", "handoffs", "knowledge", "lessons", "orders", "people", "settings", "trust"]

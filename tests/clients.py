@@ -15,6 +15,8 @@ from bot.web.app import create_app
 from bot.web.server import Server, listen
 from tests.standins.loopback import eventually
 
+API_KEY = "a-key-for-the-tests"
+
 
 @contextmanager
 def serving(db, settings):

@@ -13,7 +13,7 @@ from bot.settings import Settings
 from bot.turn.shop import Shop
 from bot.web import admin
 from tests import programs
-from tests.clients import Chat, Staff, Talk, serving
+from tests.clients import API_KEY, Chat, Staff, Talk, serving
 from tests.standins.hosted import HostedModel
 from tests.standins.slack import Slack
 
@@ -25,6 +25,7 @@ hypothesis_settings.load_profile("seeded")
 def _isolated():
     """Once the local models are here, no test can reach a real shop, Slack or hosted model."""
     runtime.load_all()
+    runtime.logician()
     kept = ("CANDOR_MODEL_CACHE", "CANDOR_REQUIRE_PROGRAMS")
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
@@ -103,7 +104,7 @@ def _slack():
 @pytest.fixture(scope="session")
 def server(demo_db, demo_home, _slack):
     """The address of the demo shop, served with the local models and connected to the Slack stand-in."""
-    with serving(demo_db, Settings(home=demo_home, **_slack.settings())) as url:
+    with serving(demo_db, Settings(home=demo_home, api_key=API_KEY, **_slack.settings())) as url:
         _slack.candor = url
         yield url
 
@@ -158,6 +159,12 @@ def hosted_settings(demo_home, hosted):
 def hosted_shop(demo_db, hosted_settings):
     """The demo shop, with drafts from the hosted stand-in."""
     return Shop(demo_db, hosted_settings)
+
+
+@pytest.fixture
+def auditing_shop(demo_db, hosted_settings):
+    """The same, sampling even the drafts that it is sure of."""
+    return Shop(demo_db, hosted_settings.model_copy(update={"audit_share": 1}))
 
 
 # Playwright keeps an event loop running in this thread, which no later module may inherit.

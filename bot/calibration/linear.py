@@ -14,7 +14,7 @@ class Linear:
 
     weights: dict[str, float]
     bias: float
-    origin: str
+    origin: str = ""
     """What it was fitted on, and how."""
 
     def log_odds(self, features: Mapping[str, float]) -> float:

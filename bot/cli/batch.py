@@ -85,13 +85,6 @@ def check(
 
     cases = read_cases(CheckCase, batch, text=text, sources=source or [], question=question)
 
-    from bot.llm.drafts import Token
     from bot.turn.checking import check_text
 
-    def work(case: CheckCase) -> dict[str, Any]:
-        tokens = tuple(Token(each.token, each.logprob) for each in case.logprobs or [])
-        decision, score = check_text(case.text, case.sources, case.question or "", tokens, case.samples or [])
-        sentences = [asdict(sentence) for sentence in score.sentences]
-        return {"confidence": score.confidence, "decision": decision, "sentences": sentences, "signals": score.signals}
-
-    print_results(cases, work)
+    print_results(cases, lambda case: asdict(check_text(case)))

@@ -6,15 +6,14 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
 import typer
-from pydantic import AfterValidator, BaseModel, Field, ValidationError
+from pydantic import AfterValidator, BaseModel, ValidationError
 from rich.console import Console
 from rich.progress import Progress
 
 from bot.errors import CandorError
 from bot.handoff.masking import mask
 from bot.handoff.transcript import checked
-
-LONGEST_TEXT = 20_000
+from bot.turn.checks import Check
 
 
 class Case(BaseModel):
@@ -35,17 +34,8 @@ class AskCase(MessageCase):
     history: list[Earlier] | None = None
 
 
-class Logprob(BaseModel):
-    token: str
-    logprob: float = Field(le=1e-3)
-
-
-class CheckCase(Case):
-    text: Annotated[str, AfterValidator(lambda text: checked(text, LONGEST_TEXT))]
-    sources: list[str] = []
-    question: str | None = None
-    logprobs: list[Logprob] | None = None
-    samples: list[str] | None = None
+class CheckCase(Case, Check):
+    pass
 
 
 C = TypeVar("C", bound=Case)
@@ -56,12 +46,16 @@ def read_cases(kind: type[C], batch: Path | None, **single: Any) -> list[C]:
     if (batch is None) == (next(iter(single.values())) is None):
         raise CandorError(f"Give either one {next(iter(single))} or --batch FILE.")
     if batch is None:
-        return [_case(kind, json.dumps(single), "")]
+        return [parse_case(kind, json.dumps(single), "")]
+    return read_lines(kind, batch)
+
+
+def read_lines(kind: type[C], batch: Path) -> list[C]:
     try:
         lines = batch.read_text("utf-8-sig").split("\n")
     except (OSError, UnicodeDecodeError) as error:
         raise CandorError(f"{batch}: cannot read it as UTF-8 text: {error}") from error
-    return [_case(kind, line, f"{batch}, line {number}: ") for number, line in enumerate(lines, 1) if line.strip()]
+    return [parse_case(kind, line, f"{batch}, line {number}: ") for number, line in enumerate(lines, 1) if line.strip()]
 
 
 def print_results(cases: Sequence[C], work: Callable[[C], dict[str, Any]]) -> None:
@@ -71,7 +65,7 @@ def print_results(cases: Sequence[C], work: Callable[[C], dict[str, Any]]) -> No
             typer.echo(json.dumps({"id": case.id} | work(case)))
 
 
-def _case(kind: type[C], line: str, where: str) -> C:
+def parse_case(kind: type[C], line: str, where: str) -> C:
     try:
         return kind.model_validate_json(line)
     except ValidationError as error:

@@ -31,7 +31,7 @@ def rival(best: Source, sources: Sequence[Source]) -> Source | None:
 def disagree(one: Source, other: Source) -> bool:
     if one.product != other.product or Kind.FIELD in (one.kind, other.kind):
         return False  # A product's own terms differ from the general ones on purpose, and fields always win.
-    ours, theirs = _quantities(one.quote), _quantities(other.quote)
+    ours, theirs = quantities(one.quote), quantities(other.quote)
     shared = ours.keys() & theirs.keys()
     if any(not ours[unit] & theirs[unit] for unit in shared):
         if one.title == other.title and one.kind is not Kind.ANSWER:
@@ -50,7 +50,8 @@ def disagree(one: Source, other: Source) -> bool:
     return len(ours_words & theirs_words) >= max(SAME_WORDS * len(ours_words | theirs_words), 1)
 
 
-def _quantities(text: str) -> dict[str, set[Decimal]]:
+def quantities(text: str) -> dict[str, set[Decimal]]:
+    """The amounts in the text, by their unit."""
     found: dict[str, set[Decimal]] = defaultdict(set)
     for currency, amount, count, unit in QUANTITY.findall(fold(text)):
         unit = currency or singular(unit).replace("lbs", "lb")

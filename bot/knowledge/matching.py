@@ -11,8 +11,9 @@ from bot.knowledge.sources import table_cells
 from bot.language import STOPWORDS, fold, numbers, squeezed, stem, terms, words
 from bot.spelling import rank
 
-UNRELATED, SAME_THING = 0.3, 0.75
+UNRELATED, SYNONYM, SAME_THING = 0.3, 0.6, 0.75
 """Cosines between two words."""
+TELLING = 0.6
 
 _NUMBER = r"(?:\d|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve|a|next|same)\b)"
 _LENGTH = (
@@ -69,6 +70,24 @@ TOPICS = [
 ]
 
 
+MISTAKABLE = [
+    (re.compile(one), re.compile(other))
+    for one, other in [
+        (
+            r"battery life|\blasts?\b|run ?time|runs? for|play ?(?:back|time)|(?:on|per) (?:a |one )?(?:\w+ )?charge"
+            r"|hours of|between charges",
+            r"charg(?:e|ing) time|(?:re)?charge[sd]? (?:\w+ )?(?:in|within)\b|\bto (?:\w+ )?(?:re)?charge\W*$"
+            r"|\d[^.]* to (?:fully )?(?:re)?charge|charging takes",
+        ),
+        (
+            r"how heavy|\bweighs?\b|\bweight\b(?! (?:limit|capacity))",
+            r"weight (?:limit|capacity)|max\w* (?:load|weight)"
+            r"|(?:hold|support|take|carr)\w* (?:up to|\W*$)|much weight",
+        ),
+    ]
+]
+
+
 PACKAGING = re.compile(r"\b(package|packaging|shipping|box|carton) (dimensions?|weight|size|quantity)")
 CODE = re.compile(r"\b(?=[a-z-]*\d)(?:[a-z]+-?\d[\w-]{2,}|\d[\d-]{4,}\w*)")
 """A model or part number."""
@@ -91,6 +110,29 @@ def worst_word(question: str, passage: str, given: str = "") -> float:
     if not asked or not offered:
         return 1 - UNRELATED
     return max(_weight(word) * (1 - alike) for word, alike in zip(asked, _likeness(asked, offered), strict=True))
+
+
+def novel(said: list[str], passage: str) -> dict[str, float]:
+    """The words that the passage has no synonym for, each with how telling it is, from 0 to 1."""
+    offered = list(dict.fromkeys(word for word in words(passage) if word not in STOPWORDS))
+    likeness = _likeness(said, offered) if said and offered else [0.0] * len(said)
+    return {word: _weight(word) for word, alike in zip(said, likeness, strict=True) if alike < SYNONYM}
+
+
+def unmentioned(question: str, passage: str) -> list[str]:
+    """The question's telling words that the passage has nothing like, the most telling first."""
+    missed = novel(_content(question), passage)
+    return sorted((word for word in missed if missed[word] > TELLING), key=lambda word: -missed[word])
+
+
+def is_near_miss(question: str, passage: str) -> bool:
+    """Whether the passage gives the fact that is most easily taken for the one asked about, and not that one."""
+    text = fold(passage)
+    pairs = (pair for first, second in MISTAKABLE for pair in ((first, second), (second, first)))
+    return any(
+        wanted.search(question) and not other.search(question) and other.search(text) and not wanted.search(text)
+        for wanted, other in pairs
+    )
 
 
 def same_question(question: str, heading: str) -> dict[str, float]:

@@ -10,6 +10,7 @@ from bot import runtime
 from bot.knowledge import fields
 from bot.knowledge.index import Index
 from bot.knowledge.names import Listing, Mention
+from bot.knowledge.sources import Kind, Source
 from bot.language import STOPWORDS, clauses, fold, stem, terms, words
 
 PRONOUN = re.compile(r"\b(it|its|it's|this|these|they|them|those|that one|one)\b")
@@ -46,6 +47,9 @@ class Question:
     named: bool = False
     guessed: bool = False
     """The shopper may mean a product that the shop doesn't have."""
+
+    def as_put_to(self, source: Source) -> str:
+        return self.about_it if source.kind in (Kind.PRODUCT, Kind.FIELD) else self.text
 
 
 def core(text: str) -> str:

@@ -37,21 +37,26 @@ def _vectors_of(question: str) -> Floats:
 
 
 def features(index: Index, question: Question, candidates: Sequence[Candidate]) -> list[dict[str, float]]:
+    return [
+        _by_rule(candidate, evidence | _standing(index, question, candidate))
+        for candidate, evidence in zip(candidates, likeness(question, candidates), strict=True)
+    ]
+
+
+def likeness(question: Question, candidates: Sequence[Candidate]) -> list[dict[str, float]]:
+    """The evidence that needs only the words of the question and of the candidates."""
     pairs = [(question.about_it if c.source.product else question.text, c.source.text) for c in candidates]
     found = []
     for candidate, (asked, text), reranked in zip(candidates, pairs, runtime.reranker().score(pairs), strict=True):
         vector = runtime.embedder().embed([text])[0] if candidate.vector is None else candidate.vector
-        found.append(
-            {"cosine": float((_vectors_of(asked) @ vector).mean()), "reranker": reranked}
-            | _wording(asked, candidate.source, question)
-            | _standing(index, question, candidate, vector)
-        )
+        cosine = float((_vectors_of(asked) @ vector).mean())
+        found.append({"cosine": cosine, "reranker": reranked} | _wording(asked, candidate.source, question))
     # How far each falls short of the best says more than its own score, which varies with the question.
     for name in ("cosine", "reranker"):
         best = max((each[name] for each in found), default=0.0)
         for each in found:
             each[f"{name}_behind"] = best - each[name]
-    return [_by_rule(candidate, each) for candidate, each in zip(candidates, found, strict=True)]
+    return found
 
 
 def _by_rule(candidate: Candidate, evidence: dict[str, float]) -> dict[str, float]:
@@ -73,19 +78,20 @@ def _wording(asked: str, source: Source, question: Question) -> dict[str, float]
     }
 
 
-def _standing(index: Index, question: Question, candidate: Candidate, vector: Floats) -> dict[str, float]:
+def _standing(index: Index, question: Question, candidate: Candidate) -> dict[str, float]:
     """What kind of source it is, and whether that kind suits the question."""
     is_page = candidate.source.product is None
     subject = [product.handle for product in question.products[:1] if product.handle in index.listings]
     if SHOP_TOPIC.search(question.text) and not (question.named or PRONOUN.search(question.text)):
         subject = []  # They only happen to be on a product's page.
+    beside_product = is_page and subject and candidate.vector is not None
     return {
         "boilerplate": float(candidate.boilerplate),
         "saved": float(candidate.source.kind is Kind.ANSWER),
         "page": float(is_page and not subject),
         "page_despite_product": float(is_page and bool(subject)),
         "page_on_shop_topic": float(is_page and bool(subject) and bool(SHOP_TOPIC.search(question.text))),
-        "page_suits_product": float(index.name_vectors(subject)[0] @ vector) if is_page and subject else 0.0,
+        "page_suits_product": float(index.name_vectors(subject)[0] @ candidate.vector) if beside_product else 0.0,
         "page_on_other_product": float(is_page and _is_about_another(index, question, candidate.source)),
         "field": float(candidate.fact is not None),
     }

@@ -2,24 +2,35 @@
 
 import threading
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from cachetools import LRUCache
 
 from bot import runtime
-from bot.calibration.linear import logit
+from bot.calibration.linear import logit, shipped
+from bot.knowledge.questions import Question
 from bot.knowledge.sources import Kind, Source
 from bot.runtime.encoders import Pair
 
-OF_A_PRODUCT = (Kind.PRODUCT, Kind.FIELD)
-
 # The local reader chooses a source and the scorer then asks about the same one, so judgements are remembered.
-_judged: LRUCache[Pair, float] = LRUCache(4096)
+_judged: LRUCache[Pair, tuple[float, float]] = LRUCache(4096)
 _lock = threading.Lock()
 
 
-def reading(question: str, about_it: str, sources: Sequence[Source]) -> list[dict[str, float]]:
-    """The evidence that each source holds the answer."""
-    pairs = [((about_it if s.kind in OF_A_PRODUCT else question).rstrip("?") + "?", s.text) for s in sources]
+@dataclass(frozen=True)
+class Reading:
+    evidence: dict[str, float]
+    says_yes: float
+    """Log-odds, which mean something only for a yes-or-no question that the source answers."""
+
+    @property
+    def answers(self) -> float:
+        """The log-odds that the source holds the answer."""
+        return shipped("reader").log_odds(self.evidence)
+
+
+def read(question: Question, sources: Sequence[Source]) -> list[Reading]:
+    pairs = [(question.as_put_to(source).rstrip("?") + "?", source.text) for source in sources]
     with _lock:
         odds = {pair: _judged[pair] for pair in pairs if pair in _judged}
     new = [pair for pair in pairs if pair not in odds]
@@ -27,6 +38,9 @@ def reading(question: str, about_it: str, sources: Sequence[Source]) -> list[dic
     with _lock:
         _judged.update(odds)
     return [
-        {"search": logit(round(source.relevance, 4)), "judge": odds[pair], "field": float(source.kind is Kind.FIELD)}
-        for source, pair in zip(sources, pairs, strict=True)
+        Reading(_evidence(source, odds[pair][0]), odds[pair][1]) for source, pair in zip(sources, pairs, strict=True)
     ]
+
+
+def _evidence(source: Source, judged: float) -> dict[str, float]:
+    return {"search": logit(round(source.relevance, 4)), "judge": judged, "field": float(source.kind is Kind.FIELD)}

@@ -1,6 +1,7 @@
 """Find the passages that may answer a question, and say how likely each is to."""
 
 import threading
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
 
@@ -14,8 +15,9 @@ from bot.knowledge.index import Index, imported, live_version
 from bot.knowledge.lessons import Lessons, lessons_version, load_lessons
 from bot.knowledge.planted import is_planted
 from bot.knowledge.questions import Question, Said, core, understand
-from bot.knowledge.ranking import Candidate, features
+from bot.knowledge.ranking import Candidate, features, likeness
 from bot.knowledge.sources import Kind, Source
+from bot.language import fold
 from bot.profile import load_profile
 from bot.runtime.encoders import Floats
 
@@ -64,7 +66,18 @@ class Knowledge:
         return understand(self.index(), message, page, history)
 
     def search(self, question: Question) -> list[Source]:
-        candidates = self.retrieve(question)
+        return self._ranked(question, self.retrieve(question))[:MOST_SOURCES]
+
+    def search_again(self, question: Question, query: str, seen: Sequence[Source]) -> list[Source]:
+        """What other words find beyond `seen`. It is rated against the real question, since a rewriting may drift."""
+        reworded = replace(question, text=fold(query), about_it=fold(query))
+        # Fields, and the rules that pick them, follow the shopper's own words alone.
+        found = [replace(c, opens=False) for c in self.retrieve(reworded) if not c.fact] + self.retrieve(question)
+        ranked = self._ranked(question, list({candidate.source: candidate for candidate in found}.values()))
+        known = {source.key for source in seen}
+        return [source for source in ranked if source.key not in known][: MOST_SOURCES - 1]
+
+    def _ranked(self, question: Question, candidates: list[Candidate]) -> list[Source]:
         ranker = shipped("search")
         scored = [
             replace(c.source, relevance=sigmoid(ranker.log_odds(evidence) + HEAD_START.get(c.source.kind, 0)))
@@ -72,7 +85,7 @@ class Knowledge:
         ]
         notices = [source for source in scored if source.kind is Kind.NOTICE]
         standing = [s for s in scored if s in notices or not any(conflicts.disagree(n, s) for n in notices)]
-        return sorted(standing, key=lambda source: -source.relevance)[:MOST_SOURCES]
+        return sorted(standing, key=lambda source: -source.relevance)
 
     def retrieve(self, question: Question) -> list[Candidate]:
         """The cheap first pass. Of all products, only those that the question is about are looked at."""
@@ -101,6 +114,17 @@ class Knowledge:
             for fact in fields.facts(product, question.about_it, question.text, currency)
             if fact.hinted
         ]
+
+
+def rate(question: Question, passages: Sequence[Source]) -> list[Source]:
+    """Passages that no search found, each with the relevance that search would give it as a product's line."""
+    vectors = runtime.embedder().embed([core(question.text), *(source.text for source in passages)])
+    nearest = np.argsort(-vectors[1:] @ vectors[0], kind="stable")[: FROM_PRODUCTS + FROM_PAGES]
+    rated = list(passages)
+    candidates = [Candidate(passages[row], vectors[row + 1]) for row in nearest]
+    for row, evidence in zip(nearest, likeness(question, candidates), strict=True):
+        rated[row] = replace(rated[row], relevance=shipped("search").probability(defaultdict(float, evidence)))
+    return sorted(rated, key=lambda source: -source.relevance)
 
 
 def _nearest(

@@ -9,9 +9,11 @@ from litellm.llms.custom_llm import CustomLLM
 from litellm.types.utils import ModelResponse
 from scipy.special import log_softmax
 
-from bot.calibration.linear import logit, shipped
-from bot.knowledge.reading import reading
+from bot.calibration.linear import logit
+from bot.knowledge.questions import Question, core
+from bot.knowledge.reading import read
 from bot.knowledge.sources import Kind, Source
+from bot.language import STOPWORDS, words
 from bot.llm.drafts import UNKNOWN
 from bot.llm.framing import frame
 
@@ -26,20 +28,25 @@ HOPELESS = 0.002
 class LocalReader(CustomLLM):
     def completion(self, *args: Any, **kwargs: Any) -> ModelResponse:
         prompt, options = kwargs["messages"][-1]["content"], kwargs["optional_params"]
-        replies, logprobs = _replies(json.loads(prompt))
+        request = json.loads(prompt)
+        if "sources" not in request:
+            query = {"role": "assistant", "content": _keywords(request["question"])}
+            return ModelResponse(model=kwargs["model"], choices=[{"finish_reason": "stop", "message": query}])
+        replies, logprobs = _replies(request)
         if temperature := options.get("temperature"):
             # Seeded by the prompt, so that the same question gets the same decision every time.
             random = np.random.default_rng(zlib.crc32(prompt.encode()))
             picks = random.choice(len(replies), options.get("n", 1), p=np.exp(log_softmax(logprobs / temperature)))
         else:
             picks = np.array([1 + logprobs[1:].argmax() if np.exp(logprobs[1:].max()) > HOPELESS else 0])
+        top = [{"token": reply, "logprob": logprob} for reply, logprob in zip(replies, logprobs, strict=True)]
         choices = [
             {
                 "index": index,
                 "finish_reason": "stop",
                 "message": {"role": "assistant", "content": replies[pick]},
                 # Choosing the source is the only decision, so the whole reply is one token.
-                "logprobs": {"content": [{"token": replies[pick], "logprob": logprobs[pick], "top_logprobs": []}]},
+                "logprobs": {"content": [top[pick] | {"top_logprobs": top}]},
             }
             for index, pick in enumerate(picks)
         ]
@@ -51,6 +58,11 @@ def worth_reading(sources: list[Source]) -> list[Source]:
     return [s for s in sources[:READ] if logit(s.relevance) > logit(sources[0].relevance) - WITHIN_REACH]
 
 
+def _keywords(question: str) -> str:
+    """The reader's way to rewrite a query. It cannot find other words, so it leaves out those that distract."""
+    return " ".join(word for word in words(core(question)) if word not in STOPWORDS) or question
+
+
 def _replies(request: dict[str, Any]) -> tuple[list[str], Any]:
     """Each reply that could be given, "I don't know" first, and the log-probability of each."""
     sources = worth_reading(
@@ -59,7 +71,7 @@ def _replies(request: dict[str, Any]) -> tuple[list[str], Any]:
             for s in request["sources"]
         ]
     )
-    evidence = reading(request["question"], request["question_without_product_name"], sources)
-    replies = [f"{frame(source, request['question'])} [{number}]" for number, source in enumerate(sources, 1)]
-    odds = [shipped("reader").log_odds(features) for features in evidence]
-    return [f"{UNKNOWN}: no source answers this.", *replies], log_softmax([0.0, *odds])
+    readings = read(Question(request["question"], request["question_without_product_name"]), sources)
+    replies = [f"Answer: {frame(source, request['question'])} [{number}]" for number, source in enumerate(sources, 1)]
+    odds = [reading.answers for reading in readings]
+    return [f"Answer: {UNKNOWN}: no source answers this.", *replies], log_softmax([0.0, *odds])

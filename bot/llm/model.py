@@ -4,28 +4,30 @@ import logging
 import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import combinations
+from functools import partial
 from typing import Any
 
 import litellm
-from litellm.exceptions import BadRequestError
 
 from bot.knowledge.sources import Source
 from bot.llm import drafts
+from bot.llm.abilities import Abilities
+from bot.llm.allowance import Allowance, Spent
 from bot.llm.drafts import Draft, Token
 from bot.llm.local import LocalReader
+from bot.llm.prompt import Messages
 from bot.settings import LOCAL_MODEL, Settings
 
 log = logging.getLogger(__name__)
 
-SAMPLES = 3
+SAMPLES = 4
+FEWEST_SAMPLES = 2
+TOP_TOKENS = 5
 LONGEST_DRAFT = 1200
 
 litellm.suppress_debug_info = True  # It would print to stdout, into the batch commands' output.
 litellm.custom_provider_map = [{"provider": LOCAL_MODEL.split("/")[0], "custom_handler": LocalReader()}]
 logging.getLogger("LiteLLM").setLevel(logging.ERROR)
-
-Messages = list[dict[str, str]]
 
 
 class ModelFailed(Exception):
@@ -36,72 +38,87 @@ class Model:
     def __init__(self, settings: Settings) -> None:
         self.name = settings.model
         self.is_local = settings.model == LOCAL_MODEL
+        self.abilities = Abilities()
         self._settings = settings
-        self._refused: set[str] = set()
-        """Parameters that the model has turned down. No table of models gets these right."""
 
-    def draft(self, messages: Messages, sources: Sequence[Source]) -> Draft:
-        reply, tokens = self._reply(messages, logprobs=True, temperature=0)
-        knows = not drafts.ADMITS_NOT_KNOWING.match(reply)
-        return drafts.parse(reply, sources, tokens, self._samples(messages) if knows else [])
+    def draft(self, messages: Messages, sources: Sequence[Source], allowance: Allowance | None = None) -> Draft:
+        choice = self._choice(messages, allowance, temperature=0, logprobs=True, top_logprobs=TOP_TOKENS)
+        draft = drafts.parse(choice.message.content, sources, _tokens(choice))
+        _check_length(draft.text)
+        return draft
 
-    def write(self, messages: Messages) -> str:
-        return self._reply(messages, temperature=0)[0].strip()
+    def write(self, messages: Messages, allowance: Allowance | None = None) -> str:
+        return _check_length(self._choice(messages, allowance, temperature=0).message.content.strip())
 
-    def _reply(self, messages: Messages, **wanted: object) -> tuple[str, tuple[Token, ...] | None]:
+    def sample(self, messages: Messages, allowance: Allowance | None = None) -> tuple[str, ...]:
+        """What else the model might have said. None at all, if too few could be had to tell anything."""
+        choices = [] if "n" in self.abilities.lacking else self._some(messages, allowance, n=SAMPLES)
+        if len(choices) == 1:
+            self.abilities.lacking.add("n")  # Some servers ignore it rather than refuse it.
+        if "n" in self.abilities.lacking:
+            with ThreadPoolExecutor(SAMPLES) as pool:
+                more = [pool.submit(self._some, messages, allowance) for _ in range(SAMPLES - len(choices))]
+            choices += [choice for future in more for choice in future.result()]
+        said = tuple(drafts.spoken(str(choice.message.content or "")) for choice in choices)
+        # A model with a fixed temperature may be unable to vary, and then repeating itself proves nothing.
+        cannot_vary = "temperature" in self.abilities.lacking and len(set(said)) == 1
+        return () if len(said) < FEWEST_SAMPLES or cannot_vary else said
+
+    def _some(self, messages: Messages, allowance: Allowance | None, **wanted: object) -> list[Any]:
         try:
-            choice = self._complete(messages, **wanted)[0]
-            reply, tokens = choice.message.content, _tokens(choice)
-        except Exception as error:  # litellm's errors share no base class of its own.
-            raise ModelFailed(f"{type(error).__name__}: {error}") from error
-        if not isinstance(reply, str) or not drafts.without_citations(reply) or len(reply) > LONGEST_DRAFT:
-            raise ModelFailed("The reply was empty or far too long.")
-        if choice.finish_reason in ("length", "content_filter"):
-            raise ModelFailed(f"The reply was cut off ({choice.finish_reason}).")
-        return reply, tokens
-
-    def _samples(self, messages: Messages) -> list[str]:
-        try:
-            choices = [] if "n" in self._refused else self._complete(messages, n=SAMPLES, temperature=1)
-            if len(choices) < SAMPLES:
-                self._refused.add("n")  # Some servers ignore it rather than refuse it.
-                with ThreadPoolExecutor() as pool:
-                    choices += pool.map(
-                        lambda _: self._complete(messages, temperature=1)[0], range(SAMPLES - len(choices))
-                    )
-            return [str(choice.message.content or "") for choice in choices]
-        except Exception as error:
-            log.warning("No samples from %s, so agreement is unknown: %s", self.name, type(error).__name__)
+            return self._complete(messages, allowance, temperature=1, **wanted)
+        except ModelFailed as failure:
+            log.warning("A sample from %s is missing: %s", self.name, failure)
             return []
 
-    def _complete(self, messages: Messages, **wanted: object) -> list[Any]:
-        """Ask with as many of the `wanted` parameters as the model accepts."""
-        names = [name for name in wanted if name not in self._refused]
-        for dropped in (subset for size in range(len(names)) for subset in combinations(names, size)):
-            try:
-                choices = self._call(messages, {name: wanted[name] for name in names if name not in dropped})
-            except BadRequestError:
-                continue
-            self._refused.update(dropped)
-            return choices
-        choices = self._call(messages, {})
-        self._refused.update(names)
-        return choices
+    def _choice(self, messages: Messages, allowance: Allowance | None, **wanted: object) -> Any:
+        choice = next(iter(self._complete(messages, allowance, **wanted)), None)
+        if choice is None or not isinstance(choice.message.content, str):
+            raise ModelFailed("The reply was empty.")
+        if choice.finish_reason in ("length", "content_filter"):
+            raise ModelFailed(f"The reply was cut off ({choice.finish_reason}).")
+        return choice
 
-    def _call(self, messages: Messages, parameters: dict[str, Any]) -> list[Any]:
+    def _complete(self, messages: Messages, allowance: Allowance | None, **wanted: object) -> list[Any]:
+        try:
+            timeout = min(allowance.spend() if allowance else math.inf, self._settings.model_timeout)
+            return self.abilities.ask(partial(self._call, messages, timeout), **wanted)
+        except Spent as spent:
+            raise ModelFailed("The question has used up its time or its calls.") from spent
+        except Exception as error:  # litellm's errors share no base class of its own.
+            raise ModelFailed(f"{type(error).__name__}: {error}") from error
+
+    def _call(self, messages: Messages, timeout: float, parameters: dict[str, Any]) -> list[Any]:
         response: Any = litellm.completion(
             model=self.name,
             messages=messages,
             api_base=self._settings.api_base,
-            timeout=self._settings.model_timeout,
+            timeout=timeout,
             max_retries=0,
             **parameters,
         )
         return list(response.choices)
 
 
-def _tokens(choice: Any) -> tuple[Token, ...] | None:
+def _check_length(text: str) -> str:
+    if not 0 < len(text) <= LONGEST_DRAFT:
+        raise ModelFailed("The reply was empty or far too long.")
+    return text
+
+
+def _tokens(choice: Any) -> list[Token]:
+    """None at all, if the model gave none or any of them is malformed."""
     logprobs = getattr(choice, "logprobs", None)
-    content = logprobs.get("content") if logprobs else None
-    tokens = tuple(Token(each["token"], float(each["logprob"])) for each in content or [])
-    return tokens if tokens and not any(math.isnan(token.logprob) for token in tokens) else None
+    try:
+        tokens = [
+            Token(
+                str(each["token"]),
+                float(each["logprob"]),
+                tuple((str(top["token"]), float(top["logprob"])) for top in each.get("top_logprobs") or []),
+            )
+            for each in logprobs.get("content")  # type: ignore[union-attr]
+        ]
+    except (AttributeError, KeyError, TypeError, ValueError):
+        return []
+    logs = (logprob for token in tokens for logprob in (token.logprob, *dict(token.top).values()))
+    return [] if any(map(math.isnan, logs)) else tokens

@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session, aliased, joinedload
 from bot.handoff.reasons import in_words
 from models.conversations import Conversation, Message, State, Turn
 from models.handoffs import Handoff, Outbox, OutboxStatus
+from models.trust import ScoredDraft
 
 Row = Select[Conversation, str, Handoff]
 
@@ -61,3 +62,8 @@ def _summaries() -> Row:
         .join(Message, (Message.conversation_id == Conversation.id) & (Message.seq == func.coalesce(Turn.first_seq, 1)))
         .options(joinedload(Conversation.agent))
     )
+
+
+def scored_drafts(session: Session, conversation_id: str) -> list[ScoredDraft]:
+    own = select(ScoredDraft).join(Turn).where(Turn.conversation_id == conversation_id)
+    return list(session.scalars(own.order_by(ScoredDraft.id)))

@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from bot.runtime.download import Checkpoint, ensure
-from bot.runtime.encoders import Embedder, Judge, Reranker
+from bot.runtime.encoders import Embedder, Judge, Logician, Reranker
 
 EMBEDDER = Checkpoint(
     "search model", "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
@@ -15,7 +15,13 @@ RERANKER = Checkpoint(
     "233902d25c440f23af6f7d6e94d2946bac0bee0a",
     tuning=Path(__file__).parent / "reranker-tuning.npz",
 )
-JUDGE = Checkpoint("reading model", "cross-encoder/qnli-electra-base", "c7dea87c98b2269a935686c31336e97e837cbbeb")
+JUDGE = Checkpoint(
+    "reading model",
+    "cross-encoder/qnli-electra-base",
+    "c7dea87c98b2269a935686c31336e97e837cbbeb",
+    tuning=Path(__file__).parent / "judge-tuning.npz",
+)
+LOGICIAN = Checkpoint("checking model", "cross-encoder/nli-MiniLM2-L6-H768", "b95119ce93d3e065de6214e38cd4a97b0f2f2c6d")
 POLYGLOT = Checkpoint(
     "multilingual model",
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
@@ -36,6 +42,12 @@ def reranker() -> Reranker:
 @cache
 def judge() -> Judge:
     return Judge(ensure(JUDGE))
+
+
+@cache
+def logician() -> Logician:
+    """Only text that was written, not quoted, needs it. So the local reader never downloads it."""
+    return Logician(ensure(LOGICIAN))
 
 
 @cache

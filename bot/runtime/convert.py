@@ -14,7 +14,7 @@ from tokenizers import Tokenizer
 Weights = dict[str, NDArray[Any]]
 Spec = Any  # CTranslate2's specs are untyped bags of attributes.
 
-HEADS = ("pooler.", "classifier.")
+HEADS = ("pooler.", "classifier.", "verdict.")
 
 
 def convert(source: Path, target: Path, tuning: Path | None = None) -> None:
@@ -39,11 +39,12 @@ def convert(source: Path, target: Path, tuning: Path | None = None) -> None:
 
 
 def _tuned(weights: Weights, tuning: Path) -> Weights:
-    """The matrices that a low-rank tuning changes, with the change added."""
+    """The matrices that a low-rank tuning changes, with the change added, and any head that it brings."""
     with np.load(tuning) as stored:
         factors = {name: matrix.astype(np.float32) for name, matrix in stored.items()}
     layers = (name.removesuffix(".up") for name in factors if name.endswith(".up"))
-    return {f"{at}.weight": weights[f"{at}.weight"] + factors[f"{at}.up"] @ factors[f"{at}.down"] for at in layers}
+    changed = {f"{at}.weight": weights[f"{at}.weight"] + factors[f"{at}.up"] @ factors[f"{at}.down"] for at in layers}
+    return changed | {name: matrix for name, matrix in factors.items() if not name.endswith((".up", ".down"))}
 
 
 def _linear(spec: Spec, weights: Weights, *names: str) -> None:
@@ -70,7 +71,8 @@ def _spec(config: dict[str, Any], weights: Weights, vocabulary: list[str]) -> Sp
     encoder.scale_embeddings = False
     encoder.embeddings[0].weight = weights["embeddings.word_embeddings.weight"]
     encoder.embeddings[1].weight = weights["embeddings.token_type_embeddings.weight"]
-    encoder.position_encodings.encodings = weights["embeddings.position_embeddings.weight"]
+    first_position = config["pad_token_id"] + 1 if config["model_type"] == "roberta" else 0
+    encoder.position_encodings.encodings = weights["embeddings.position_embeddings.weight"][first_position:]
     _norm(encoder.layernorm_embedding, weights, "embeddings.LayerNorm")
     for number, layer in enumerate(encoder.layer):
         name = f"encoder.layer.{number}"

@@ -11,7 +11,7 @@ from pathlib import Path
 import ctranslate2
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import ndtr
+from scipy.special import ndtr, softmax
 from threadpoolctl import threadpool_limits
 from tokenizers import Tokenizer
 
@@ -116,7 +116,19 @@ class Reranker(Encoder):
 
 
 class Judge(Encoder):
-    def score(self, pairs: Sequence[Pair]) -> list[float]:
-        """For each (question, passage), the log-odds that the passage holds the answer."""
-        hidden = (self._dense("classifier.dense", states[0]) for states in self._states(pairs))
-        return [float(self._dense("classifier.out_proj", h * ndtr(h))[0]) for h in hidden]  # h * ndtr(h) is GELU.
+    def score(self, pairs: Sequence[Pair]) -> list[tuple[float, float]]:
+        """For each (question, passage), the log-odds that the passage holds the answer, and that the answer is yes."""
+        return [self._heads(states[0]) for states in self._states(pairs)]
+
+    def _heads(self, first: Floats) -> tuple[float, float]:
+        hidden = self._dense("classifier.dense", first)
+        answers = self._dense("classifier.out_proj", hidden * ndtr(hidden))  # This is GELU.
+        return float(answers[0]), float(self._dense("verdict", first)[0])
+
+
+class Logician(Encoder):
+    def score(self, pairs: Sequence[Pair]) -> list[tuple[float, float]]:
+        """For each (passage, sentence), the probabilities that the passage contradicts it, and that it entails it."""
+        hidden = (np.tanh(self._dense("classifier.dense", states[0])) for states in self._states(pairs))
+        classes = (softmax(self._dense("classifier.out_proj", each)) for each in hidden)
+        return [(float(contradicts), float(entails)) for contradicts, entails, _ in classes]

@@ -1,23 +1,25 @@
 """Gather a draft's signals, and turn them into the probability that it is right."""
 
+import math
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from bot.calibration.linear import logit, shipped
-from bot.knowledge.reading import reading
+from bot.calibration.calibrator import shipped_calibrator
+from bot.calibration.linear import logit
+from bot.knowledge.questions import Question
+from bot.knowledge.sources import Source
 from bot.llm.drafts import Draft
-from bot.settings import LOCAL_MODEL
-from bot.signals import consistency, grounding, tokens
+from bot.signals import admissions, consistency, fitness, grounding, retrieval, tokens
+from bot.signals.doubts import Doubt, doubt_about
 from bot.signals.grounding import Sentence
+from bot.signals.names import SIGNALS
 from bot.signals.promises import promised
 
 Signals = dict[str, float | None]
 """None stands for a signal that the model or the caller could not give."""
 
-# What a calibrator is told for a missing signal: middling, and so never as good as a good one.
-WHEN_MISSING = {"token_mean": 0.7, "token_min": 0.3, "agreement": 0.6, "answers": 0.5}
-MOST_READ = 4
-LEAST_SUPPORT = 0.34
-"""Below this a sentence is not from its sources, however sure the model is."""
+AS_LOG_ODDS = ("estimate", "answers", "retrieval")
+CLEAR = 0.9
 
 
 @dataclass(frozen=True)
@@ -26,31 +28,54 @@ class Score:
     signals: Signals
     sentences: list[Sentence]
     grounded: bool
-    """False if it cites nothing real, or has a sentence, number or link that its sources lack."""
+    """False if it cites nothing real, or has a sentence or fact that is not from its sources."""
     promise: str | None
     """A sentence that promises what no code has done."""
+    rival: Source | None
+    """A source that says otherwise."""
+    doubt: Doubt
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether it is so sure that samples would hardly change anything."""
+        return self.confidence >= CLEAR and not self.doubt.forbids_answer
 
 
-def score(draft: Draft, question: str, about_it: str, model: str) -> Score:
-    evidence = [f"{source.title}\n{source.text}" for source in draft.cited]
-    sentences = grounding.ground(draft.text, evidence, question)
-    readings = reading(question, about_it, draft.cited[:MOST_READ]) if question else []
-    signals: Signals = {
-        "token_mean": tokens.mean_probability(draft.tokens) if draft.tokens else None,
-        "token_min": tokens.lowest_probability(draft.tokens) if draft.tokens else None,
-        "agreement": consistency.agreement(draft.text, draft.samples) if draft.samples else None,
-        "support": min((sentence.support for sentence in sentences), default=0.0),
-        "invented": float(sum(len(sentence.invented) for sentence in sentences)),
-        "answers": max(map(shipped("reader").probability, readings), default=None),
-    }
-    calibrator = shipped("quoted" if model == LOCAL_MODEL else "written")
-    borne_out = all(sentence.support >= LEAST_SUPPORT for sentence in sentences)
-    grounded = bool(draft.cited) and not draft.cites_missing and borne_out
+def score(draft: Draft, question: Question, found: Sequence[Source], *, quoted: bool) -> Score:
+    """`quoted` means that the draft is a source's own words, so that all turns on whether they answer."""
+    sentences = grounding.ground(draft.claims, question.text, quoted=quoted)
+    signals = gather(draft, question, found, sentences)
+    confidence = shipped_calibrator("quoted" if quoted else "written").probability(features(signals))
     return Score(
-        calibrator.probability(features(signals)), signals, sentences, grounded, promised(draft.text, draft.cited)
+        confidence,
+        signals | {"estimate": confidence},
+        sentences,
+        grounded=bool(signals["cited"]) and not any(sentence.is_baseless for sentence in sentences),
+        promise=promised(draft.text, draft.cited),
+        rival=retrieval.rival(draft.cited, found),
+        doubt=doubt_about(draft, question, sentences, signals, quoted=quoted),
     )
 
 
-def features(signals: Signals) -> dict[str, float]:
-    values = {name: WHEN_MISSING[name] if value is None else value for name, value in signals.items()}
-    return values | {f"{name}_odds": logit(values[name]) for name in ("answers", "token_min")}
+def gather(draft: Draft, question: Question, found: Sequence[Source], sentences: Sequence[Sentence]) -> Signals:
+    return {
+        **fitness.signals(draft, question),
+        "cited": float(bool(draft.cited) and not draft.cites_missing),
+        **grounding.signals(sentences),
+        "retrieval": retrieval.strength(draft.cited),
+        "lead": retrieval.lead(draft.cited, found),
+        "conflict": float(retrieval.rival(draft.cited, found) is not None),
+        **consistency.signals(draft.text, draft.samples),
+        **tokens.signals(draft.tokens),
+        "stated": admissions.stated_confidence(draft),
+        "inferred": admissions.inferred_share(draft),
+    }
+
+
+def features(signals: Mapping[str, float | None]) -> dict[str, float]:
+    """The signals that were given, each turned so that more of it speaks for the draft."""
+    given = {name: value for name, value in signals.items() if value is not None}
+    turned = {name: value * SIGNALS[name].sign for name, value in given.items() if name in SIGNALS}
+    # A reply with no yes or no in it cannot have the wrong one.
+    verdict = math.log(max(given.get("verdict", 1.0), 0.01))
+    return turned | {name: logit(given[name]) for name in AS_LOG_ODDS if name in given} | {"verdict": verdict}

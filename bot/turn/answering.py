@@ -1,18 +1,17 @@
-"""A question's way through search, draft, score and decision."""
+"""A question's way through search, draft and score, and the guards that no score can pass."""
 
 import logging
 import re
 from dataclasses import replace
 
 from bot.handoff.reasons import Reason
-from bot.knowledge import conflicts
 from bot.knowledge.questions import PRONOUN, Question
 from bot.knowledge.sources import the
 from bot.language import listed
-from bot.llm import prompt
 from bot.llm.model import ModelFailed
-from bot.signals.scorer import score
-from bot.turn import policy, wording
+from bot.signals.scorer import Score
+from bot.turn import wording
+from bot.turn.looking import best_look
 from bot.turn.replies import Attempt, Choice, Inquiry, Reply
 from bot.turn.shop import Shop
 from models.conversations import Decision
@@ -23,38 +22,53 @@ MOST_CHOICES = 4
 
 
 def answer(inquiry: Inquiry, question: Question, shop: Shop) -> Reply:
-    sources = shop.knowledge.search(question)
-    if not sources:
-        return Reply(Decision.ESCALATE, Reason.NO_ANSWER, "")
+    """A handoff, or a draft that has passed every guard. Whether that is sure enough is for the policy to say."""
     try:
-        draft = shop.model.draft(prompt.messages(inquiry.message, question, inquiry.history, sources), sources)
+        look = best_look(inquiry, question, shop)
     except ModelFailed as failure:
         log.warning("%s failed: %s", shop.model.name, failure)
         return Reply(Decision.ESCALATE, Reason.MODEL_FAILED, "")
-    if not draft.knows:
+    if look is None:
         return Reply(Decision.ESCALATE, Reason.NO_ANSWER, "")
 
-    scored = score(draft, question.text, question.about_it, shop.model.name)
-    attempt = Attempt(draft.text, scored.confidence, draft.cited, scored.signals)
-    decision, reason = policy.decide(scored, f"{question.text} {draft.text}")
-    if decision is not Decision.ESCALATE and (rival := conflicts.rival(draft.cited[0], sources)):
-        both = replace(attempt, sources=(draft.cited[0], rival), confidence=attempt.confidence / 2)
-        return Reply(Decision.ESCALATE, Reason.CONFLICT, "", attempt=both)
-    if decision is Decision.HEDGE:
-        return Reply(
-            decision, reason, wording.hedge(draft.text), attempt=attempt, choices=(Choice(wording.ASK_THE_TEAM),)
-        )
-    return Reply(decision, reason, draft.text, attempt=attempt)
+    draft, score = look.draft, look.score
+    attempt = Attempt(
+        draft.text,
+        score.confidence,
+        (*draft.cited, score.rival) if score.rival and score.rival not in draft.cited else draft.cited,
+        score.signals,
+        score.doubt,
+        question=inquiry.message,
+        context=_context(inquiry, question),
+        prompt=look.messages,
+    )
+    if reason := guard(score):
+        return Reply(Decision.ESCALATE, reason, "", attempt=attempt)
+    return Reply(Decision.ANSWER, Reason.CONFIDENT, draft.text, attempt=attempt)
+
+
+def guard(score: Score) -> Reason | None:
+    """Why a draft must be held back, however confident."""
+    if score.promise:
+        return Reason.PROMISE
+    if not score.grounded:
+        return Reason.UNSUPPORTED
+    return Reason.CONFLICT if score.rival else None
+
+
+def _context(inquiry: Inquiry, question: Question) -> tuple[str, ...]:
+    earlier = (f"{'Shopper' if said.by_shopper else 'Shop'}: {said.text}" for said in inquiry.history[-2:])
+    return (*earlier, *(f"Taken to be about {the(product.title)}" for product in question.products[:1]))
 
 
 def ask_which_product(question: Question, reply: Reply, *, about_a_product: bool) -> Reply:
     """Ask back instead of replying, if the reply depends on a product that the shopper has not pinned down."""
     sources = reply.attempt.sources
-    from_a_page = reply.decision is Decision.ANSWER and sources[0].product is None
+    from_a_page = reply.is_likely and sources[0].product is None
     if from_a_page or reply.reason is Reason.MODEL_FAILED:
         return reply
     asking = replace(reply, decision=Decision.CLARIFY, reason=Reason.WHICH_PRODUCT, choices=(), cards=())
-    is_choosing = reply.decision is Decision.ANSWER and re.search(r"\b(which|any of)\b", question.text)
+    is_choosing = reply.is_likely and re.search(r"\b(which|any of)\b", question.text)
     if question.guessed or (len(question.products) > 1 and about_a_product and not is_choosing):
         choices = _choices(question)
         names = listed([the(choice.text) for choice in choices], "or")

@@ -12,7 +12,7 @@ from bot.risk.intents import OFF_TOPIC, RECOMMENDATION, SMALL_TALK
 from bot.turn import answering, cards, wording
 from bot.turn.replies import Inquiry, Reply
 from bot.turn.shop import Shop
-from models.conversations import Decision, Risk
+from models.conversations import Decision
 
 ABOUT_A_PRODUCT = {"product", "price", "stock", "sizing"}
 CLOSING = re.compile(r"thank|thx|\bty\b|cheers|bye|great|perfect|appreciate|helpful")
@@ -69,15 +69,13 @@ def reply_to(inquiry: Inquiry, question: Question, tag: Tag, shop: Shop) -> Repl
     reply = cards.with_card(answering.answer(inquiry, question, shop), shop)
     if suggestion := _suggestion(question, tag, reply, shop):
         return suggestion
-    if tag.risk is Risk.MEDIUM and reply.decision is Decision.HEDGE:
-        reply = replace(reply, decision=Decision.ESCALATE, reason=Reason.LOW_CONFIDENCE)
     reply = answering.ask_which_product(question, reply, about_a_product=tag.intent in ABOUT_A_PRODUCT or is_bare_name)
     if reply.decision is Decision.CLARIFY:
         return reply
     unsent = replace(reply, choices=(), cards=())
     if _is_fragment(inquiry.message, question) and not _settles(reply, question):
         return replace(unsent, decision=Decision.CLARIFY, reason=Reason.FRAGMENT, text=wording.SAY_MORE)
-    if tag.intent == OFF_TOPIC and reply.decision is not Decision.ANSWER and not _is_about_a_product(question):
+    if tag.intent == OFF_TOPIC and not reply.is_likely and not _is_about_a_product(question):
         return replace(unsent, decision=Decision.DECLINE, reason=Reason.OFF_TOPIC, text=wording.OFF_TOPIC)
     return reply
 
@@ -90,7 +88,7 @@ def _suggestion(question: Question, tag: Tag, answered: Reply, shop: Shop) -> Re
     by_price = need.is_about_price and is_pricing
     if not (tag.intent == RECOMMENDATION or SHOPPING.search(question.text) or by_price):
         return None
-    if answered.decision is Decision.ANSWER and not by_price and (is_on_one or not answered.attempt.sources[0].product):
+    if answered.is_likely and not by_price and (is_on_one or not answered.attempt.sources[0].product):
         return None
     suggestion = cards.recommend(question, shop)
     if suggestion and is_on_one and not question.named and suggestion.decision is Decision.HEDGE:
@@ -111,7 +109,7 @@ def _is_fragment(message: str, question: Question) -> bool:
 def _settles(reply: Reply, question: Question) -> bool:
     """Whether the answer fits a fragment. A bare number is in many a sentence by chance."""
     is_number = not re.search(r"[^\W\d]", question.text)
-    return reply.decision is Decision.ANSWER and (not is_number or bool(reply.cards))
+    return reply.is_likely and (not is_number or bool(reply.cards))
 
 
 def _is_about_a_product(question: Question) -> bool:

@@ -13,7 +13,7 @@ from bot.risk.classifier import Tag
 from bot.risk.house import HouseRules
 from bot.risk.intents import HUMAN, ORDER_STATUS, POLICY, SHIPPING
 from bot.risk.tongues import ENGLISH, language_of
-from bot.turn import answering, dialogue, orders, splitting, translating, wording
+from bot.turn import answering, dialogue, orders, policy, splitting, translating, wording
 from bot.turn.replies import Attempt, Inquiry, Memory, Reply
 from bot.turn.shop import Shop
 from models.conversations import Decision, Risk
@@ -64,7 +64,7 @@ def _in_english(inquiry: Inquiry, shop: Shop, known: Tag | None = None) -> Reply
         for part in parts:
             asked = shop.knowledge.understand(part.message, part.page, part.history)
             replies[part.message] = _route(part, asked, _classify(part, rules), rules, shop)
-        reply = splitting.join(replies)
+        reply = splitting.join(replies, quoting=not inquiry.translated)
     return _with_notice(_finished(reply, inquiry), question, shop)
 
 
@@ -72,7 +72,9 @@ def _in_another_language(inquiry: Inquiry, language: str, shop: Shop) -> Reply:
     tag = shop.house_rules().classify(inquiry.message)
     if not shop.model.is_local and (english := translating.into_english(shop.model, inquiry.message)):
         # Risk is judged in both languages, so that no translation can lower it.
-        reply = _in_english(replace(inquiry, message=english), shop, tag if tag.risk is Risk.HIGH else None)
+        reply = _in_english(
+            replace(inquiry, message=english, translated=True), shop, tag if tag.risk is Risk.HIGH else None
+        )
         return replace(reply, text=translating.into_language_of(shop.model, reply.text, inquiry.message))
     reason = Reason.HIGH_RISK if tag.risk is Risk.HIGH else Reason.OTHER_LANGUAGE
     reply = _finished(Reply(Decision.ESCALATE, reason, "", tag), inquiry)
@@ -105,7 +107,8 @@ def _route(inquiry: Inquiry, question: Question, tag: Tag, rules: HouseRules, sh
     else:
         reply = dialogue.small_talk(inquiry, tag) or dialogue.reply_to(inquiry, question, tag, shop)
     is_about_one = len(question.products) == 1 and (question.named or tag.intent not in (SHIPPING, POLICY))
-    return replace(reply, tag=tag, product=question.products[0].handle if is_about_one else None)
+    reply = replace(reply, tag=tag, product=question.products[0].handle if is_about_one else None)
+    return policy.decide(reply, shop.rule())
 
 
 def _hand_off(inquiry: Inquiry, question: Question, tag: Tag, shop: Shop) -> Reply:

@@ -8,11 +8,14 @@ from pydantic import BaseModel, ConfigDict
 from bot.handoff.reasons import Reason
 from bot.knowledge.questions import Said
 from bot.knowledge.sources import Source
+from bot.llm.prompt import Messages
 from bot.risk.classifier import Tag
+from bot.signals.doubts import Doubt
 from bot.signals.scorer import Signals
 from models.conversations import Decision, Risk
 
 UNTAGGED = Tag("unknown", Risk.LOW, 0.0)
+LIKELY = 0.6
 
 
 class Memory(BaseModel):
@@ -39,6 +42,8 @@ class Inquiry:
     memory: Memory = field(default_factory=Memory)
     waiting: bool = False
     """A person has been asked for already."""
+    translated: bool = False
+    """A model wrote `message`, so it must never be quoted back."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +72,13 @@ class Attempt:
     confidence: float = 0.0
     sources: tuple[Source, ...] = ()
     signals: Signals = field(default_factory=dict)
+    doubt: Doubt = field(default_factory=Doubt)
+    sendable: bool = False
+    """Nothing but its confidence stands between it and a plain answer."""
+    question: str = ""
+    context: tuple[str, ...] = ()
+    """What else a person needs to know to judge it."""
+    prompt: Messages = field(default_factory=list, repr=False)
 
 
 @dataclass(frozen=True)
@@ -83,6 +95,13 @@ class Reply:
     product: str | None = None
     """The handle of the product that the shopper asked about."""
     memory: Memory = field(default_factory=Memory)
+    drafts: tuple[Attempt, ...] = ()
+    """Every draft that was scored on the way: one for each question in the message."""
+
+    @property
+    def is_likely(self) -> bool:
+        """Whether the shop's words seem to answer, which steers the dialogue whatever the shop's budget."""
+        return self.decision is Decision.ANSWER and self.attempt.confidence >= LIKELY
 
     @property
     def shown_sources(self) -> tuple[Source, ...]:
@@ -90,17 +109,17 @@ class Reply:
         return self.settled.sources + (self.attempt.sources if is_sent else ())
 
     def cited(self) -> list[dict[str, Any]]:
-        return _citations(self.settled.sources + self.attempt.sources)
+        return citations(self.settled.sources + self.attempt.sources)
 
     def extras(self) -> dict[str, Any]:
         """What the shopper may see beside the text: never a score, nor the source of a draft that was held back."""
         return {
             "decision": self.decision,
-            "sources": _citations(self.shown_sources),
+            "sources": citations(self.shown_sources),
             "choices": [vars(choice) for choice in self.choices],
             "products": [vars(card) for card in self.cards],
         }
 
 
-def _citations(sources: tuple[Source, ...]) -> list[dict[str, Any]]:
+def citations(sources: tuple[Source, ...]) -> list[dict[str, Any]]:
     return [{"title": source.title, "url": source.url, "quote": source.quote} for source in sources]

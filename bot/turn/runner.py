@@ -14,7 +14,7 @@ from sqlalchemy.orm import Session
 from bot.handoff import states, transcript
 from bot.knowledge.questions import Said
 from bot.loop import Loop
-from bot.turn import pipeline
+from bot.turn import keeping, pipeline
 from bot.turn.replies import Inquiry, Memory, Reply
 from bot.turn.shop import Shop
 from models.base import now
@@ -81,7 +81,7 @@ class Runner:
             else:
                 reply = pipeline.respond(inquiry, self._shop)
             with self._db.write() as session:
-                _commit(session, claimed, reply, self._shop.model.name)
+                _commit(session, claimed, reply, self._shop)
         except Exception:
             log.exception("Turn %s was not stored, and will be tried again when its lease ends", claimed.id)
         finally:
@@ -108,7 +108,7 @@ def _inquiry(session: Session, turn: Turn) -> Inquiry:
     )
 
 
-def _commit(session: Session, claimed: Turn, reply: Reply, model: str) -> None:
+def _commit(session: Session, claimed: Turn, reply: Reply, shop: Shop) -> None:
     conversation = transcript.find(session, claimed.conversation_id, lock=True)
     turn = session.get_one(Turn, claimed.id, with_for_update=True)
     if turn.status is not TurnStatus.OPEN or turn.lease != claimed.lease:
@@ -116,7 +116,8 @@ def _commit(session: Session, claimed: Turn, reply: Reply, model: str) -> None:
     if turn.last_seq != claimed.last_seq:  # The shopper wrote again meanwhile, so start over with all that they said.
         turn.lease, turn.lease_until, turn.attempts = None, now(), 0
         return
-    _record(session, conversation, turn, reply, model)
+    _record(session, conversation, turn, reply, shop.model.name)
+    session.add_all(keeping.as_row(draft, shop, conversation.id, turn.id) for draft in reply.drafts)
     if reply.decision is Decision.ESCALATE:
         states.hand_off(session, conversation, turn, reply.reason)
 

@@ -6,7 +6,10 @@ from bot.knowledge.search import Knowledge
 from bot.llm.model import Model
 from bot.risk.classifier import classifier
 from bot.risk.house import HouseRules, load_house_rules
-from bot.settings import Settings
+from bot.settings import LOCAL_MODEL, Settings
+from bot.trust.fingerprints import fingerprint
+from bot.trust.rule import Rule
+from bot.trust.standing import rule_in_force
 from bot.turn.bridge import Actions
 
 
@@ -16,7 +19,10 @@ class Shop:
     def __init__(self, db: Database, settings: Settings) -> None:
         runtime.load_all()
         classifier()
-        self.db = db
+        if settings.model != LOCAL_MODEL:
+            runtime.logician()
+        self.db, self.settings = db, settings
+        self.pipeline = fingerprint(settings)
         self.knowledge = Knowledge(db)
         self.model = Model(settings)
         self.actions = Actions([OrderStatus(ImportedOrders(db.read))])
@@ -24,3 +30,7 @@ class Shop:
     def house_rules(self) -> HouseRules:
         with self.db.read() as session:
             return load_house_rules(session)
+
+    def rule(self) -> Rule:
+        with self.db.read() as session:
+            return rule_in_force(session, self.pipeline)

@@ -34,23 +34,24 @@ def split(inquiry: Inquiry) -> list[Inquiry]:
     return [replace(inquiry, message=part, history=inquiry.history + said[:n]) for n, part in enumerate(parts)]
 
 
-def join(replies: dict[str, Reply]) -> Reply:
+def join(replies: dict[str, Reply], *, quoting: bool = True) -> Reply:
     """One reply to several questions: what is sure comes first, and the least sure part sets the decision."""
     sure = list({reply.text: reply for reply in replies.values() if reply.decision is Decision.ANSWER}.values())
     unsure = {asked: r for asked, r in replies.items() if r.decision not in (Decision.ANSWER, Decision.DECLINE)}
     rest = max(unsure.values() or replies.values(), key=lambda r: (r.tag.risk.level, r.attempt.confidence))
     if len({(reply.decision, reply.text) for reply in unsure.values()}) > 1:  # One reply cannot ask back twice.
         rest = replace(rest, decision=Decision.ESCALATE)
+    drafts = tuple(draft for reply in replies.values() for draft in reply.drafts)
     if not sure:
-        return rest
+        return replace(rest, drafts=drafts)
     weakest = min(sure, key=lambda reply: reply.attempt.confidence).attempt
     sources = tuple(source for reply in sure for source in reply.attempt.sources)
     settled = Attempt("\n\n".join(reply.text for reply in sure), weakest.confidence, sources, weakest.signals)
     cards = tuple(dict.fromkeys(card for reply in sure for card in reply.cards))
     if not unsure:
-        return replace(sure[0], text=settled.text, attempt=settled, cards=cards)
-    leading = f"{settled.text}\n\n{wording.as_for(' '.join(unsure))}"
-    return replace(rest, settled=replace(settled, text=leading), cards=cards)
+        return replace(sure[0], text=settled.text, attempt=settled, cards=cards, drafts=drafts)
+    leading = f"{settled.text}\n\n{wording.as_for(' '.join(unsure)) if quoting else wording.AS_FOR_THE_REST}"
+    return replace(rest, settled=replace(settled, text=leading), cards=cards, drafts=drafts)
 
 
 def _is_question(part: str) -> bool:

@@ -5,16 +5,15 @@ import re
 from contextlib import suppress
 
 from bot import runtime
-from bot.language import fold
+from bot.language import NEGATION, fold, names, words
 from bot.llm import prompt
 from bot.llm.model import Model, ModelFailed
 from bot.risk.tongues import ENGLISH, language_of
-from bot.signals.grounding import LINK
+from bot.signals.facts import LINK, invented
 from bot.signals.promises import promised
 
 log = logging.getLogger(__name__)
 
-NEGATION = re.compile(r"\b(no|not|never|cannot|unable|without)\b|n't\b")
 SAME_MEANING = 0.7
 """The least cosine between a text and its translation, under the multilingual model."""
 
@@ -48,6 +47,8 @@ def _survives_the_way_back(model: Model, original: str, translated: str) -> bool
     back = into_english(model, translated)
     if back is None or bool(NEGATION.search(fold(back))) != bool(NEGATION.search(fold(original))):
         return False
+    if invented(back, [original]) or names(back) - set(words(original)) or _stops(back) < _stops(original):
+        return False  # Another unit or place, or a hedge's warning left out.
     return bool(promised(original, ())) or not promised(back, ())
 
 

@@ -1,7 +1,9 @@
 """The bot's own words."""
 
 from bot.handoff.reasons import Reason
+from bot.language import listed
 from bot.risk.classifier import SURE, Tag
+from bot.signals.doubts import Doubt
 
 ASK_THE_TEAM = "Talk to a person"
 GREETING = "Hello! I'm the shop's AI assistant. What can I help you with?"
@@ -12,6 +14,7 @@ STILL_WAITING = "I'm here, and the team has your message. They'll reply in this 
 DROPPED = "No problem. Is there anything else I can help with?"
 SAY_MORE = "Could you tell me a little more about what you'd like to know?"
 WHAT_NEED = "Happy to help you choose. What's it for, and do you have a budget in mind?"
+AS_FOR_THE_REST = "As for the rest:"
 WHICH_PRODUCT = "Which product do you mean?"
 ORDER_AND_EMAIL = "I can check that. What's the order number, and the email you ordered with?"
 ORDER_NUMBER = "Thanks. What's the order number?"
@@ -39,6 +42,11 @@ _WHY_RISKY = {
     "refund": "Refunds are decided by a person.",
     "discount_exception": "I can't agree to discounts or exceptions myself.",
 }
+_HOW_SURE = [
+    (0.75, "This is probably right."),
+    (0.55, "I think this is right, but I'm not certain."),
+    (0.0, "I'm not sure about this one; it's the closest I found."),
+]
 # For the local reader, which cannot translate.
 HANDOFF_IN = {
     "de": "Ich habe jemanden aus dem Team gebeten, Ihnen hier zu antworten.",
@@ -70,8 +78,23 @@ def as_for(question: str) -> str:
     return f"As for “{question}”:"
 
 
-def hedge(draft: str) -> str:
-    return f"I'm not certain this answers your question, but it's the closest I found. {draft}"
+def hedge(draft: str, confidence: float, doubt: Doubt) -> str:
+    """The draft, as sure as it is scored, with its inferences marked and its doubtful part named."""
+    for sentence in doubt.inferred:
+        draft = draft.replace(sentence, f"My own inference, which the shop doesn't state: {sentence}")
+    opening = next(words for least, words in _HOW_SURE if confidence >= least)
+    return " ".join(filter(None, [opening, draft, _unconfirmed(doubt)]))
+
+
+def _unconfirmed(doubt: Doubt) -> str:
+    if doubt.sentence:
+        return f"I couldn't confirm this part: “{doubt.sentence}”"
+    if doubt.unmentioned:
+        words = listed([f"“{word}”" for word in doubt.unmentioned], "or")
+        return f"That doesn't mention {words}, so I can't confirm that part."
+    if doubt.unsteady:
+        return "I read the shop's information more than once, and didn't always reach this answer."
+    return "" if doubt.inferred else "What I can't confirm is that it covers exactly what you asked."
 
 
 def after_notice(notice: str, text: str) -> str:

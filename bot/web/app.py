@@ -18,7 +18,7 @@ from bot.slack.events import bolt_app
 from bot.slack.socket_mode import listening
 from bot.turn.runner import Runner
 from bot.turn.shop import Shop
-from bot.web import admin, chat, slack, storefront
+from bot.web import admin, chat, check, slack, storefront
 from bot.web.site import Site, ThisSite
 from bot.web.streams import Streams
 from bot.worker.app import Worker
@@ -53,6 +53,7 @@ def create_app(db: Database, settings: Settings) -> FastAPI:
     app.get("/healthz")(healthz)
     app.get("/widget.js", include_in_schema=False)(widget)
     app.include_router(chat.router)
+    app.include_router(check.router)
     app.include_router(slack.router(settings, bolt))
     app.include_router(storefront.router)
     admin.install(app)

@@ -11,6 +11,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from bot.handoff.reasons import in_words
 from bot.knowledge.fields import money
 from bot.risk import intents
+from bot.signals.names import SIGNALS
 from models.base import now
 
 HEADERS = {
@@ -33,6 +34,7 @@ _templates = Environment(
     loader=FileSystemLoader(Path(__file__).parent / "templates"), autoescape=True, undefined=StrictUndefined
 )
 _templates.filters.update(ago=ago, money=money, percent="{:.0%}".format, in_words=in_words, intent=intents.label)
+_templates.globals.update(meanings=SIGNALS)
 
 
 def render(template: str, status: int = 200, **values: Any) -> HTMLResponse:

@@ -58,7 +58,7 @@ def test_check_scores_each_sentence(batch):
         ],
     )
     assert (true["decision"], false["decision"]) == ("answer", "escalate")
-    assert [sentence["support"] for sentence in false["sentences"]] == [1, 0]
+    assert [sentence["supported"] for sentence in false["sentences"]] == [True, False]
     assert false["signals"]["token_mean"] is None
 
 

@@ -64,24 +64,58 @@ def test_a_model_that_hangs_ends_in_a_handoff(demo_db, hosted_settings, hosted):
     assert respond(QUESTION, shop).reason is Reason.MODEL_FAILED
 
 
-def test_unsure_tokens_and_disagreeing_samples_each_lower_the_confidence(hosted_shop, hosted):
-    sure = respond(QUESTION, hosted_shop).attempt.confidence
+def test_unsure_tokens_and_disagreeing_samples_each_lower_the_confidence(auditing_shop, hosted):
+    sure = respond(QUESTION, auditing_shop).attempt.confidence
     hosted.logprob = -1.5
-    hesitant = respond(QUESTION, hosted_shop).attempt.confidence
+    hesitant = respond(QUESTION, auditing_shop).attempt.confidence
     hosted.samples = ["Shipping to Canada is $38 [1].", "Shipping to Canada is $44 [1].", "UNKNOWN: price"]
-    assert sure > hesitant > respond(QUESTION, hosted_shop).attempt.confidence
+    assert sure > hesitant > respond(QUESTION, auditing_shop).attempt.confidence
 
 
-def test_a_model_without_logprobs_or_n_is_used_for_what_it_has(hosted_shop, hosted):
-    with_all = respond(QUESTION, hosted_shop).attempt
-    hosted.refuses = {"logprobs", "n"}
-    without = respond(QUESTION, hosted_shop).attempt
+@pytest.mark.parametrize("how", ["refuses", "ignores"])
+def test_a_model_without_logprobs_or_n_is_used_for_what_it_has(auditing_shop, hosted, how):
+    with_all = respond(QUESTION, auditing_shop).attempt
+    setattr(hosted, how, {"logprobs", "top_logprobs", "n"})
+    without = respond(QUESTION, auditing_shop).attempt
     assert (without.signals["token_mean"], without.signals["agreement"]) == (None, 1.0)
     assert without.confidence < with_all.confidence
 
     hosted.requests.clear()
-    respond(QUESTION, hosted_shop)
-    assert not any(hosted.refuses & set(request) for request in hosted.requests)
+    respond(QUESTION, auditing_shop)
+    assert not any({"n", *hosted.refuses} & set(request) for request in hosted.requests)
+
+
+def test_a_model_without_top_tokens_keeps_its_logprobs(hosted_shop, hosted):
+    hosted.refuses = {"top_logprobs"}
+    signals = respond(QUESTION, hosted_shop).attempt.signals
+    assert (signals["token_mean"], signals["token_margin"]) == (pytest.approx(0.98, abs=0.01), None)
+
+
+def test_a_model_that_cannot_vary_gets_no_credit_for_repeating_itself(auditing_shop, hosted):
+    hosted.refuses = {"temperature"}
+    assert respond(QUESTION, auditing_shop).attempt.signals["agreement"] is None
+
+
+def test_a_request_that_fails_whatever_is_dropped_teaches_nothing(hosted_shop, hosted):
+    hosted.refuses = {"messages"}
+    assert respond(QUESTION, hosted_shop).reason is Reason.MODEL_FAILED
+    hosted.refuses = set()
+    assert respond(QUESTION, hosted_shop).attempt.signals["token_margin"] > 0.9
+
+
+def test_reasoning_is_asked_for_by_a_setting_and_never_reaches_the_shopper(demo_db, hosted_settings, hosted):
+    hosted.reply = f"Reasoning: Row 77 is about Canada.\nAnswer: {RIGHT}\nConfidence: High - it is in the table"
+    for reasoning in (False, True):
+        reply = respond(QUESTION, Shop(demo_db, hosted_settings.model_copy(update={"reasoning": reasoning})))
+        assert ("Reasoning:" in hosted.requests[-1]["messages"][0]["content"]) is reasoning
+        assert (reply.text, reply.attempt.signals["stated"]) == ("Shipping to Canada is $19.", 1)
+
+
+def test_each_sentence_must_be_in_the_source_that_it_cites(hosted_shop, hosted):
+    hosted.script = lambda sources, _: (
+        f"{RIGHT} It costs $19 [{next(s['number'] for s in sources if '19' not in s['text'])}]."
+    )
+    assert respond(QUESTION, hosted_shop).reason is Reason.UNSUPPORTED
 
 
 @pytest.mark.parametrize(

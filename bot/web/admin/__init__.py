@@ -2,10 +2,10 @@
 
 from fastapi import FastAPI, Request, Response
 
-from bot.web.admin import access, browsing, dashboard, imports, inbox, intents, lessons
+from bot.web.admin import access, browsing, dashboard, imports, inbox, intents, lessons, trust
 from bot.web.pages import render
 
-PARTS = (access, dashboard, inbox, imports, browsing, lessons, intents)
+PARTS = (access, dashboard, inbox, imports, browsing, lessons, intents, trust)
 
 
 def install(app: FastAPI) -> None:

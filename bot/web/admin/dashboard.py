@@ -3,10 +3,8 @@
 from datetime import timedelta
 
 from fastapi import APIRouter, Request, Response
-from pydantic import ValidationError
 
-from bot.errors import CandorError
-from bot.profile import Profile, load_profile, save_profile
+from bot.profile import change_profile
 from bot.reports import conversations
 from bot.reports.overview import overview
 from bot.web.admin.access import AsAgent, AsManager, see
@@ -44,10 +42,5 @@ def settings(request: Request, visit: AsManager) -> Response:
 @router.post("/settings")
 def save_settings(visit: AsManager, name: Typed, currency: Typed) -> Response:
     with visit.site.db.write() as session:
-        try:
-            profile = Profile.model_validate(load_profile(session).model_dump() | {"name": name, "currency": currency})
-        except ValidationError as error:
-            fault = error.errors()[0]
-            raise CandorError(f"{fault['loc'][0]}: {fault['msg'].removeprefix('Value error, ')}.") from error
-        save_profile(session, profile)
+        change_profile(session, name=name, currency=currency)
     return see("/settings")

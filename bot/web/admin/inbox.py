@@ -9,9 +9,11 @@ from sqlalchemy.orm import Session
 from bot.errors import CandorError
 from bot.handoff import incoming, states, teaching, transcript
 from bot.reports import conversations
+from bot.trust import labels
 from bot.web.admin.access import AsAgent, Denied, Visit, see
 from bot.web.admin.forms import RowId
 from models.conversations import Conversation
+from models.trust import Origin, ScoredDraft
 
 router = APIRouter()
 
@@ -52,6 +54,16 @@ def save_as_answer(conversation_id: str, seq: RowId, visit: AsAgent) -> Response
     return see(f"/answers/{answer.id}" if visit.agent.is_manager else f"/conversations/{conversation_id}#desk")
 
 
+@router.post("/conversations/{conversation_id}/drafts/{draft}/{verdict}")
+def label_a_draft(conversation_id: str, draft: RowId, verdict: Literal["right", "wrong"], visit: AsAgent) -> Response:
+    with visit.site.db.write() as session:
+        conversation, found = _find(session, visit, conversation_id, lock=True), session.get(ScoredDraft, draft)
+        if not found or found.conversation != conversation.id:
+            raise Denied(404, "This conversation has no such draft.")
+        labels.record(session, found, Origin.AGENT, is_right=verdict == "right", agent_id=visit.agent.id)
+    return see(f"/conversations/{conversation_id}#draft-{draft}")
+
+
 @router.post("/conversations/{conversation_id}/{move}")
 def press(conversation_id: str, move: Literal["take", "back_to_bot", "close"], visit: AsAgent) -> Response:
     try:
@@ -80,6 +92,7 @@ def _show(visit: Visit, conversation_id: str, refusal: str = "", unsent: str = "
             conversation=_find(session, visit, conversation_id),
             messages=transcript.messages(session, conversation_id),
             turns=conversations.turns_by_reply(session, conversation_id),
+            drafts=conversations.scored_drafts(session, conversation_id),
             handoff=states.latest_handoff(session, conversation_id),
             saved=teaching.saved_replies(session, conversation_id),
             client_id=secrets.token_hex(8),

@@ -1,0 +1,76 @@
+"""How good a score is. Every figure comes with a 95% interval, since a shop's test set is small."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.stats import binomtest, rankdata
+
+Array = NDArray[Any]
+BINS = 5
+RESAMPLES = 500
+
+
+@dataclass(frozen=True)
+class Estimate:
+    value: float
+    low: float
+    high: float
+    count: int
+    """How many cases it rests on."""
+
+
+def share(flags: Sequence[bool]) -> Estimate | None:
+    """With an exact binomial interval."""
+    if not len(flags):
+        return None
+    hits = int(sum(flags))
+    interval = binomtest(hits, len(flags)).proportion_ci()
+    return Estimate(hits / len(flags), float(interval.low), float(interval.high), len(flags))
+
+
+def resampled(statistic: Callable[..., float], *columns: Sequence[float]) -> Estimate | None:
+    """With a bootstrap interval. None where the statistic is undefined, as AUROC is when nothing is wrong."""
+    arrays, count = [np.array(column) for column in columns], len(columns[0])
+    if not count or math.isnan(value := statistic(*arrays)):
+        return None
+    picks = np.random.default_rng(0).integers(count, size=(RESAMPLES, count))
+    low, high = np.nanquantile([statistic(*(array[pick] for array in arrays)) for pick in picks], [0.025, 0.975])
+    return Estimate(float(value), float(low), float(high), count)
+
+
+def auroc(scores: Array, right: Array) -> float:
+    """The chance that a right draft scores above a wrong one."""
+    good, bad = int(right.sum()), int((~right).sum())
+    return float((rankdata(scores)[right].sum() - good * (good + 1) / 2) / (good * bad)) if good and bad else math.nan
+
+
+def calibration_error(scores: Array, right: Array) -> float:
+    """The mean gap between confidence and the share right, over bins of equal width."""
+    return float(np.abs(np.bincount(_bins(scores), scores - right)).sum() / len(scores))
+
+
+def reliability(scores: Array, right: Array) -> list[tuple[float, Estimate]]:
+    """For each bin that has drafts, their mean confidence and the share of them that is right."""
+    bins = (_bins(scores) == number for number in range(BINS))
+    return [(float(scores[within].mean()), found) for within in bins if (found := share(right[within].tolist()))]
+
+
+def risk_coverage(scores: Array, right: Array) -> list[tuple[float, Estimate]]:
+    """For thresholds from the highest down, the share of drafts sent and the share of those that is wrong."""
+    thresholds = np.unique(np.quantile(scores, np.linspace(0, 1, 60), method="lower"))[::-1]
+    sent = (scores >= threshold for threshold in thresholds)
+    return [(float(kept.mean()), error) for kept in sent if (error := share((~right[kept]).tolist()))]
+
+
+def coverage_at(scores: Array, right: Array, error: float) -> float:
+    """The largest share of drafts that one threshold sends with at most `error` of them wrong."""
+    sent = (scores >= threshold for threshold in np.unique(scores))
+    return max((float(kept.mean()) for kept in sent if (~right[kept]).mean() <= error), default=0.0)
+
+
+def _bins(scores: Array) -> Array:
+    return np.asarray(np.minimum(scores * BINS, BINS - 1), dtype=int)

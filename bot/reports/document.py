@@ -1,0 +1,46 @@
+"""An evaluation as one HTML file, which needs nothing else to open."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from pathlib import Path
+
+from jinja2 import Environment, StrictUndefined
+
+from bot.handoff.reasons import in_words
+from bot.language import percent
+from bot.reports import charts
+from bot.reports.evaluation import CONFIDENT, Evaluation, Figure
+from bot.reports.trials import Trial
+from bot.signals.names import SIGNALS
+from bot.trust.standing import Standing
+from models.base import now
+
+
+def as_html(
+    name: str,
+    model: str,
+    standing: Standing,
+    evaluation: Evaluation,
+    trials: Sequence[Trial],
+    reasoning: dict[str, Figure] | None,
+) -> str:
+    jinja = Environment(autoescape=True, undefined=StrictUndefined)
+    jinja.filters.update(image=_image, in_words=in_words, percent=percent)
+    return jinja.from_string((Path(__file__).parent / "evaluation.html").read_text("utf-8")).render(
+        name=name,
+        model=model,
+        today=now().date(),
+        standing=standing,
+        e=evaluation,
+        reasoning=reasoning,
+        confident=CONFIDENT,
+        meanings=SIGNALS,
+        reliability=charts.reliability_diagram(evaluation.reliability),
+        risk_coverage=charts.risk_coverage_curve(evaluation.risk_coverage, standing.budget),
+        mistakes=[trial for trial in trials if trial.is_answer and not trial.is_right],
+        unanswered=[trial for trial in trials if trial.asked.evidence and not trial.is_answer],
+    )
+
+
+def _image(svg: bytes) -> str:
+    return f"data:image/svg+xml;base64,{b64encode(svg).decode()}"

@@ -1,0 +1,25 @@
+"""Whether a draft's sources answer the question that was asked. A true quotation beside the point is wrong."""
+
+from bot.calibration.linear import sigmoid
+from bot.knowledge import matching
+from bot.knowledge.questions import Question, core
+from bot.knowledge.reading import read
+from bot.knowledge.sources import Kind
+from bot.llm.drafts import Draft
+from bot.signals.consistency import verdict
+
+MOST_READ = 3
+
+
+def signals(draft: Draft, question: Question) -> dict[str, float | None]:
+    sources = draft.cited[:MOST_READ]
+    if not sources:
+        return {"answers": 0.0, "covered": 0.0, "near_miss": 0.0, "verdict": None}
+    best, reading = max(zip(sources, read(question, sources), strict=True), key=lambda pair: pair[1].answers)
+    asked, said = core(question.as_put_to(best)), verdict(draft.text)
+    return {
+        "answers": sigmoid(reading.answers),
+        "covered": 1.0 if best.kind is Kind.FIELD else 1 - matching.worst_word(asked, best.text, best.title),
+        "near_miss": float(all(matching.is_near_miss(asked, source.text) for source in sources)),
+        "verdict": None if said is None else sigmoid(reading.says_yes if said else -reading.says_yes),
+    }

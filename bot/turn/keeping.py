@@ -1,0 +1,20 @@
+from bot.turn.replies import Attempt, citations
+from bot.turn.shop import Shop
+from models.trust import ScoredDraft
+
+
+def as_row(draft: Attempt, shop: Shop, conversation: str, turn_id: int | None = None) -> ScoredDraft:
+    """A draft as it is kept, to be labelled, fitted on or drawn for a round."""
+    return ScoredDraft(
+        turn_id=turn_id,
+        conversation=conversation,
+        model=shop.model.name,
+        pipeline=shop.pipeline.digest,
+        question=draft.question,
+        context=list(draft.context),
+        text=draft.text,
+        sources=citations(draft.sources),
+        signals=draft.signals,
+        stated_reason=draft.doubt.stated_reason,
+        sendable=draft.sendable,
+    )

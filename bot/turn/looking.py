@@ -1,0 +1,92 @@
+"""Find the best draft, with only as much work as its doubt calls for.
+
+Nothing here depends on the shop's budget or calibrator. So a change of threshold never changes which drafts are
+written, and a threshold can be proved on drafts that were written under another.
+"""
+
+import logging
+import random
+from dataclasses import dataclass, replace
+
+from bot.knowledge.questions import Question
+from bot.knowledge.sources import Source
+from bot.llm import prompt
+from bot.llm.allowance import Allowance
+from bot.llm.drafts import Draft
+from bot.llm.model import ModelFailed
+from bot.signals.scorer import Score, score
+from bot.turn.replies import Inquiry
+from bot.turn.shop import Shop
+
+log = logging.getLogger(__name__)
+
+HOPELESS = 0.2
+"""Below this confidence no sample could save a draft."""
+DISAGREEMENT = 0.5
+"""With less agreement than this, search again. benchmarks/looking.py compares this rule with a fitted one."""
+
+
+@dataclass(frozen=True)
+class Look:
+    found: list[Source]
+    messages: prompt.Messages
+    draft: Draft
+    score: Score
+
+
+def best_look(inquiry: Inquiry, question: Question, shop: Shop) -> Look | None:
+    """None if the sources hold no answer. Raises ModelFailed only for the first draft."""
+    allowance = Allowance(shop.settings.question_deadline, shop.settings.question_calls)
+    if not (first := look(inquiry, question, shop.knowledge.search(question), shop, allowance)):
+        return None
+    is_unclear = first.score.confidence >= HOPELESS and not first.score.is_clear
+    audited = first.score.is_clear and random.random() < shop.settings.audit_share
+    if is_unclear or audited:
+        first = sampled(first, question, shop, allowance)
+    agreement = first.score.signals["agreement"]
+    disagree = agreement is not None and agreement < DISAGREEMENT
+    best = look_again(first, inquiry, question, shop, allowance) if disagree else first
+    work = {
+        "calls": float(allowance.calls_made),
+        "audited": float(audited),
+        "looked_again": float(disagree),
+        "changed": float(best.draft.text != first.draft.text),
+    }
+    return replace(best, score=replace(best.score, signals=best.score.signals | work))
+
+
+def look(inquiry: Inquiry, question: Question, found: list[Source], shop: Shop, allowance: Allowance) -> Look | None:
+    if not found:
+        return None
+    messages = prompt.messages(inquiry.message, question, inquiry.history, found, reasoning=shop.settings.reasoning)
+    draft = shop.model.draft(messages, found, allowance)
+    return (
+        Look(found, messages, draft, score(draft, question, found, quoted=shop.model.is_local)) if draft.knows else None
+    )
+
+
+def sampled(first: Look, question: Question, shop: Shop, allowance: Allowance) -> Look:
+    draft = replace(first.draft, samples=shop.model.sample(first.messages, allowance))
+    return replace(first, draft=draft, score=score(draft, question, first.found, quoted=shop.model.is_local))
+
+
+def look_again(first: Look, inquiry: Inquiry, question: Question, shop: Shop, allowance: Allowance) -> Look:
+    """The better of the first look and one at what a rewritten query finds."""
+    try:
+        query = shop.model.write(prompt.rewriting(question), allowance)
+        fresh = shop.knowledge.search_again(question, query, seen=first.found)
+        found = sorted([*first.draft.cited[:1], *fresh], key=lambda source: -source.relevance)
+        second = look(inquiry, question, found, shop, allowance) if fresh else None
+    except ModelFailed as failure:
+        log.warning("%s could not look again: %s", shop.model.name, failure)
+        return first
+    # Drawing again from the same source until the samples happen to agree would prove nothing.
+    if second is None or not set(second.draft.cited) - set(first.draft.cited):
+        return first
+    second = sampled(second, question, shop, allowance)
+    is_checked = bool(second.draft.samples) and second.score.grounded
+    return (
+        second
+        if is_checked and (second.score.confidence > first.score.confidence or not first.score.grounded)
+        else first
+    )

@@ -1,0 +1,28 @@
+"""Scoring for the shop's other tools: product descriptions, ads, summaries."""
+
+import hmac
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, HTTPException
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+
+from bot.turn.checking import Checked, check_text
+from bot.turn.checks import Check
+from bot.web.site import ThisSite
+
+
+def _has_the_key(
+    site: ThisSite, bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+) -> None:
+    key = site.settings.api_key
+    if not (key and bearer and hmac.compare_digest(key.get_secret_value().encode(), bearer.credentials.encode())):
+        refusal = "Send the server's CANDOR_API_KEY as Authorization: Bearer KEY."
+        raise HTTPException(401, refusal, {"WWW-Authenticate": "Bearer"})
+
+
+router = APIRouter(prefix="/v1", dependencies=[Depends(_has_the_key)])
+
+
+@router.post("/check")
+def check(request: Check) -> Checked:
+    return check_text(request)

@@ -1,0 +1,93 @@
+"""Scored drafts, what people said of them, and the rounds that certify a threshold."""
+
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import JSON, ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from models.base import Base, now
+
+
+class RoundStatus(StrEnum):
+    COLLECTING = "collecting"
+    LABELLING = "labelling"
+    CERTIFIED = "certified"
+    FAILED = "failed"
+    ABANDONED = "abandoned"
+
+
+class Round(Base):
+    """One try at a certificate. Everything above `status` is frozen when it opens."""
+
+    __tablename__ = "rounds"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    budget: Mapped[float]
+    alpha: Mapped[float]
+    size: Mapped[int]
+    calibrator: Mapped[dict[str, Any]]
+    thresholds: Mapped[list[float]] = mapped_column(JSON)
+    chance: Mapped[float]
+    """Of passing, as the fitting data foretold it."""
+    model: Mapped[str]
+    pipeline: Mapped[str]
+    knowledge: Mapped[str]
+    file: Mapped[str | None]
+    """Where its questions came from; None for live traffic."""
+    opened_at: Mapped[datetime] = mapped_column(default=now)
+    collects_until: Mapped[datetime]
+
+    status: Mapped[RoundStatus]
+    drawn_at: Mapped[datetime | None]
+    ended_at: Mapped[datetime | None]
+    result: Mapped[dict[str, Any] | None]
+    curve: Mapped[list[dict[str, Any]]] = mapped_column(default=list)
+    """What its own labels say of each threshold."""
+
+
+class Origin(StrEnum):
+    """Where a label came from, the most trusted first. Only a round's are a fair sample, so only they certify."""
+
+    ROUND = "round"
+    AGENT = "agent"
+    THUMB = "thumb"
+
+
+class Label(Base):
+    __tablename__ = "labels"
+
+    draft_id: Mapped[int] = mapped_column(ForeignKey("scored_drafts.id", ondelete="CASCADE"), primary_key=True)
+    origin: Mapped[Origin] = mapped_column(primary_key=True)
+    is_right: Mapped[bool]
+    agent_id: Mapped[int | None] = mapped_column(ForeignKey("agents.id"))
+    created_at: Mapped[datetime] = mapped_column(default=now)
+
+
+class ScoredDraft(Base):
+    __tablename__ = "scored_drafts"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    turn_id: Mapped[int | None] = mapped_column(ForeignKey("turns.id", ondelete="CASCADE"), index=True)
+    conversation: Mapped[str]
+    """Its conversation's id or, for a question from a file, a digest of the question."""
+    model: Mapped[str]
+    pipeline: Mapped[str]
+    question: Mapped[str]
+    context: Mapped[list[str]]
+    text: Mapped[str]
+    sources: Mapped[list[dict[str, Any]]]
+    signals: Mapped[dict[str, Any]]
+    stated_reason: Mapped[str] = mapped_column(default="")
+    sendable: Mapped[bool]
+    """Nothing but its confidence stood between it and a plain answer."""
+    round_id: Mapped[int | None] = mapped_column(ForeignKey("rounds.id"), index=True)
+    created_at: Mapped[datetime] = mapped_column(default=now, index=True)
+
+    labels: Mapped[list[Label]] = relationship(lazy="selectin", passive_deletes=True)
+
+    def verdict(self, *origins: Origin) -> bool | None:
+        """Whether it is right, by the most trusted label from `origins`, or from anywhere."""
+        given = {label.origin: label.is_right for label in self.labels}
+        return next((given[origin] for origin in origins or Origin if origin in given), None)

@@ -1,0 +1,94 @@
+import csv
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+QUESTIONS = [
+    ("Where is it made?", "harbor-teapot", "Portugal"),
+    ("Do you accept PayPal?", "", "PayPal"),
+    ("How much is the 12-inch skillet?", "", "110"),
+]
+
+
+def sheet(path, rows, header=("Question", "Product", "Expected")):
+    with path.open("w", newline="") as file:
+        csv.writer(file).writerows([header, *rows])
+    return path
+
+
+@pytest.fixture
+def _demo(candor, demo_db, tmp_path):
+    """A copy of the demo shop, whose rounds and budget no other test sees."""
+    (tmp_path / "home").mkdir()
+    with closing(sqlite3.connect(demo_db.engine.url.database)) as connection:
+        connection.execute("VACUUM INTO ?", [str(tmp_path / "home/candor.db")])
+
+
+pytestmark = pytest.mark.usefixtures("_demo")
+
+
+def test_eval_counts_a_worked_example_and_fails_past_its_limit(candor, tmp_path, capsys):
+    hostile = ("Where is the dutch oven made? <script>alert(1)</script>", "", "Atlantis")
+    file = sheet(tmp_path / "q.csv", [*QUESTIONS, ("Where is the dutch oven made?", "", "Italy|Spain"), hostile])
+    with pytest.raises(SystemExit, match="of plain answers were wrong; the limit is 5"):
+        candor("eval", file, "--report", tmp_path / "r.html", "--max-wrong", 0.05, "--json")
+    figures, report = json.loads(capsys.readouterr().out), (tmp_path / "r.html").read_text()
+    assert figures["outcome"]["resolved"]["value"] == 3 / 5
+    assert figures["outcome"]["wrong_answers"]["value"] == pytest.approx(1 - 3 / figures["decisions"]["answer"])
+    assert "mean token probability is under 0.80" in report
+    assert report.count("data:image/svg+xml") == 2
+    assert "&lt;script&gt;alert" in report
+    assert "<script" not in report
+
+
+def test_eval_passes_within_its_limits_even_with_nothing_wrong_to_rank(candor, tmp_path):
+    file = sheet(tmp_path / "q.csv", QUESTIONS)
+    assert "Resolved: 100.0% of 3" in candor(
+        "eval", file, "--report", tmp_path / "r.html", "--max-wrong", 0, "--min-resolved", 1
+    )
+
+
+def test_eval_shows_whether_reasoning_helps(candor, tmp_path, hosted, monkeypatch):
+    for name, value in hosted.settings().items():
+        monkeypatch.setenv(f"CANDOR_{name.upper()}", str(value))
+    hosted.cites = "Portugal"
+    hosted.script = lambda _, request: "Made in Portugal [{n}]." if "Reasoning:" in str(request) else "UNKNOWN: where"
+    file = sheet(tmp_path / "q.csv", QUESTIONS[:1])
+    said = candor("eval", file, "--report", tmp_path / "r.html", "--compare-reasoning")
+    assert "Right answers, change with reasoning: 100.0%" in said
+
+
+@pytest.mark.parametrize("line", ['{"message": "hi"}', '{"message": "hi", "expect": "answer", "evidence": []}'])
+def test_eval_refuses_a_question_that_does_not_say_what_is_right(candor, tmp_path, line):
+    (tmp_path / "q.jsonl").write_text(line)
+    with pytest.raises(SystemExit, match=r'line 1: it needs "evidence"'):
+        candor("eval", tmp_path / "q.jsonl")
+
+
+def test_a_round_from_a_file_is_labelled_in_a_sheet_and_certifies(candor, tmp_path):
+    file = sheet(tmp_path / "q.csv", [("=Do you accept PayPal?",)] * 6, header=["question"])
+    assert "0 of the round's 5 draws" in candor("calibrate", "--questions", file, "--size", 5, "--budget", 0.5)
+    candor("calibrate", "export", tmp_path / "draws.csv")
+    header, *rows = csv.reader((tmp_path / "draws.csv").read_text("utf-8-sig").splitlines(keepends=True))
+    assert header == ["id", "right", "context", "question", "draft", "sources"]
+    assert rows[0][3] == "'=Do you accept PayPal?"
+    with pytest.raises(SystemExit, match="exists"):
+        candor("calibrate", "export", tmp_path / "draws.csv")
+
+    marked = [[row[0], "Yes"] for row in rows]
+    with pytest.raises(SystemExit, match=r'row 7: write yes or no under "right", not "maybe"'):
+        candor("calibrate", "label", sheet(tmp_path / "bad.csv", [*marked, [1, "maybe"]], header[:2]))
+    assert "4 of the round's 5" in candor("calibrate", "label", sheet(tmp_path / "some.csv", marked[:4], header[:2]))
+    assert "is certified" in candor("calibrate", "label", sheet(tmp_path / "all.csv", marked, header[:2]))
+    with pytest.raises(SystemExit, match="has 1 questions that no earlier round drew"):
+        candor("calibrate", "--questions", file, "--size", 5)
+
+
+def test_a_file_that_gives_too_few_drafts_opens_no_round(candor, tmp_path):
+    file = sheet(tmp_path / "q.csv", [("I want a refund",)] * 5, header=["question"])
+    with pytest.raises(SystemExit, match="gave 0 drafts"):
+        candor("calibrate", "--questions", file, "--size", 5, "--budget", 0.5)
+    status = json.loads(candor("calibrate", "status", "--json"))
+    assert (status["budget"], status["open_round"]) == (0.05, None)

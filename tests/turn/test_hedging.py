@@ -1,0 +1,53 @@
+import pytest
+
+from bot.signals.doubts import Doubt
+from bot.turn import wording
+from bot.turn.pipeline import respond
+from bot.turn.replies import Inquiry
+
+QUESTION = Inquiry("Where is it made?", "harbor-teapot")
+RIGHT = "The Harbor Teapot is made in Portugal [{n}]."
+
+
+@pytest.fixture(autouse=True)
+def _knows_the_answer(hosted):
+    hosted.reply, hosted.cites = RIGHT, "Portugal"
+
+
+def test_a_sure_answer_has_no_padding(hosted_shop, hosted):
+    hosted.reply = f"Great question! {RIGHT} Let me know if you need anything else!"
+    reply = respond(QUESTION, hosted_shop)
+    assert (reply.decision, reply.text) == ("answer", "The Harbor Teapot is made in Portugal.")
+
+
+def test_an_inference_is_labelled_and_never_sent_plainly(hosted_shop, hosted):
+    hosted.reply = f"{RIGHT} It is made in Europe [{{n}}, inferred]."
+    reply = respond(QUESTION, hosted_shop)
+    assert reply.decision == "hedge"
+    assert "Portugal. My own inference, which the shop doesn't state: It is made in Europe." in reply.text
+
+
+@pytest.mark.parametrize(
+    "draft", [f"{RIGHT}\nConfidence: Low - secret reason", "I think it is made in Portugal [{n}]."]
+)
+def test_a_model_that_admits_doubt_is_believed(hosted_shop, hosted, draft):
+    hosted.reply = draft
+    reply = respond(QUESTION, hosted_shop)
+    assert (reply.decision, reply.choices[0].text) == ("hedge", "Talk to a person")
+    assert "secret" not in reply.text
+
+
+def test_a_doubt_about_money_is_handed_off_and_not_hedged(hosted_shop, hosted):
+    hosted.reply, hosted.cites = "Shipping to Canada is $19 [{n}].\nConfidence: Low", "Canada"
+    assert respond(Inquiry("How much is shipping to Canada?"), hosted_shop).decision == "escalate"
+
+
+def test_the_wording_weakens_with_the_score():
+    openings = [wording.hedge("It is red.", score, Doubt()).split(" It is red.")[0] for score in (0.8, 0.6, 0.46)]
+    assert ["probably" in openings[0], "not certain" in openings[1], "not sure" in openings[2]] == [True] * 3
+
+
+def test_a_hedge_names_what_its_source_leaves_out(hosted_shop, hosted):
+    hosted.reply = f"{RIGHT}\nConfidence: Low"
+    doubt = respond(Inquiry("Where is it made, in Lisbon?", "harbor-teapot"), hosted_shop).attempt.doubt
+    assert "doesn't mention “lisbon”" in wording.hedge("It is made in Portugal.", 0.6, doubt)
