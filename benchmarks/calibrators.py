@@ -22,7 +22,7 @@ from bot.turn.checks import Check
 
 SHOPS = ("shop", "demo", "outfitter")
 """The suites that are like a shop's traffic. The default threshold is chosen on these."""
-QUOTED = Linear({"answers": 1.0, "covered": 0.0, "lead": 0.0, "token_margin": 0.0, "near_miss": 1.0}, 0.0)
+QUOTED = Linear({"answers": 1.0, "covered": 0.0, "lead": 0.0, "near_miss": 1.0}, 0.0)
 # Where a weight starts above zero, the recorded replies have too few cases to learn it from.
 WRITTEN = Linear(
     {"answers": 1.0, "covered": 0.0, "near_miss": 1.0, "verdict": 1.0, "support": 3.0, "invented": 1.0}, -3.0

@@ -21,8 +21,8 @@ from bot import runtime
 from bot.runtime.download import Checkpoint
 
 RANK = 8
-LONGEST_PAIR = 72
-TOKENS_IN_A_STEP = 400
+LONGEST_PAIR = 96
+TOKENS_IN_A_STEP = 500
 
 
 @dataclass(frozen=True)
@@ -37,10 +37,10 @@ class Recipe:
     rate: float
 
 
-# Sized for two cores: each takes under half an hour.
+# Sized for one core with AVX-512 BF16, on which each takes under an hour.
 RECIPES = {
-    "reranker": Recipe(runtime.RERANKER, range(6), epochs=2, wrong_shown=1, attributes=953, rate=7e-4),
-    "judge": Recipe(runtime.JUDGE, range(4, 12), epochs=1, wrong_shown=0, attributes=350, rate=5e-4),
+    "reranker": Recipe(runtime.RERANKER, range(6), epochs=3, wrong_shown=2, attributes=953, rate=7e-4),
+    "judge": Recipe(runtime.JUDGE, range(2, 12), epochs=2, wrong_shown=1, attributes=500, rate=5e-4),
 }
 
 
@@ -55,6 +55,9 @@ class Tuned(torch.nn.Module):
         numbers = "|".join(map(str, recipe.layers))
         targets = rf".*layer\.({numbers})\..*(query|key|value|dense)|(.*pooler|classifier)\.dense"
         inject_adapter_in_model(LoraConfig(r=RANK, lora_alpha=2 * RANK, target_modules=targets), self.model)
+        for layer in self.model.modules():
+            if isinstance(layer, LoraLayer):
+                layer.base_layer.bfloat16()  # Once, rather than at every step.
         self.is_judge = recipe.checkpoint is runtime.JUDGE
         self.verdict = torch.nn.Linear(self.model.config.hidden_size, 1)
         self.eval()  # Dropout would double the time on a CPU.
@@ -100,6 +103,7 @@ def steps(model: Tuned, examples: list[Example], recipe: Recipe):
 
 def loss(model: Tuned, step) -> torch.Tensor:
     answers, says_yes = model([pair for _, pairs in step for pair in pairs])
+    answers = answers.float()
     total, start = torch.zeros(()), 0
     for example, pairs in step:
         odds, right = answers[start : start + len(pairs)], len(example.right[:2])
@@ -122,7 +126,9 @@ def main(data: Path, recipe: Recipe) -> None:
     schedule = get_linear_schedule_with_warmup(optimizer, len(planned) // 20, len(planned))
     lately = 0.0
     for number, step in enumerate(planned, 1):
-        (now := loss(model, step)).backward()
+        with torch.autocast("cpu", torch.bfloat16):
+            now = loss(model, step)
+        now.backward()
         torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0)
         optimizer.step()
         schedule.step()

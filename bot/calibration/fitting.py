@@ -16,7 +16,8 @@ Numbers = NDArray[np.float64]
 def fit(rows: Sequence[Features], right: Sequence[bool], prior: Linear, shrinkage: float) -> Linear:
     """Weights for the prior's features. Each is a thing in a draft's favour, so no weight may turn negative."""
     values = np.array([[row[name] for name in prior.weights] for row in rows])
-    labels, centre, spread = np.array(right), values.mean(axis=0), np.maximum(values.std(axis=0), 0.1)
+    # Scaling up a feature that hardly varies would free its weight from the prior just where labels say least.
+    labels, centre, spread = np.array(right), values.mean(axis=0), np.maximum(values.std(axis=0), 1)
     start = np.array(list(prior.weights.values()))
     design = np.column_stack([(values - centre) / spread, np.ones(len(rows))])
     offset = values @ start + prior.bias

@@ -43,4 +43,11 @@ def read(question: Question, sources: Sequence[Source]) -> list[Reading]:
 
 
 def _evidence(source: Source, judged: float) -> dict[str, float]:
-    return {"search": logit(round(source.relevance, 4)), "judge": judged, "field": float(source.kind is Kind.FIELD)}
+    """The judge was tuned on prose, so its word on a price or stock sentence is weighed apart."""
+    is_field = source.kind is Kind.FIELD
+    return {
+        "search": logit(round(source.relevance, 4)),
+        "judge": 0.0 if is_field else judged,
+        "judge_of_field": judged if is_field else 0.0,
+        "field": float(is_field),
+    }

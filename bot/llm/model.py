@@ -108,7 +108,6 @@ def _check_length(text: str) -> str:
 
 def _tokens(choice: Any) -> list[Token]:
     """None at all, if the model gave none or any of them is malformed."""
-    logprobs = getattr(choice, "logprobs", None)
     try:
         tokens = [
             Token(
@@ -116,7 +115,7 @@ def _tokens(choice: Any) -> list[Token]:
                 float(each["logprob"]),
                 tuple((str(top["token"]), float(top["logprob"])) for top in each.get("top_logprobs") or []),
             )
-            for each in logprobs.get("content")  # type: ignore[union-attr]
+            for each in choice.model_dump(warnings=False)["logprobs"]["content"]
         ]
     except (AttributeError, KeyError, TypeError, ValueError):
         return []
