@@ -63,7 +63,7 @@ def try_question(asked: Asked, shop: Shop) -> Trial:
     reply = asked.reply_from(shop)
     draft, signals = reply.attempt, dict(reply.attempt.signals)
     if draft.prompt and signals["agreement"] is None and (samples := shop.model.sample(draft.prompt)):
-        signals |= consistency.signals(draft.text, samples)
+        signals |= consistency.signals(draft.text, samples, quoted=shop.model.is_local)
     return Trial(asked, reply, signals)
 
 

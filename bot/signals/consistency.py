@@ -1,39 +1,40 @@
 """Whether the model says the same thing when asked again."""
 
+import operator
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
+from functools import cache
 from typing import TypeVar
 
 from scipy.stats import entropy
 
 from bot import runtime
 from bot.knowledge.conflicts import quantities
-from bot.language import NEGATION, fold, names, numbers, words
+from bot.language import fold, names, numbers, words
 from bot.llm.drafts import ADMITS_NOT_KNOWING
 
-SAME_MEANING = 0.7
-"""A cosine."""
+ENTAILED = 0.5
 
 T = TypeVar("T")
+Alike = Callable[[str, str], bool]
 
 
-def signals(text: str, samples: Sequence[str]) -> dict[str, float | None]:
+def signals(text: str, samples: Sequence[str], *, quoted: bool = False) -> dict[str, float | None]:
+    """A reader quotes, so its samples agree just when they are the same line."""
     if not samples:
         return {"agreement": None, "semantic_entropy": None}
-    groups = meanings(text, samples)
+    groups = meanings(text, samples, operator.eq if quoted else _agree)
     return {"agreement": agreement(groups), "semantic_entropy": semantic_entropy(groups)}
 
 
-def meanings(text: str, samples: Sequence[str]) -> list[list[str]]:
+def meanings(text: str, samples: Sequence[str], alike: Alike | None = None) -> list[list[str]]:
     """The draft and its samples, grouped by what they say. The draft's group comes first."""
-    said = [text, *samples]
-    vectors = dict(zip(said, runtime.embedder().remembered(said), strict=True))
+    agree = cache(alike or _agree)
     groups: list[list[str]] = []
-    for reply in said:
+    for reply in (text, *samples):
         # With every member, or a bare "Yes" would join "Yes, 30 days" to "Yes, 14 days".
-        fitting = (g for g in groups if all(_agree(one, reply, float(vectors[one] @ vectors[reply])) for one in g))
-        if group := next(fitting, None):
+        if group := next((group for group in groups if all(agree(one, reply) for one in group)), None):
             group.append(reply)
         else:
             groups.append([reply])
@@ -57,18 +58,20 @@ def verdict(text: str) -> bool | None:
     return match[1] == "yes" if match else None
 
 
-def _agree(one: str, other: str, cosine: float) -> bool:
+def _agree(one: str, other: str) -> bool:
+    if one == other:
+        return True
     unknown = [bool(ADMITS_NOT_KNOWING.match(text)) or not text for text in (one, other)]
     if any(unknown):
         return all(unknown)
-    # Embeddings find "30 days" and "14 days", or "Portugal" and "Spain", all but identical, so facts come first.
+    # Small models can miss that "30 days" is not "14 days", nor "Portugal" "Spain", so facts are compared first.
     if _differ(numbers(one), numbers(other)) or _differ(_amounts(one), _amounts(other)):
         return False
     if names(one) - set(words(other)) and names(other) - set(words(one)):
         return False
     if verdict(one) is not None and verdict(other) is not None:
         return verdict(one) == verdict(other)
-    return _denies(one) == _denies(other) and cosine >= SAME_MEANING
+    return any(entails >= ENTAILED for _, entails in runtime.logician().score([(one, other), (other, one)]))
 
 
 def _differ(ours: set[T], theirs: set[T]) -> bool:
@@ -78,7 +81,3 @@ def _differ(ours: set[T], theirs: set[T]) -> bool:
 
 def _amounts(text: str) -> set[tuple[str, Decimal]]:
     return {(unit, amount) for unit, amounts in quantities(text).items() for amount in amounts}
-
-
-def _denies(text: str) -> bool:
-    return not verdict(text) and bool(NEGATION.search(fold(text)))

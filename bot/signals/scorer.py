@@ -44,7 +44,7 @@ class Score:
 def score(draft: Draft, question: Question, found: Sequence[Source], *, quoted: bool) -> Score:
     """`quoted` means that the draft is a source's own words, so that all turns on whether they answer."""
     sentences = grounding.ground(draft.claims, question.text, quoted=quoted)
-    signals = gather(draft, question, found, sentences)
+    signals = gather(draft, question, found, sentences, quoted=quoted)
     confidence = shipped_calibrator("quoted" if quoted else "written").probability(features(signals))
     return Score(
         confidence,
@@ -57,7 +57,9 @@ def score(draft: Draft, question: Question, found: Sequence[Source], *, quoted: 
     )
 
 
-def gather(draft: Draft, question: Question, found: Sequence[Source], sentences: Sequence[Sentence]) -> Signals:
+def gather(
+    draft: Draft, question: Question, found: Sequence[Source], sentences: Sequence[Sentence], *, quoted: bool = False
+) -> Signals:
     return {
         **fitness.signals(draft, question),
         "cited": float(bool(draft.cited) and not draft.cites_missing),
@@ -65,7 +67,7 @@ def gather(draft: Draft, question: Question, found: Sequence[Source], sentences:
         "retrieval": retrieval.strength(draft.cited),
         "lead": retrieval.lead(draft.cited, found),
         "conflict": float(retrieval.rival(draft.cited, found) is not None),
-        **consistency.signals(draft.text, draft.samples),
+        **consistency.signals(draft.text, draft.samples, quoted=quoted),
         **tokens.signals(draft.tokens),
         "stated": admissions.stated_confidence(draft),
         "inferred": admissions.inferred_share(draft),

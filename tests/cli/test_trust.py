@@ -83,7 +83,7 @@ def test_a_round_from_a_file_is_labelled_in_a_sheet_and_certifies(candor, tmp_pa
     assert "4 of the round's 5" in candor("calibrate", "label", sheet(tmp_path / "some.csv", marked[:4], header[:2]))
     assert "is certified" in candor("calibrate", "label", sheet(tmp_path / "all.csv", marked, header[:2]))
     with pytest.raises(SystemExit, match="has 1 questions that no earlier round drew"):
-        candor("calibrate", "--questions", file, "--size", 5)
+        candor("calibrate", "--questions", file, "--size", 7)
 
 
 def test_a_file_that_gives_too_few_drafts_opens_no_round(candor, tmp_path):

@@ -21,6 +21,8 @@ def support(sentence, source):
     [
         ("You have 30 days to return it.", "Returns are accepted for 30 days.", 1),
         ("Yes.", "Yes, it is dishwasher safe.", 1),
+        ("It is made in Portugal.", "Portugal.", 1),
+        ("The teapot is stoneware.", "The teapot is porcelain.", 0),
         ("You have 30 days to return it.", "You have 14 days to return it.", 0),
         ("You have thirty days to return it.", "You have fourteen days to return it.", 0),
         ("It takes 2 days.", "It takes 2 weeks.", 0),

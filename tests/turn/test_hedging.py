@@ -49,5 +49,5 @@ def test_the_wording_weakens_with_the_score():
 
 def test_a_hedge_names_what_its_source_leaves_out(hosted_shop, hosted):
     hosted.reply = f"{RIGHT}\nConfidence: Low"
-    doubt = respond(Inquiry("Where is it made, in Lisbon?", "harbor-teapot"), hosted_shop).attempt.doubt
-    assert "doesn't mention “lisbon”" in wording.hedge("It is made in Portugal.", 0.6, doubt)
+    doubt = respond(Inquiry("Is it made in a monastery?", "harbor-teapot"), hosted_shop).attempt.doubt
+    assert "doesn't mention “monastery”" in wording.hedge("It is made in Portugal.", 0.6, doubt)

@@ -128,6 +128,6 @@ def test_a_corrected_line_holds_through_an_import_and_can_be_hidden_or_restored(
 
 def test_trying_a_question_shows_its_sources_signals_and_decision_and_stores_nothing(manager):
     page = manager.get("/try", q="How much does shipping cost?").text
-    for shown in ("Answered", "Shipping costs $6.", "Source answers the question"):
+    for shown in ("Answered", "Shipping costs $6.", "The source answers the question"):
         assert shown in page
     assert "Nothing here yet" in manager.get("/conversations").text
