@@ -1,2 +1,5 @@
 class CandorError(Exception):
     """A refusal whose message is written for the person who caused it, and is shown without a traceback."""
+
+    status = 422
+    """Over HTTP."""

@@ -12,6 +12,7 @@ WORD = re.compile(r"\d+(?:[.,]\d+)+|[^\W_]+(?:'[^\W\d_]+)?")
 NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
 NEGATION = re.compile(r"\b(?:no|not|never|cannot|nor|unable|without)\b|n't\b")
 EMAIL = re.compile(r"[\w.+'-]{1,64}@[\w-]+(?:\.[\w-]+)+")
+CLOSING = re.compile(r"thank|thx|\bty\b|cheers|bye|great|perfect|appreciate|helpful")
 
 STOPWORDS = frozenset(
     """
@@ -86,6 +87,15 @@ def terms(text: str) -> list[str]:
 
 def is_pleasantry(text: str) -> bool:
     return set(words(text)) <= STOPWORDS | PLEASANTRIES
+
+
+def is_thanks(text: str) -> bool:
+    """Whether it needs no reply. A bare "yes" may be the answer that somebody is waiting for."""
+    return is_pleasantry(text) and bool(CLOSING.search(fold(text)))
+
+
+def is_address(text: str) -> bool:
+    return len(text) <= 254 and text.isascii() and bool(EMAIL.fullmatch(text))
 
 
 def numbers(text: str) -> set[Decimal]:

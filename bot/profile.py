@@ -1,15 +1,21 @@
 """The settings that a manager edits. They live in the database alone."""
 
+import secrets
 from enum import StrEnum
+from zoneinfo import ZoneInfo
 
 from babel.numbers import is_currency
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 from sqlalchemy.orm import Session
 
+from bot.database import take_lock
 from bot.errors import CandorError
+from bot.hours import DAYS, Hours, dates_in, shifts_in
+from bot.language import is_address
 from models.settings import Setting
 
 BUDGET = 0.05
+PROFILE_LOCK = 0x5E77
 
 
 class Policy(StrEnum):
@@ -21,13 +27,66 @@ class Policy(StrEnum):
 class Profile(BaseModel):
     model_config = ConfigDict(frozen=True, str_strip_whitespace=True)
 
-    name: str = Field("Our shop", min_length=1, max_length=80)
+    name: str = Field(default="Our shop", min_length=1, max_length=80)
     currency: str = "USD"
     """The currency of prices in catalogues that name none."""
     is_demo: bool = False
     budget: float = BUDGET
     """The share of plain answers that may be wrong."""
     policy: Policy = Policy.CALIBRATED
+    is_paused: bool = False
+    """The bot sends nothing of its own, and hands every message to the team."""
+
+    time_zone: str = "UTC"
+    week: tuple[str, ...] = Field(default=("",) * 7, min_length=7, max_length=7)
+    """Each day's shifts, from Monday."""
+    holidays: str = Field(default="", max_length=4000)
+    contact_email: str = ""
+    """The Reply-To of mail to shoppers."""
+    manager_email: str = ""
+    marked_only: bool = False
+    """Of what agents type, only the lines that they mark go to the shopper."""
+    nudge_minutes: int = Field(default=5, ge=1, le=1440)
+    requeue_minutes: int = Field(default=15, ge=2, le=10_080)
+    mail_minutes: int = Field(default=3, ge=0, le=1440)
+    idle_hours: int = Field(default=24, ge=1, le=8760)
+    backed_up_from: int = Field(default=10, ge=1, le=10_000)
+    """With this many waiting, shoppers are told that the team is busy."""
+
+    @property
+    def hours(self) -> Hours:
+        return Hours(ZoneInfo(self.time_zone), tuple(map(shifts_in, self.week)), dates_in(self.holidays))
+
+    @field_validator("time_zone")
+    @classmethod
+    def _known_zone(cls, name: str) -> str:
+        try:
+            return ZoneInfo(name).key
+        except (KeyError, ValueError, OSError) as error:
+            raise ValueError(f'"{name}" is unknown; write it like Europe/Berlin') from error
+
+    @field_validator("week")
+    @classmethod
+    def _readable_shifts(cls, week: tuple[str, ...]) -> tuple[str, ...]:
+        for day, text in zip(DAYS, week, strict=True):
+            try:
+                shifts_in(text)
+            except ValueError as error:
+                raise ValueError(f"on {day}, {error}") from error
+        return week
+
+    @field_validator("holidays")
+    @classmethod
+    def _readable_dates(cls, text: str) -> str:
+        dates_in(text)
+        return text
+
+    @field_validator("contact_email", "manager_email")
+    @classmethod
+    def _an_address(cls, text: str) -> str:
+        if text and not is_address(text):
+            raise ValueError(f'"{text}" is not an email address')
+        return text
 
     @field_validator("currency")
     @classmethod
@@ -54,6 +113,7 @@ def save_profile(session: Session, profile: Profile) -> None:
 
 
 def change_profile(session: Session, **changes: object) -> None:
+    take_lock(session, PROFILE_LOCK)
     save_profile(session, changed(load_profile(session), **changes))
 
 
@@ -62,4 +122,15 @@ def changed(profile: Profile, **changes: object) -> Profile:
         return Profile.model_validate(profile.model_dump() | changes)
     except ValidationError as error:
         fault = error.errors()[0]
-        raise CandorError(f"{fault['loc'][0]}: {fault['msg'].removeprefix('Value error, ')}.") from error
+        name = str(fault["loc"][0]).replace("_", " ").capitalize()
+        raise CandorError(f"{name}: {fault['msg'].removeprefix('Value error, ')}.") from error
+
+
+def secret(session: Session, purpose: str) -> str:
+    """This installation's own key for one purpose. It is made on first use, so the session must be writable."""
+    name = f"secret {purpose}"
+    if not (row := session.get(Setting, name)):
+        take_lock(session, PROFILE_LOCK)
+        row = session.get(Setting, name) or Setting(name=name, value={"key": secrets.token_hex(32)})
+        session.add(row)
+    return str(row.value["key"])

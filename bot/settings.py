@@ -1,9 +1,11 @@
 """Deployment settings: candor.toml in the data folder, overridden by CANDOR_* environment variables."""
 
 import os
+import re
 import tomllib
 from pathlib import Path
 from typing import Any, Self
+from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, model_validator
@@ -45,6 +47,9 @@ class Settings(BaseSettings):
     slack_app_token: SecretStr | None = None
     slack_channel: str | None = None
     slack_api_url: str = "https://slack.com/api/"
+    smtp_url: SecretStr | None = None
+    """smtp://user:password@host:587 for STARTTLS, or smtps:// for TLS from the start."""
+    mail_from: str | None = Field(None, pattern=r"^[^@\s<>]+@[^@\s<>]+$")
 
     @classmethod
     def settings_customise_sources(
@@ -64,6 +69,19 @@ class Settings(BaseSettings):
             raise ValueError("Slack needs CANDOR_SLACK_CHANNEL, the id of the channel to post in")
         if self.slack_bot_token and not (self.slack_signing_secret or self.slack_app_token):
             raise ValueError("Slack needs CANDOR_SLACK_SIGNING_SECRET (HTTP) or CANDOR_SLACK_APP_TOKEN (Socket Mode)")
+        return self
+
+    @model_validator(mode="after")
+    def _mail_is_whole(self) -> Self:
+        if not self.smtp_url:
+            return self
+        server = urlsplit(self.smtp_url.get_secret_value())
+        if server.scheme not in ("smtp", "smtps") or not re.fullmatch(
+            r"(.*@)?([^:@]+|\[.+\])(:\d{1,5})?", server.netloc
+        ):
+            raise ValueError("write CANDOR_SMTP_URL like smtp://user:password@host:587")
+        if not (self.mail_from and self.public_url):
+            raise ValueError("mail needs CANDOR_MAIL_FROM, and CANDOR_PUBLIC_URL for the link back into the chat")
         return self
 
     @property

@@ -50,6 +50,14 @@ class TurnStatus(StrEnum):
     """An agent took the conversation before the bot had replied."""
 
 
+class Fate(StrEnum):
+    """What an agent did with a draft that was held back."""
+
+    SENT = "sent"
+    EDITED = "edited"
+    WRONG = "wrong"
+
+
 class Conversation(Base):
     __tablename__ = "conversations"
 
@@ -63,7 +71,39 @@ class Conversation(Base):
     created_at: Mapped[datetime] = mapped_column(default=now, index=True)
     updated_at: Mapped[datetime] = mapped_column(default=now, index=True)
 
+    visitor: Mapped[str | None] = mapped_column(index=True)
+    """A keyed digest of the shopper's network address, if that is known."""
+    blocked_at: Mapped[datetime | None]
+    owed_since: Mapped[datetime | None]
+    """Since when the agent who has it owes a reply."""
+    email: Mapped[str | None]
+    """Where the shopper asked to be reached. Nobody has checked that it is theirs."""
+    seen_seq: Mapped[int] = mapped_column(default=0, server_default="0")
+    """The last message that the shopper has seen, or been mailed."""
+    unseen_since: Mapped[datetime | None] = mapped_column(index=True)
+    """When an agent wrote the first message after that one."""
+
     agent: Mapped[Agent | None] = relationship()
+
+
+class ChatLink(Base):
+    """A further token for a conversation, from a link in a mail."""
+
+    __tablename__ = "chat_links"
+
+    token_hash: Mapped[str] = mapped_column(primary_key=True)
+    conversation_id: Mapped[str] = mapped_column(ForeignKey("conversations.id", ondelete="CASCADE"), index=True)
+    expires_at: Mapped[datetime]
+
+
+class Attachment(Base):
+    __tablename__ = "attachments"
+
+    id: Mapped[str] = mapped_column(primary_key=True)
+    conversation_id: Mapped[str] = mapped_column(ForeignKey("conversations.id", ondelete="CASCADE"), index=True)
+    name: Mapped[str]
+    media_type: Mapped[str]
+    data: Mapped[bytes]
 
 
 class Message(Base):
@@ -81,9 +121,42 @@ class Message(Base):
     agent_id: Mapped[int | None] = mapped_column(ForeignKey("agents.id"))
     extras: Mapped[dict[str, Any]] = mapped_column(default=dict)
     """What the widget shows beside the text. The shopper receives all of it."""
+    replaces: Mapped[int | None]
+    """The seq of the message that it corrects. With no text, it deletes that message."""
+    thread_id: Mapped[int | None]
+    """The Slack thread that it was written in, which needs no copy of it."""
     created_at: Mapped[datetime] = mapped_column(default=now)
 
     agent: Mapped[Agent | None] = relationship(lazy="joined")
+
+    @property
+    def attachment(self) -> dict[str, str] | None:
+        """The id, name and type of its file."""
+        return self.extras.get("attachment")
+
+
+class Remark(Base):
+    """Something that an agent typed, in its latest version, whether or not the shopper gets it."""
+
+    __tablename__ = "remarks"
+
+    conversation_id: Mapped[str] = mapped_column(ForeignKey("conversations.id", ondelete="CASCADE"), primary_key=True)
+    key: Mapped[str] = mapped_column(primary_key=True)
+    """Slack's name for it, or the inbox form's."""
+    agent_id: Mapped[int] = mapped_column(ForeignKey("agents.id"))
+    by_holder: Mapped[bool]
+    """Its writer had the conversation at the time."""
+    version: Mapped[float]
+    aside: Mapped[str] = mapped_column(default="")
+    """The part that stays with the team."""
+    files: Mapped[list[str]] = mapped_column(default=list)
+    """The ids of the Slack files in it that are for the shopper."""
+    seq: Mapped[int | None]
+    """The message that the shopper got."""
+    thread_id: Mapped[int | None]
+    written_at: Mapped[datetime]
+
+    agent: Mapped[Agent] = relationship(lazy="joined")
 
 
 class Turn(Base):
@@ -113,6 +186,7 @@ class Turn(Base):
     confidence: Mapped[float | None]
     model: Mapped[str | None]
     draft: Mapped[str | None]
+    fate: Mapped[Fate | None]
     sources: Mapped[list[dict[str, Any]]] = mapped_column(default=list)
     signals: Mapped[dict[str, Any]] = mapped_column(default=dict)
     reasons: Mapped[list[str]] = mapped_column(default=list)

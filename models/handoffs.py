@@ -4,7 +4,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ForeignKey, UniqueConstraint
+from sqlalchemy import ForeignKey, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from models.base import Base, now
@@ -22,19 +22,51 @@ class Handoff(Base):
     created_at: Mapped[datetime] = mapped_column(default=now, index=True)
     taken_at: Mapped[datetime | None]
     ended_at: Mapped[datetime | None]
+    seq: Mapped[int] = mapped_column(default=0, server_default="0")
+    """The conversation's last message at the time. The card shows up to here, and the thread the rest."""
+    gravity: Mapped[int] = mapped_column(default=0, server_default="0")
+    """The graver are posted, and taken, first."""
+    is_held: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """Its visitor has several waiting already, so for now it waits in the inbox alone."""
+    nudges: Mapped[int] = mapped_column(default=0, server_default="0")
+    nudged_at: Mapped[datetime | None]
 
     turn: Mapped[Turn] = relationship(lazy="joined")
+
+
+class Lane(StrEnum):
+    """A conversation's errands keep their order within a lane, so one service being down holds up no other."""
+
+    SLACK = "slack"
+    FILES = "files"
+    MAIL = "mail"
+    IMPORT = "import"
 
 
 class Errand(StrEnum):
     CARD = "card"
     """Post the conversation's Slack card, or bring it up to date."""
     MIRROR = "mirror"
-    """Copy one message into the conversation's Slack thread."""
+    """Copy the conversation's messages, up to a given one, into its Slack thread."""
     HINT = "hint"
     """Tell one Slack user something in private."""
+    TICK = "tick"
+    """Mark a Slack message as relayed."""
+    NUDGE = "nudge"
+    ANNOUNCE = "announce"
+    """Tell the team something, in the conversation's thread or else in the channel."""
+    BACKLOG = "backlog"
+    FETCH = "fetch"
+    """Download an agent's file from Slack, for the shopper."""
+    MAIL_REPLIES = "mail_replies"
+    MAIL = "mail"
     IMPORT = "import"
     """Import what was uploaded together."""
+
+    @property
+    def lane(self) -> Lane:
+        others = {"fetch": Lane.FILES, "mail_replies": Lane.MAIL, "mail": Lane.MAIL, "import": Lane.IMPORT}
+        return others.get(self, Lane.SLACK)
 
 
 class OutboxStatus(StrEnum):
@@ -51,6 +83,8 @@ class Outbox(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     conversation_id: Mapped[str | None] = mapped_column(ForeignKey("conversations.id", ondelete="CASCADE"), index=True)
     errand: Mapped[Errand]
+    lane: Mapped[Lane] = mapped_column(server_default=Lane.SLACK.value)
+    priority: Mapped[int] = mapped_column(default=0, server_default="0")
     payload: Mapped[dict[str, Any]] = mapped_column(default=dict)
     status: Mapped[OutboxStatus] = mapped_column(default=OutboxStatus.PENDING, index=True)
     attempts: Mapped[int] = mapped_column(default=0)
@@ -60,10 +94,36 @@ class Outbox(Base):
     created_at: Mapped[datetime] = mapped_column(default=now)
 
 
-class SlackThread(Base):
-    __tablename__ = "slack_threads"
+class Thread(Base):
+    """A card in Slack and the replies under it. A conversation gets another only if its card is lost."""
+
+    __tablename__ = "threads"
     __table_args__ = (UniqueConstraint("channel", "ts"),)
 
-    conversation_id: Mapped[str] = mapped_column(ForeignKey("conversations.id", ondelete="CASCADE"), primary_key=True)
+    id: Mapped[int] = mapped_column(primary_key=True)
+    conversation_id: Mapped[str] = mapped_column(ForeignKey("conversations.id", ondelete="CASCADE"), index=True)
     channel: Mapped[str]
     ts: Mapped[str]
+    opened_by: Mapped[int | None]
+    """The errand that posted the card."""
+    seq: Mapped[int] = mapped_column(default=0)
+    """The last message that has been copied, or needed no copy."""
+    is_lost: Mapped[bool] = mapped_column(default=False)
+
+
+class Service(StrEnum):
+    SLACK = "slack"
+    MODEL = "model"
+    STORE = "store"
+    MAIL = "mail"
+
+
+class Outage(Base):
+    """A service that failed when it was last used."""
+
+    __tablename__ = "outages"
+
+    service: Mapped[Service] = mapped_column(primary_key=True)
+    since: Mapped[datetime] = mapped_column(default=now)
+    cause: Mapped[str]
+    is_reported: Mapped[bool] = mapped_column(default=False)

@@ -1,11 +1,14 @@
 """A running Candor, and the people who use it."""
 
+import io
+import json
 import re
 import threading
 import uuid
 from contextlib import contextmanager
 
 import httpx
+from PIL import Image
 
 from bot.handoff import staff
 from bot.knowledge.questions import Said
@@ -16,6 +19,7 @@ from bot.web.server import Server, listen
 from tests.standins.loopback import eventually
 
 API_KEY = "a-key-for-the-tests"
+PDF = b"%PDF-1.4\n%%EOF\n"
 
 
 @contextmanager
@@ -33,14 +37,20 @@ def serving(db, settings):
         thread.join()
 
 
+def photo():
+    Image.new("RGB", (40, 30), "teal").save(file := io.BytesIO(), "PNG")
+    return file.getvalue()
+
+
 def call(method, url, **options):
     # Loading certificates would take longer than the request, and loopback needs none.
-    return httpx.request(method, url, timeout=30, verify=False, **options)
+    return httpx.request(method, url, verify=False, **{"timeout": 30} | options)
 
 
 class Chat:
-    def __init__(self, url):
-        self.id, self.token = call("POST", f"{url}/v1/conversations").json().values()
+    def __init__(self, url, address=None):
+        behind_a_proxy = {"X-Forwarded-For": address} if address else {}
+        self.id, self.token = call("POST", f"{url}/v1/conversations", headers=behind_a_proxy).json().values()
         self.url = f"{url}/v1/conversations/{self.id}"
         self.headers = {"Authorization": f"Bearer {self.token}"}
 
@@ -53,6 +63,29 @@ class Chat:
 
     def texts(self, role):
         return [message["text"] for message in self.read()["messages"] if message["role"] == role]
+
+    def shown(self, role):
+        """The texts as a widget would show them, after edits and deletions."""
+        places = []
+        for message in self.read()["messages"]:
+            at = [seq for seq, _ in places]
+            if message["replaces"]:
+                places[at.index(message["replaces"])] = (message["replaces"], message)
+            else:
+                places.insert(
+                    at.index(message["before"]) if "before" in message else len(at), (message["seq"], message)
+                )
+        return [message["text"] for _, message in places if message["role"] == role and message["text"]]
+
+    def tell(self, route, **body):
+        return call("POST", f"{self.url}/{route}", json=body, headers=self.headers)
+
+    def attach(self, name, data, client_id=None):
+        params = {"name": name, "client_id": client_id or uuid.uuid4().hex}
+        return call("POST", f"{self.url}/attachments", params=params, content=data, headers=self.headers)
+
+    def file(self, message):
+        return call("GET", f"{self.url}/attachments/{message['attachment']['id']}", headers=self.headers)
 
     def say(self, text, **fields):
         """Send a message, and return the bot's reply."""
@@ -85,7 +118,7 @@ class Shopper:
 
     @property
     def id(self):
-        return self.page.evaluate("JSON.parse(Object.values(localStorage)[0]).id")
+        return json.loads(eventually(lambda: self.page.evaluate("Object.values(localStorage)[0]")))["id"]
 
     def type(self, text):
         self.page.get_by_label("Your message").fill(text)

@@ -1,8 +1,6 @@
 import os
 import re
-import uuid
 
-import psycopg
 import pytest
 from hypothesis import settings as hypothesis_settings
 
@@ -49,10 +47,7 @@ def postgres():
 
 @pytest.fixture
 def postgres_url(postgres):
-    name = f"test_{uuid.uuid4().hex}"
-    with psycopg.connect(f"{postgres}/postgres", autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
-    return f"{postgres}/{name}"
+    return programs.new_database(postgres)
 
 
 @pytest.fixture

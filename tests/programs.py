@@ -2,13 +2,16 @@
 
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
 import tempfile
+import uuid
 from contextlib import contextmanager
 from pathlib import Path
 
+import psycopg
 import pytest
 
 from tests.standins.loopback import eventually
@@ -71,11 +74,47 @@ def postgres():
             run("pg_ctl", "-m", "immediate", "stop")
 
 
-@contextmanager
+def new_database(server):
+    name = f"test_{uuid.uuid4().hex}"
+    with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+    return f"{server}/{name}"
+
+
+class Program:
+    """A process that a test may kill, freeze and start again."""
+
+    def __init__(self, *command, environment=None, port=None):
+        self.command, self.environment, self.port, self._process = command, environment, port, None
+
+    def start(self):
+        if not self._process or self._process.poll() is not None:
+            self._process = subprocess.Popen(self.command, env=self.environment, stdout=subprocess.DEVNULL)
+        self.signal(signal.SIGCONT)
+
+    def wait_until_ready(self):
+        eventually(lambda: is_listening(self.port), 90)
+
+    def signal(self, number):
+        self._process.send_signal(number)
+
+    def kill(self):
+        self._process.kill()
+        self._process.wait()
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+
+
 def redis():
     port = free_port()
-    with process(
-        need("redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", "", stdout=subprocess.DEVNULL
-    ):
-        eventually(lambda: is_listening(port))
-        yield f"redis://127.0.0.1:{port}/0"
+    return Program(need("redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", "", port=port)
+
+
+def candor(*arguments, settings, port=None):
+    environment = os.environ | {f"CANDOR_{name.upper()}": str(value) for name, value in settings.items()}
+    return Program(CANDOR, *arguments, *(["--port", str(port)] if port else []), environment=environment, port=port)

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from bot.cli import batch, calibrating, evaluating, importing, serving, team
+from bot.cli import batch, calibrating, doctor, evaluating, importing, serving, team
 from bot.errors import CandorError
 
 app = typer.Typer(
@@ -24,6 +24,7 @@ app.command()(batch.check)
 app.command("eval")(evaluating.evaluate)
 app.add_typer(calibrating.app, name="calibrate")
 app.command()(team.stats)
+app.command()(doctor.doctor)
 app.command()(team.invite)
 app.add_typer(team.slack, name="slack")
 

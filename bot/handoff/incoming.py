@@ -1,20 +1,32 @@
-"""Messages from people. Sending one twice stores it once."""
+"""What shoppers send. Sending it twice stores it once."""
 
 from datetime import timedelta
+from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from bot.handoff import states, transcript
+from bot.errors import CandorError
+from bot.handoff import files, outbox, states, transcript, visitors
 from bot.handoff.masking import mask
+from bot.language import EMAIL, is_address, is_pleasantry, is_thanks, words
 from models.base import now
-from models.conversations import Conversation, Message, Role, State, Turn, TurnStatus
-from models.people import Agent
+from models.conversations import Attachment, Conversation, Message, Role, State, Turn, TurnStatus
+from models.handoffs import Errand
 
 PAUSE = timedelta(seconds=2)
 LONGEST_BURST = timedelta(seconds=10)
-LONGEST_REPLY = 40_000
-"""Slack's own limit, so that nothing an agent can type there is refused."""
+MOST_IN_A_MINUTE = 60
+MOST_FILES = 20
+AROUND_AN_ADDRESS = frozenset("email e mail address reach contact use write".split())
+
+
+class Blocked(CandorError):
+    status = 403
+
+
+class TooFast(CandorError):
+    status = 429
 
 
 def from_shopper(
@@ -33,34 +45,74 @@ def from_shopper(
     text = mask(transcript.checked(text))
     if earlier := transcript.already_sent(session, conversation, client_id):
         return earlier
+    message = _admit(session, conversation, text, client_id=client_id, product=product)
+    if address := _address_left(conversation, text):
+        leave_address(session, conversation, address)
+    else:
+        _await_reply(session, conversation, message, timedelta() if pressed else _pause_after(text))
+    return message
+
+
+def file_from_shopper(session: Session, conversation: Conversation, file: files.File, client_id: str) -> Message:
+    if earlier := transcript.already_sent(session, conversation, client_id):
+        return earlier
+    kept = select(func.count()).select_from(Attachment).where(Attachment.conversation_id == conversation.id)
+    if (session.scalar(kept) or 0) >= MOST_FILES:
+        raise files.BadFile(f"A conversation can hold {MOST_FILES} files.")
+    extras = files.keep(session, conversation, file)
+    message = _admit(session, conversation, file.name, client_id=client_id, extras=extras)
+    _await_reply(session, conversation, message, PAUSE)
+    return message
+
+
+def leave_address(session: Session, conversation: Conversation, address: str) -> None:
+    if not is_address(address := address.strip()):
+        raise transcript.BadMessage("That doesn't look like an email address.")
+    _refuse_a_nuisance(session, conversation)
+    conversation.email = address
+    notice = f"Thanks. If you've left by the time we reply, we'll write to {address}."
+    transcript.append(session, conversation, Role.SYSTEM, notice, mirror=False, extras={"has_email": True})
+    if conversation.state in (State.WAITING, State.HUMAN):
+        outbox.add(session, Errand.CARD, conversation.id, outbox.CAN_WAIT)
+
+
+def _admit(session: Session, conversation: Conversation, text: str, **columns: Any) -> Message:
+    _refuse_a_nuisance(session, conversation)
     if conversation.state is State.CLOSED:
         states.reopen(session, conversation)
-    message = transcript.append(session, conversation, Role.SHOPPER, text, client_id=client_id, product=product)
-    if conversation.state is not State.HUMAN:
-        is_open = (Turn.conversation_id == conversation.id, Turn.status == TurnStatus.OPEN)
-        turn = session.scalar(select(Turn).where(*is_open))
-        turn = turn or Turn(conversation_id=conversation.id, first_seq=message.seq, created_at=now())
-        # A burst of messages gets one reply.
-        turn.last_seq = message.seq
-        turn.not_before = now() if pressed else min(now() + _pause_after(text), turn.created_at + LONGEST_BURST)
-        session.add(turn)
+    message = transcript.append(session, conversation, Role.SHOPPER, text, **columns)
+    transcript.mark_seen(conversation, message.seq)
     return message
+
+
+def _refuse_a_nuisance(session: Session, conversation: Conversation) -> None:
+    if visitors.is_blocked(session, conversation):
+        raise Blocked("The shop has closed this chat. Please contact it another way.")
+    lately = (Message.conversation_id == conversation.id, Message.created_at > now() - timedelta(minutes=1))
+    sent = select(func.count()).where(*lately, Message.role.in_([Role.SHOPPER, Role.SYSTEM]))
+    if (session.scalar(sent) or 0) >= MOST_IN_A_MINUTE:
+        raise TooFast("That's a lot of messages at once. Please wait a minute.")
+
+
+def _address_left(conversation: Conversation, text: str) -> str | None:
+    """The email in a message that says nothing else, unless the bot has asked for one to find an order."""
+    found, rest = EMAIL.search(text), " ".join(set(words(EMAIL.sub(" ", text))) - AROUND_AN_ADDRESS)
+    is_expected = conversation.state is State.WAITING and not conversation.memory.get("finding_order")
+    return found[0] if found and is_expected and is_pleasantry(rest) and is_address(found[0]) else None
+
+
+def _await_reply(session: Session, conversation: Conversation, message: Message, pause: timedelta) -> None:
+    if conversation.state is State.HUMAN:
+        conversation.owed_since = conversation.owed_since or (None if is_thanks(message.text) else now())
+        return
+    turn = session.scalar(select(Turn).where(Turn.conversation_id == conversation.id, Turn.status == TurnStatus.OPEN))
+    turn = turn or Turn(conversation_id=conversation.id, first_seq=message.seq, created_at=now())
+    # A burst of messages gets one reply.
+    turn.last_seq, turn.not_before = message.seq, min(now() + pause, turn.created_at + LONGEST_BURST)
+    session.add(turn)
 
 
 def _pause_after(text: str) -> timedelta:
     """How long to wait for more. A few words with no closing mark are often the start of something."""
     is_open_ended = len(text.split()) <= 4 and not text.endswith(("?", ".", "!"))
     return PAUSE if is_open_ended else timedelta()
-
-
-def from_agent(
-    session: Session, conversation: Conversation, agent: Agent, text: str, client_id: str, *, in_slack: bool = False
-) -> Message:
-    client_id = f"agent {agent.id} {client_id}"  # A shopper's ids hold no spaces, so these never meet them.
-    if earlier := transcript.already_sent(session, conversation, client_id):
-        return earlier
-    states.require_holder(conversation, agent)
-    text = transcript.checked(text, LONGEST_REPLY)
-    return transcript.append(
-        session, conversation, Role.AGENT, text, mirror=not in_slack, client_id=client_id, agent=agent
-    )

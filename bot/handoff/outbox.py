@@ -1,31 +1,45 @@
-"""Errands for the workers. Those of one conversation are done in order, each by one worker at a time."""
+"""Errands for the workers. Those of one conversation and lane are done in order, each by one worker at a time."""
 
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import Select, exists, select, update
+from sqlalchemy import ColumnElement, Select, exists, select, update
 from sqlalchemy.orm import Session, aliased
 
 from models.base import now
-from models.handoffs import Errand, Outbox, OutboxStatus
+from models.handoffs import Errand, Lane, Outbox, OutboxStatus
 
-LEASE = timedelta(seconds=60)
-LONGEST_WAIT = 300
+LEASE = timedelta(seconds=15)
+"""Renewed while the errand runs, so it only expires when its worker has died."""
+LONGEST_WAIT = 60
+THROTTLED = "Told to slow down"
+LIVE, CAN_WAIT = 3, -1
+"""Priorities, on the scale of a handoff's gravity. A chat in progress ranks with a cancellation."""
 
 
-def add(session: Session, errand: Errand, conversation_id: str | None, **payload: Any) -> None:
-    session.add(Outbox(errand=errand, conversation_id=conversation_id, payload=payload))
+class DeliveryError(Exception):
+    def __init__(self, cause: str, *, permanent: bool = False, retry_after: float | None = None) -> None:
+        """With `retry_after`, the service is well, did nothing, and wants to be left alone for that many seconds."""
+        super().__init__(cause)
+        self.permanent, self.retry_after = permanent, retry_after
+
+
+def add(session: Session, errand: Errand, conversation_id: str | None, priority: int = LIVE, **payload: Any) -> None:
+    # What stands before it in its line must hurry too.
+    slower = (*_line(conversation_id, errand.lane), Outbox.priority < priority)
+    session.execute(update(Outbox).where(*slower).values(priority=priority))
+    session.add(
+        Outbox(errand=errand, lane=errand.lane, conversation_id=conversation_id, priority=priority, payload=payload)
+    )
 
 
 def due() -> Select[int]:
-    earlier = aliased(Outbox)
-    blocked = exists().where(
-        earlier.conversation_id.is_not_distinct_from(Outbox.conversation_id),  # Imports queue up too.
-        earlier.id < Outbox.id,
-        earlier.status == OutboxStatus.PENDING,
-    )
-    waiting = (Outbox.status == OutboxStatus.PENDING, Outbox.due_at <= now(), ~blocked)
-    return select(Outbox.id).where(*waiting).order_by(Outbox.id).limit(1)
+    other = aliased(Outbox)
+    in_lane = exists().where(other.status == OutboxStatus.PENDING, other.lane == Outbox.lane)
+    earlier = in_lane.where(other.conversation_id.is_not_distinct_from(Outbox.conversation_id), other.id < Outbox.id)
+    throttled = in_lane.where(other.error == THROTTLED, other.due_at > now())
+    waiting = (Outbox.status == OutboxStatus.PENDING, Outbox.due_at <= now(), ~earlier, ~throttled)
+    return select(Outbox.id).where(*waiting).order_by(Outbox.priority.desc(), Outbox.due_at, Outbox.id).limit(1)
 
 
 def claim(session: Session, errand_id: int) -> Outbox | None:
@@ -33,20 +47,35 @@ def claim(session: Session, errand_id: int) -> Outbox | None:
     return session.scalar(
         update(Outbox)
         .where(Outbox.id == errand_id, Outbox.status == OutboxStatus.PENDING, Outbox.due_at <= now())
-        .values(due_at=now() + LEASE, attempts=Outbox.attempts + 1)
+        .values(due_at=now() + LEASE, attempts=Outbox.attempts + 1, error=None)
         .returning(Outbox)
     )
 
 
-def renew(session: Session, errand: Outbox) -> None:
-    session.execute(update(Outbox).where(Outbox.id == errand.id).values(due_at=now() + LEASE))
+def renew(session: Session, errand_id: int) -> None:
+    session.execute(update(Outbox).where(Outbox.id == errand_id).values(due_at=now() + LEASE))
 
 
-def finish(session: Session, errand: Outbox, error: str | None = None) -> None:
-    status = OutboxStatus.FAILED if error else OutboxStatus.DONE
-    session.execute(update(Outbox).where(Outbox.id == errand.id).values(status=status, error=error))
+def settle(session: Session, errand: Outbox, failure: DeliveryError | None) -> None:
+    """Record how an attempt went. The caller locks the errand's conversation first, as every writer does."""
+    if failure is None or failure.permanent:
+        # The rest of its line goes to the back of the queue, so that one talkative shopper cannot starve the others.
+        session.execute(update(Outbox).where(*_line(errand.conversation_id, errand.lane)).values(due_at=now()))
+        outcome: dict[str, Any] = {"status": OutboxStatus.FAILED if failure else OutboxStatus.DONE}
+        outcome["error"] = str(failure) if failure else None
+    elif failure.retry_after is not None:
+        # It does not count, so that more than one attempt always means that an earlier one may have got through.
+        wait = timedelta(seconds=failure.retry_after)
+        outcome = {"due_at": now() + wait, "error": THROTTLED, "attempts": errand.attempts - 1}
+    else:
+        wait = timedelta(seconds=min(2 ** (errand.attempts - 1), LONGEST_WAIT))
+        outcome = {"due_at": now() + wait, "error": str(failure)}
+    session.execute(update(Outbox).where(Outbox.id == errand.id).values(**outcome))
 
 
-def postpone(session: Session, errand: Outbox, error: str, seconds: float | None = None) -> None:
-    wait = timedelta(seconds=seconds or min(2 ** (errand.attempts - 1), LONGEST_WAIT))
-    session.execute(update(Outbox).where(Outbox.id == errand.id).values(due_at=now() + wait, error=error))
+def is_busy(session: Session, conversation_id: str, lane: Lane) -> bool:
+    return bool(session.scalar(select(exists().where(*_line(conversation_id, lane)))))
+
+
+def _line(conversation_id: str | None, lane: Lane) -> tuple[ColumnElement[bool], ...]:
+    return Outbox.conversation_id == conversation_id, Outbox.lane == lane, Outbox.status == OutboxStatus.PENDING

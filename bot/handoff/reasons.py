@@ -27,6 +27,9 @@ class Reason(StrEnum):
     ORDER_DETAILS = "order_details"
     ORDER_FOUND = "order_found"
     ORDER_NOT_FOUND = "order_not_found"
+    PAUSED = "paused"
+    ATTACHMENT = "attachment"
+    RETURNED = "returned"
 
 
 WORDS = {
@@ -51,8 +54,18 @@ WORDS = {
     Reason.ORDER_DETAILS: "Needed the order number and email",
     Reason.ORDER_FOUND: "Order number and email matched",
     Reason.ORDER_NOT_FOUND: "Order number and email didn't match",
+    Reason.PAUSED: "The bot is paused",
+    Reason.ATTACHMENT: "The shopper sent a file",
+    Reason.RETURNED: "The shopper came back to an agent's reply",
 }
+GRAVITY = {"human": 1, "anger": 1, "cancel": 3, "address_change": 3, "safety_health": 4}
+MONEY = 2
+"""The gravity of every other high-risk intent. A handoff for any other reason has none."""
 
 
 def in_words(reason: str, intent: str | None = None) -> str:
     return intents.label(intent) if reason == Reason.HIGH_RISK and intent else WORDS[Reason(reason)]
+
+
+def gravity(reason: Reason, intent: str | None) -> int:
+    return GRAVITY.get(intent or "", MONEY) if reason is Reason.HIGH_RISK else 0

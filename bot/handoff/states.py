@@ -1,23 +1,22 @@
 """Every change of a conversation's state. Slack and the inbox both come through here."""
 
-from collections.abc import Callable
+from datetime import datetime
 from itertools import takewhile
 from typing import Any
 
-from sqlalchemy import select, update
+from sqlalchemy import exists, update
 from sqlalchemy.orm import Session
 
 from bot.errors import CandorError
-from bot.handoff import outbox, transcript
-from bot.handoff.reasons import Reason
-from bot.language import is_pleasantry
+from bot.handoff import outbox, queue, transcript, visitors
+from bot.handoff.reasons import Reason, gravity
+from bot.language import is_thanks
 from models.base import now
 from models.conversations import Conversation, Message, Role, State, Turn, TurnStatus
 from models.handoffs import Errand, Handoff
 from models.people import Agent
 
-GRAVITY = {"human": 0, "anger": 0, "cancel": 2, "address_change": 2, "legal": 2, "safety_health": 3}
-"""Of high-risk intents; 1 for the rest."""
+CLOSED = "This chat is closed. Write again whenever you need us."
 
 
 class NotYours(CandorError):
@@ -35,80 +34,149 @@ class NotYours(CandorError):
         )
 
 
-def latest_handoff(session: Session, conversation_id: str) -> Handoff | None:
-    newest = select(Handoff).where(Handoff.conversation_id == conversation_id).order_by(Handoff.id.desc())
-    return session.scalars(newest.limit(1)).first()
-
-
 def hand_off(session: Session, conversation: Conversation, turn: Turn, reason: Reason) -> None:
+    weight = gravity(reason, turn.intent)
     if _move(session, conversation, {State.BOT}, State.WAITING):
-        session.add(Handoff(conversation_id=conversation.id, turn_id=turn.id, reason=reason))
-        outbox.add(session, Errand.CARD, conversation.id, announce=True)
-    elif reason is Reason.HIGH_RISK and (handoff := latest_handoff(session, conversation.id)):
-        # It is waiting already, but perhaps now for something graver, which is what the queue should show.
-        is_graver = GRAVITY.get(turn.intent or "", 1) > GRAVITY.get(handoff.turn.intent or "", 1)
-        if handoff.reason != reason or is_graver:
-            handoff.turn, handoff.reason = turn, reason
-            outbox.add(session, Errand.CARD, conversation.id)
+        visitors.lock(session, conversation)
+        is_held = visitors.has_had_their_share(session, conversation)
+        handoff = Handoff(conversation_id=conversation.id, turn=turn, reason=reason, gravity=weight, is_held=is_held)
+        handoff.seq = conversation.last_seq
+        session.add(handoff)
+        outbox.add(session, Errand.CARD, conversation.id, weight, announce=True)
+    elif (waiting := queue.latest_handoff(session, conversation.id)) and weight > waiting.gravity:
+        # It is waiting already, but now for something graver, which is what the queue should show.
+        waiting.turn, waiting.reason, waiting.gravity = turn, reason, weight
+        outbox.add(session, Errand.CARD, conversation.id, weight)
 
 
 def take(session: Session, conversation: Conversation, agent: Agent) -> bool:
     """False if the agent has it already, as after a double click."""
-    if conversation.state is State.HUMAN and conversation.agent_id == agent.id:
-        return False
-    if not _move(session, conversation, {State.WAITING}, State.HUMAN, agent_id=agent.id):
-        raise NotYours(conversation)
-    _mark_handoff(session, conversation, taken_at=now(), agent_id=agent.id)
-    # Whatever the bot is drafting now must not arrive after the agent has.
-    drafting = (Turn.conversation_id == conversation.id, Turn.status == TurnStatus.OPEN)
-    session.execute(update(Turn).where(*drafting).values(status=TurnStatus.DROPPED, finished_at=now()))
-    _announce(session, conversation, f"{agent.name} joined the chat.")
-    return True
+    return _give(session, conversation, agent, {State.WAITING})
+
+
+def take_over(session: Session, conversation: Conversation, agent: Agent) -> bool:
+    colleague = conversation.agent
+    is_new = _give(session, conversation, agent, {State.WAITING, State.HUMAN})
+    if is_new and colleague:
+        hint(session, conversation, colleague, f"{agent.name} has taken over. Your replies here are no longer sent.")
+    return is_new
+
+
+def take_next(session: Session, agent: Agent) -> Conversation | None:
+    for handoff in session.scalars(queue.waiting().limit(20)).all():
+        conversation = transcript.find(session, handoff.conversation_id, lock=True)
+        if conversation.state is State.WAITING:  # A colleague may have been quicker.
+            take(session, conversation, agent)
+            return conversation
+    return None
 
 
 def back_to_bot(session: Session, conversation: Conversation, agent: Agent) -> None:
+    _require_a_say(conversation, agent)
     left_open = _left_open(session, conversation)
-    _end(session, conversation, agent, State.BOT, "You're chatting with the AI assistant again.")
+    _end(session, conversation, State.BOT, "You're chatting with the AI assistant again.")
     if left_open:
         session.add(Turn(conversation_id=conversation.id, first_seq=left_open[0].seq, last_seq=left_open[-1].seq))
 
 
 def close(session: Session, conversation: Conversation, agent: Agent) -> None:
+    _require_a_say(conversation, agent)
     if _left_open(session, conversation):  # It may have arrived just as the agent pressed the button.
         back_to_bot(session, conversation, agent)
     else:
-        _end(session, conversation, agent, State.CLOSED, "This chat is closed. Write again whenever you need us.")
+        _end(session, conversation, State.CLOSED, CLOSED)
 
 
-MOVES: dict[str, Callable[[Session, Conversation, Agent], bool | None]] = {
-    "take": take,
-    "back_to_bot": back_to_bot,
-    "close": close,
-}
-"""What an agent's buttons do, by the name that Slack and the inbox both use."""
+def block(session: Session, conversation: Conversation, agent: Agent) -> None:
+    if conversation.blocked_at:
+        return
+    if conversation.state is State.HUMAN:
+        _require_a_say(conversation, agent)
+    _stop_drafting(session, conversation)
+    _end(session, conversation, State.CLOSED, "The shop has closed this chat.", blocked_at=now())
+
+
+def unblock(session: Session, conversation: Conversation, agent: Agent) -> None:
+    """Undo a block. The shopper was waiting for something, so they rejoin the queue."""
+    if conversation.blocked_at:
+        handoff = queue.latest_handoff(session, conversation.id)
+        _move(session, conversation, {State.CLOSED}, State.WAITING if handoff else State.BOT, blocked_at=None)
+        if handoff:
+            handoff.ended_at = None
+        _announce(session, conversation, "The shop has opened this chat again.")
+
+
+def requeue(session: Session, conversation: Conversation) -> None:
+    """For a conversation whose agent has left the shopper without a reply."""
+    if _move(session, conversation, {State.HUMAN}, State.WAITING, agent_id=None, owed_since=None):
+        _mark_handoff(session, conversation, nudges=0, nudged_at=now())
+        notice = "Sorry for the wait. We're asking someone else from the team to join."
+        _announce(session, conversation, notice, announce=True)
+
+
+def close_idle(session: Session, conversation: Conversation) -> None:
+    """The shopper may yet answer the agent's last message, which the bot could make nothing of."""
+    _end(session, conversation, State.CLOSED, CLOSED)
+    conversation.memory = {"answers_an_agent": True}
+
+
+def close_idle_with_the_bot(session: Session, since: datetime) -> None:
+    unanswered = exists().where(Turn.conversation_id == Conversation.id, Turn.status == TurnStatus.OPEN)
+    idle = (Conversation.state == State.BOT, Conversation.updated_at < since, ~unanswered)
+    session.execute(update(Conversation).where(*idle).values(state=State.CLOSED, memory={}))
 
 
 def reopen(session: Session, conversation: Conversation) -> None:
     _move(session, conversation, {State.CLOSED}, State.BOT)
 
 
+def holds(conversation: Conversation, agent: Agent) -> bool:
+    return conversation.state is State.HUMAN and conversation.agent_id == agent.id
+
+
 def require_holder(conversation: Conversation, agent: Agent) -> None:
-    if conversation.state is not State.HUMAN or conversation.agent_id != agent.id:
+    if not holds(conversation, agent):
         raise NotYours(conversation)
+
+
+def hint(session: Session, conversation: Conversation, agent: Agent, text: str) -> None:
+    """Tell an agent something in the conversation's Slack thread, where nobody else sees it."""
+    if agent.slack_user:
+        outbox.add(session, Errand.HINT, conversation.id, user=agent.slack_user, text=text)
+
+
+def _give(session: Session, conversation: Conversation, agent: Agent, start: set[State]) -> bool:
+    if holds(conversation, agent):
+        return False
+    if not _move(session, conversation, start, State.HUMAN, agent_id=agent.id, owed_since=now()):
+        raise NotYours(conversation)
+    _mark_handoff(session, conversation, taken_at=now(), agent_id=agent.id, is_held=False)
+    _stop_drafting(session, conversation)
+    _announce(session, conversation, f"{agent.name} joined the chat.")
+    return True
+
+
+def _stop_drafting(session: Session, conversation: Conversation) -> None:
+    """Whatever the bot is drafting now must not arrive after a person has stepped in."""
+    drafting = (Turn.conversation_id == conversation.id, Turn.status == TurnStatus.OPEN)
+    session.execute(update(Turn).where(*drafting).values(status=TurnStatus.DROPPED, finished_at=now()))
+
+
+def _require_a_say(conversation: Conversation, agent: Agent) -> None:
+    # A manager can free a conversation whose agent has gone home.
+    if not (agent.is_manager and conversation.state is State.HUMAN):
+        require_holder(conversation, agent)
 
 
 def _left_open(session: Session, conversation: Conversation) -> list[Message]:
     """The shopper's last messages, if nobody has replied and they say more than goodbye."""
     latest = transcript.messages(session, conversation.id, after=conversation.last_seq - 10)
     unanswered = list(takewhile(lambda message: message.role is Role.SHOPPER, reversed(latest)))[::-1]
-    return [] if all(is_pleasantry(message.text) for message in unanswered) else unanswered
+    return [] if all(is_thanks(message.text) for message in unanswered) else unanswered
 
 
-def _end(session: Session, conversation: Conversation, agent: Agent, state: State, notice: str) -> None:
-    # A manager can free a conversation whose agent has gone home.
-    if not (agent.is_manager and conversation.state is State.HUMAN):
-        require_holder(conversation, agent)
-    _move(session, conversation, {State.HUMAN}, state, agent_id=None, memory={})
+def _end(session: Session, conversation: Conversation, state: State, notice: str, **columns: Any) -> None:
+    _move(session, conversation, {conversation.state}, state, agent_id=None, owed_since=None, memory={}, **columns)
     _mark_handoff(session, conversation, ended_at=now())
     _announce(session, conversation, notice)
 
@@ -130,6 +198,6 @@ def _mark_handoff(session: Session, conversation: Conversation, **columns: Any) 
     session.execute(update(Handoff).where(*unended).values(**columns))
 
 
-def _announce(session: Session, conversation: Conversation, notice: str) -> None:
+def _announce(session: Session, conversation: Conversation, notice: str, **payload: bool) -> None:
     transcript.append(session, conversation, Role.SYSTEM, notice, mirror=False)
-    outbox.add(session, Errand.CARD, conversation.id)
+    outbox.add(session, Errand.CARD, conversation.id, **payload)

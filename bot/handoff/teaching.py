@@ -25,11 +25,28 @@ def saved_replies(session: Session, conversation_id: str) -> set[int]:
 
 
 def propose(session: Session, conversation: Conversation, seq: int, author: Agent) -> SavedAnswer:
-    messages = transcript.messages(session, conversation.id, until=seq)
-    if not messages or (reply := messages[-1]).seq != seq or not reply.agent:
-        raise CandorError("Only an agent's reply can be saved as an answer.")
-    if earlier := session.scalar(select(SavedAnswer).where(SavedAnswer.origin == origin(reply))):
+    answer = suggestion(session, conversation, seq, author)
+    if earlier := session.scalar(select(SavedAnswer).where(SavedAnswer.origin == answer.origin)):
         return earlier
+    session.add(answer)
+    return answer
+
+
+def fullest_reply(session: Session, conversation: Conversation) -> int:
+    """The seq of the reply that most likely answers. The first is often a greeting, and the last a farewell."""
+    saved = saved_replies(session, conversation.id)
+    said = transcript.standing(transcript.messages(session, conversation.id)).values()
+    replies = [message for message in said if message.agent and not message.attachment and message.seq not in saved]
+    if not replies:
+        raise CandorError("There is no reply to save: write one first.")
+    return max(replies, key=lambda message: len(terms(message.text))).seq
+
+
+def suggestion(session: Session, conversation: Conversation, seq: int, author: Agent) -> SavedAnswer:
+    """The reply and its question without personal details, not yet stored."""
+    messages = transcript.messages(session, conversation.id, until=seq)
+    if not messages or (reply := messages[-1]).seq != seq or not reply.agent or not reply.text:
+        raise CandorError("Only an agent's reply can be saved as an answer.")
 
     question, product = _question(session, messages)
     names = personal.names_given(message.text for message in messages if message.role in (Role.SHOPPER, Role.AGENT))
@@ -37,22 +54,20 @@ def propose(session: Session, conversation: Conversation, seq: int, author: Agen
     published = "\n".join(session.scalars(pages))
     names |= set(words(reply.agent.name)) - set(words(published))
     asking = [sentence for sentence in sentences(question) if sentence.endswith("?")]  # The rest is their own story.
-    answer = SavedAnswer(
+    return SavedAnswer(
         question=personal.strip(" ".join(asking) or question, names, published),
         text=personal.strip(mask(reply.text), names, published),
         product=product,
         origin=origin(reply),
         author_id=author.id,
     )
-    session.add(answer)
-    return answer
 
 
 def _question(session: Session, messages: list[Message]) -> tuple[str, str | None]:
     """The shopper's last real question, and the product that it was about."""
     turns = session.scalars(select(Turn).where(Turn.conversation_id == messages[0].conversation_id)).all()
     for message in reversed(messages):
-        if message.role is not Role.SHOPPER:
+        if message.role is not Role.SHOPPER or message.attachment:
             continue
         turn = next((turn for turn in turns if turn.first_seq <= message.seq <= turn.last_seq and turn.intent), None)
         if turn is None and "?" in message.text and terms(message.text):  # Asked of the agent, so never classified.

@@ -1,7 +1,10 @@
 """A conversation's messages."""
 
+import hmac
 import re
 import secrets
+from collections.abc import Iterable
+from datetime import timedelta
 from typing import Any
 
 from sqlalchemy import select
@@ -11,10 +14,11 @@ from bot.errors import CandorError
 from bot.handoff import outbox
 from bot.handoff.tokens import hashed, new_token
 from models.base import now
-from models.conversations import Conversation, Message, Role, State
+from models.conversations import ChatLink, Conversation, Message, Role, State
 from models.handoffs import Errand
 
 LONGEST_MESSAGE = 2000
+LINK_LIFE = timedelta(days=30)
 UNSTORABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
 INVISIBLE = " \t\r\n\u00a0\u200b\u200c\u200d\u2060\ufeff"
 
@@ -38,11 +42,28 @@ def checked(text: str, longest: int = LONGEST_MESSAGE) -> str:
     return text
 
 
-def start(session: Session) -> tuple[str, str]:
+def start(session: Session, visitor: str | None = None) -> tuple[str, str]:
     """A new conversation's id, and the token that opens it."""
     conversation_id, token = secrets.token_hex(12), new_token()
-    session.add(Conversation(id=conversation_id, token_hash=hashed(token)))
+    session.add(Conversation(id=conversation_id, token_hash=hashed(token), visitor=visitor))
     return conversation_id, token
+
+
+def link(session: Session, conversation_id: str) -> str:
+    """Another token, for a shopper who may come back on another device."""
+    token = new_token()
+    session.add(ChatLink(token_hash=hashed(token), conversation_id=conversation_id, expires_at=now() + LINK_LIFE))
+    return token
+
+
+def opens(session: Session, conversation_id: str, token: str) -> bool:
+    try:
+        if hmac.compare_digest(find(session, conversation_id).token_hash, hashed(token)):
+            return True
+    except NoSuchConversation:
+        return False
+    found = session.get(ChatLink, hashed(token))
+    return bool(found and found.conversation_id == conversation_id and found.expires_at > now())
 
 
 def find(session: Session, conversation_id: str, *, lock: bool = False) -> Conversation:
@@ -60,6 +81,12 @@ def messages(session: Session, conversation_id: str, after: int = 0, until: int 
     return list(session.scalars((query if until is None else query.where(Message.seq <= until)).order_by(Message.seq)))
 
 
+def standing(said: Iterable[Message]) -> dict[int, Message]:
+    """The messages as they now read, by the seq that each first had. Deleted ones are left out."""
+    latest = {message.replaces or message.seq: message for message in said}
+    return {seq: message for seq, message in sorted(latest.items()) if message.text}
+
+
 def already_sent(session: Session, conversation: Conversation, client_id: str) -> Message | None:
     same = select(Message).where(Message.conversation_id == conversation.id, Message.client_id == client_id)
     return session.scalar(same)
@@ -73,6 +100,15 @@ def append(
     conversation.updated_at = now()
     message = Message(conversation_id=conversation.id, seq=conversation.last_seq, role=role, text=text, **columns)
     session.add(message)
-    if mirror and conversation.state in (State.WAITING, State.HUMAN):
-        outbox.add(session, Errand.MIRROR, conversation.id, seq=message.seq)
+    if role is Role.AGENT and text:
+        conversation.unseen_since = conversation.unseen_since or now()
+    if mirror and conversation.state is not State.BOT:
+        priority = outbox.LIVE if conversation.state is State.HUMAN else outbox.CAN_WAIT
+        outbox.add(session, Errand.MIRROR, conversation.id, priority, seq=message.seq)
     return message
+
+
+def mark_seen(conversation: Conversation, seq: int) -> None:
+    conversation.seen_seq = max(conversation.seen_seq, min(seq, conversation.last_seq))
+    if conversation.seen_seq == conversation.last_seq:
+        conversation.unseen_since = None

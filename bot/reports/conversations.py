@@ -1,13 +1,19 @@
 """Lists of conversations, for the inbox and the dashboard."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
+from babel.dates import format_timedelta
 from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session, aliased, joinedload
 
+from bot.handoff import remarks, transcript
+from bot.handoff.queue import ORDER, latest_handoff
 from bot.handoff.reasons import in_words
-from models.conversations import Conversation, Message, State, Turn
-from models.handoffs import Handoff, Outbox, OutboxStatus
+from bot.turn.orders import MARKED_NUMBER
+from models.base import now
+from models.conversations import Conversation, Message, Remark, Role, State, Turn
+from models.handoffs import Handoff
 from models.trust import ScoredDraft
 
 Row = Select[Conversation, str, Handoff]
@@ -25,10 +31,60 @@ class Summary:
         return in_words(self.handoff.reason, self.handoff.turn.intent) if self.handoff else ""
 
 
+@dataclass(frozen=True)
+class Case:
+    """A handed-off conversation, as its Slack card and its inbox page show it."""
+
+    conversation: Conversation
+    handoff: Handoff
+    messages: dict[int, Message]
+
+    @property
+    def why(self) -> str:
+        return in_words(self.handoff.reason, self.handoff.turn.intent)
+
+    @property
+    def question(self) -> str:
+        turn = self.handoff.turn
+        return "\n".join(m.text for m in self._from_the_shopper if turn.first_seq <= m.seq <= turn.last_seq)
+
+    @property
+    def wait(self) -> str:
+        return format_timedelta(now() - self.handoff.created_at, granularity="minute", format="short", locale="en")
+
+    @property
+    def shopper(self) -> list[str]:
+        """What is known of who is asking."""
+        email, said = self.conversation.email, self._from_the_shopper
+        orders = dict.fromkeys(number for message in said for number in MARKED_NUMBER.findall(message.text))
+        facts = [
+            f"Shopper: {email} (not verified)" if email else "Shopper: no email left",
+            f"Mentions order {', '.join(list(orders)[-3:])}" if orders else "",
+            f"On the page of {said[-1].product}" if said and said[-1].product else "",
+        ]
+        return [fact for fact in facts if fact]
+
+    @property
+    def offers_draft(self) -> bool:
+        return bool(self.handoff.turn.draft) and not (self.handoff.turn.fate or self.handoff.ended_at)
+
+    @property
+    def _from_the_shopper(self) -> list[Message]:
+        return [message for message in self.messages.values() if message.role is Role.SHOPPER]
+
+
+def case(session: Session, conversation_id: str) -> Case | None:
+    if not (handoff := latest_handoff(session, conversation_id)):
+        return None
+    conversation = session.get_one(Conversation, conversation_id, options=[joinedload(Conversation.agent)])
+    messages = transcript.messages(session, conversation_id, after=handoff.turn.first_seq - 20)
+    return Case(conversation, handoff, transcript.standing(messages))
+
+
 def queue(session: Session) -> list[Summary]:
-    """Conversations that are with people, longest wait first."""
+    """Conversations that are with people, in the order that they should be taken."""
     query = _summaries().where(Conversation.state.in_([State.WAITING, State.HUMAN]))
-    return [Summary(*row) for row in session.execute(query.order_by(Handoff.created_at))]
+    return [Summary(*row) for row in session.execute(query.order_by(*ORDER))]
 
 
 def recent(session: Session, count: int, skip: int = 0) -> list[Summary]:
@@ -36,17 +92,19 @@ def recent(session: Session, count: int, skip: int = 0) -> list[Summary]:
     return [Summary(*row) for row in session.execute(query.limit(count).offset(skip))]
 
 
+def entries(session: Session, conversation_id: str) -> list[Message | Remark]:
+    """The messages as they now read and the team's asides, in the order that they were written."""
+    said = transcript.messages(session, conversation_id)
+    first_sent = {message.seq: message.created_at for message in said}
+    timed: list[tuple[datetime, Message | Remark]] = [(first_sent[n], m) for n, m in transcript.standing(said).items()]
+    timed += [(aside.written_at, aside) for aside in remarks.asides(session, conversation_id)]
+    return [entry for _, entry in sorted(timed, key=lambda pair: pair[0])]
+
+
 def turns_by_reply(session: Session, conversation_id: str) -> dict[int | None, Turn]:
     return {
         turn.reply_seq: turn for turn in session.scalars(select(Turn).where(Turn.conversation_id == conversation_id))
     }
-
-
-def delivery_trouble(session: Session) -> str | None:
-    """Why the latest errand to Slack did not get through, if it did not."""
-    tried = select(Outbox).where(Outbox.attempts > 0, Outbox.conversation_id.is_not(None)).order_by(Outbox.id.desc())
-    latest = session.scalars(tried.limit(1)).first()
-    return latest.error if latest and latest.status is not OutboxStatus.DONE else None
 
 
 def _summaries() -> Row:

@@ -1,108 +1,95 @@
-"""What Candor posts in Slack. Anything that a shopper, a model or a catalogue wrote goes in as plain text."""
+"""A conversation's card, and what Candor posts under it."""
 
-from dataclasses import dataclass
-from typing import Any
-
-from bot.handoff.reasons import in_words
+from bot.handoff import drafts, moves
+from bot.reports.conversations import Case
+from bot.slack import blocks
+from bot.slack.blocks import SECTION, Block, Post, clipped
 from bot.slack.text import escape
 from models.conversations import Conversation, Message, Role, State
-from models.handoffs import Handoff
+from models.people import Agent
 
-Block = dict[str, Any]
-
-SECTION = 3000
+LONGEST_QUESTION = 2 * SECTION
 TRANSCRIPT_LINES = 8
 SPEAKERS = {Role.SHOPPER: "Shopper", Role.BOT: "Bot", Role.AGENT: "Agent", Role.SYSTEM: "Note"}
-BUTTONS = {
-    State.WAITING: {"take": "Take"},
-    State.HUMAN: {"back_to_bot": "Back to bot", "close": "Close"},
-}
 
 
-@dataclass(frozen=True)
-class Post:
-    text: str
-    """What a notification shows."""
-    blocks: list[Block]
-
-
-def card(conversation: Conversation, handoff: Handoff, messages: list[Message]) -> Post:
-    turn = handoff.turn
-    why, question = in_words(handoff.reason, turn.intent), _question(handoff, messages)
-    facts = [
-        f"Risk: {turn.risk}",
-        f"Confidence: {turn.confidence or 0:.0%}" if turn.draft else "",
-        _status(conversation),
+def card(case: Case) -> Post:
+    conversation, turn = case.conversation, case.handoff.turn
+    confidence = f"Confidence: {turn.confidence or 0:.0%}" if turn.draft else ""
+    buttons = [
+        blocks.button(name, move.label, conversation.id, primary=name == "take", warning=move.warning)
+        for name, move in moves.offered(conversation).items()
     ]
-    blocks = [{"type": "header", "text": _plain(why[:150])}, *_sections(question[: 2 * SECTION]), _context(*facts)]
-
-    earlier = [message for message in messages if message.seq < turn.first_seq][-TRANSCRIPT_LINES:]
-    if earlier:
-        lines = (f"{_speaker(message)}: {_clipped(message.text, 250)}" for message in earlier)
-        blocks += [_heading("Before that"), *_sections("\n".join(lines))]
-    if turn.draft:
-        blocks += [_heading("Draft, not sent"), *_sections(_clipped(turn.draft, 1500))]
-        blocks += [
-            _context(_clipped(f"Source: {source['title']}: {source['quote']}", 500)) for source in turn.sources[:1]
-        ]
-    if buttons := BUTTONS.get(conversation.state):
-        elements = [
-            {"type": "button", "action_id": action, "text": _plain(label), "value": conversation.id}
-            | ({"style": "primary"} if action == "take" else {})
-            for action, label in buttons.items()
-        ]
-        blocks.append({"type": "actions", "elements": elements})
-    return Post(_notification(f"{why}: {question}"), blocks)
-
-
-def reminder(handoff: Handoff, messages: list[Message]) -> Post:
-    """For a conversation that is handed off again, whose card may have scrolled out of sight."""
-    why, question = in_words(handoff.reason, handoff.turn.intent), _question(handoff, messages)
-    blocks = [_context(f"Waiting for a person again: {why}"), *_sections(question[: 2 * SECTION])]
-    return Post(_notification(f"{why}: {question}"), blocks)
-
-
-def mirror(message: Message) -> Post:
-    speaker = _speaker(message)
-    return Post(
-        _notification(f"{speaker}: {message.text}"), [_context(speaker), *_sections(message.text[: 3 * SECTION])]
+    if case.handoff.taken_at and not conversation.blocked_at:
+        buttons.append(blocks.button("save_answer", "Save as answer", conversation.id))
+    return blocks.post(
+        f"{case.why}: {case.question}",
+        blocks.header(case.why),
+        *blocks.sections(clipped(case.question, LONGEST_QUESTION)),
+        blocks.context(f"Risk: {turn.risk}", confidence, _status(conversation)),
+        blocks.context(*case.shopper),
+        *_transcript(case),
+        *_draft(case),
+        *blocks.actions(*buttons),
     )
 
 
-def _question(handoff: Handoff, messages: list[Message]) -> str:
-    turn = handoff.turn
-    return "\n".join(m.text for m in messages if turn.first_seq <= m.seq <= turn.last_seq and m.role is Role.SHOPPER)
+def is_on_the_card(case: Case, message: Message) -> bool:
+    """Whether the card does a message justice, so that the thread needs no copy of it."""
+    if message.seq > case.handoff.seq:
+        return False
+    is_cut_off = message.role is Role.SHOPPER and len(case.question) > LONGEST_QUESTION
+    return message.seq < case.handoff.turn.first_seq or not (message.attachment or is_cut_off)
+
+
+def reminder(case: Case, heading: str) -> Post:
+    """For the channel, where the card may have scrolled out of sight."""
+    return blocks.post(
+        f"{heading}: {case.question}",
+        blocks.context(heading, case.why),
+        *blocks.sections(clipped(case.question, SECTION)),
+        *blocks.actions(blocks.button("take", "Take", case.conversation.id, primary=True)),
+    )
+
+
+def nudge(agent: Agent, minutes: int) -> Post:
+    who = f"<@{agent.slack_user}>" if agent.slack_user else escape(agent.name)
+    text = f"{who}, the shopper is waiting for your reply. In about {minutes} min this goes back to the queue."
+    return Post(text, [blocks.markup(text)])
+
+
+def mirror(message: Message, note: str = "") -> Post:
+    speaker = _speaker(message) + (" (edited)" if message.replaces and message.text else "")
+    text = clipped(message.text, 3 * SECTION) or "A message was deleted."
+    return blocks.post(f"{speaker}: {text}", blocks.context(speaker, note), *blocks.sections(text))
+
+
+def _transcript(case: Case) -> list[Block]:
+    earlier = [message for seq, message in case.messages.items() if seq < case.handoff.turn.first_seq]
+    lines = [f"{_speaker(message)}: {clipped(message.text, 250)}" for message in earlier[-TRANSCRIPT_LINES:]]
+    return [blocks.markup("*Before that*"), *blocks.sections("\n".join(lines))] if lines else []
+
+
+def _draft(case: Case) -> list[Block]:
+    turn = case.handoff.turn
+    if not turn.draft:
+        return []
+    labels = {"send_draft": "Send draft", "edit_draft": "Edit and send", "wrong_draft": "Draft was wrong"}
+    buttons = [blocks.button(name, label, f"{case.conversation.id} {turn.id}") for name, label in labels.items()]
+    return [
+        blocks.markup(f"*{drafts.heading(turn)}*"),
+        *blocks.sections(clipped(turn.draft, 1500)),
+        *(blocks.context(f"Source: {source['title']}: {source['quote']}") for source in turn.sources[:1]),
+        *blocks.actions(*buttons if case.offers_draft else ()),
+    ]
 
 
 def _status(conversation: Conversation) -> str:
     if conversation.agent:
         return f"Taken by {conversation.agent.name}"
-    return {State.WAITING: "Waiting for a person", State.CLOSED: "Closed"}.get(conversation.state, "Back with the bot")
+    names = {State.WAITING: "Waiting for a person", State.CLOSED: "Blocked" if conversation.blocked_at else "Closed"}
+    return names.get(conversation.state, "Back with the bot")
 
 
 def _speaker(message: Message) -> str:
     return message.agent.name if message.agent else SPEAKERS[message.role]
-
-
-def _clipped(text: str, width: int) -> str:
-    return text if len(text) <= width else text[: width - 1] + "…"
-
-
-def _notification(text: str) -> str:
-    return escape(_clipped(text, 600))
-
-
-def _plain(text: str) -> Block:
-    return {"type": "plain_text", "text": text, "emoji": False}
-
-
-def _heading(text: str) -> Block:
-    return {"type": "section", "text": {"type": "mrkdwn", "text": f"*{text}*"}}
-
-
-def _sections(text: str) -> list[Block]:
-    return [{"type": "section", "text": _plain(text[i : i + SECTION])} for i in range(0, len(text), SECTION)]
-
-
-def _context(*texts: str) -> Block:
-    return {"type": "context", "elements": [_plain("  ·  ".join(filter(None, texts)))]}

@@ -1,94 +1,145 @@
 """Carry out the outbox's Slack errands."""
 
-from slack_sdk.errors import SlackApiError
+from contextlib import suppress
+from dataclasses import dataclass
+
+from slack_sdk import WebClient
+from sqlalchemy import update
 
 from bot.database import Database
-from bot.handoff import states, transcript
-from bot.settings import Settings
-from bot.slack import cards
-from bot.slack.client import client
+from bot.handoff import files, transcript
+from bot.profile import load_profile
+from bot.reports import conversations
+from bot.reports.conversations import Case
+from bot.slack import blocks, cards, summaries, threads
+from bot.slack.posting import Poster, Refused, calling_slack
 from bot.slack.text import escape
-from models.conversations import Message
-from models.handoffs import Errand, Outbox, SlackThread
+from models.conversations import Message, Role, State
+from models.handoffs import Errand, Outbox, Thread
 
-PASSING_ERRORS = {
-    "ratelimited",
-    "rate_limited",
-    "internal_error",
-    "fatal_error",
-    "service_unavailable",
-    "request_timeout",
-}
+CARD_GONE = {"message_not_found", "thread_not_found", "cannot_reply_to_message", "cant_update_message"}
+CHANNEL_GONE = {"channel_not_found", "not_in_channel", "is_archived"}
 
 
-class DeliveryError(Exception):
-    def __init__(self, cause: str, *, permanent: bool, retry_after: float | None = None) -> None:
-        super().__init__(cause)
-        self.permanent, self.retry_after = permanent, retry_after
+@dataclass(frozen=True)
+class Delivery:
+    db: Database
+    client: WebClient
+    channel: str
+    errand: Outbox
 
+    def carry_out(self) -> bool:
+        """False if nothing was posted, so that it says nothing of Slack's health."""
+        errand = self.errand
+        if errand.errand in (Errand.HINT, Errand.TICK):
+            with suppress(Refused), calling_slack():  # A courtesy: its agent or message may be gone.
+                self._courtesy()
+            return False
+        if errand.conversation_id is None:
+            self._poster.post(str(errand.id), self._for_the_channel(), self.channel)
+            return True
+        with self.db.read() as session:
+            case = conversations.case(session, errand.conversation_id)
+            thread = threads.current(session, errand.conversation_id)
+        if case is None or (case.handoff.is_held and thread is None):
+            return False
+        if thread is None or not self._in_thread(case, thread):
+            self._in_new_thread(case)
+        return True
 
-class Courier:
-    def __init__(self, db: Database, settings: Settings) -> None:
-        self._db, self._client, self._channel = db, client(settings), settings.slack_channel or ""
+    @property
+    def _poster(self) -> Poster:
+        return Poster(self.client, self.errand)
 
-    def deliver(self, errand: Outbox) -> None:
-        assert errand.conversation_id
+    def _in_thread(self, case: Case, thread: Thread) -> bool:
+        """False if the thread is no longer of use."""
+        has_moved = thread.channel != self.channel
         try:
-            self._deliver(errand, errand.conversation_id)
-        except SlackApiError as error:
-            status = getattr(error.response, "status_code", 500)
-            cause = error.response.get("error") or f"HTTP {status}"
-            headers = {name.lower(): value for name, value in getattr(error.response, "headers", {}).items()}
-            raise DeliveryError(
-                f"Slack answered {cause}",
-                permanent=status == 200 and cause not in PASSING_ERRORS,
-                retry_after=float(headers.get("retry-after", 0)),
-            ) from error
-        except OSError as error:
-            raise DeliveryError(f"Slack could not be reached: {error}", permanent=False) from error
+            # A new handoff belongs in today's channel. One that is under way stays where its agent is.
+            if not (has_moved and self.errand.payload.get("announce")):
+                self._update(case, thread)
+                return True
+        except Refused as refusal:
+            if refusal.code not in CARD_GONE and not (has_moved and refusal.code in CHANNEL_GONE):
+                raise
+        with self.db.write() as session:
+            threads.lose(session, thread)
+        return False
 
-    def _deliver(self, errand: Outbox, conversation_id: str) -> None:
-        with self._db.read() as session:
-            thread = session.get(SlackThread, conversation_id)
-            handoff = states.latest_handoff(session, conversation_id)
-            assert handoff
-            messages = transcript.messages(session, conversation_id, after=handoff.turn.first_seq - 20)
-            card = cards.card(transcript.find(session, conversation_id), handoff, messages)
-            message = session.get(Message, (conversation_id, errand.payload.get("seq", 0)))
-
-        if thread is None:  # Also when Slack was set up, or mended, after the handoff.
-            thread = self._open_thread(conversation_id, card)
-        elif errand.errand is Errand.CARD:
-            self._client.chat_update(channel=thread.channel, ts=thread.ts, text=card.text, blocks=card.blocks)
-            if errand.payload.get("announce"):
-                self._post(thread.channel, cards.reminder(handoff, messages), thread.ts, broadcast=True)
-        if message:
-            self._post(thread.channel, cards.mirror(message), thread.ts)
-        if errand.errand is Errand.HINT:
-            self._client.chat_postEphemeral(
-                channel=thread.channel,
-                thread_ts=thread.ts,
-                user=errand.payload["user"],
-                text=escape(errand.payload["text"]),
-            )
-
-    def _open_thread(self, conversation_id: str, card: cards.Post) -> SlackThread:
-        channel, ts = self._post(self._channel, card)
-        thread = SlackThread(conversation_id=conversation_id, channel=channel, ts=ts)
-        with self._db.write() as session:
+    def _in_new_thread(self, case: Case) -> None:
+        """Also when Slack was set up, or mended, after the handoff."""
+        channel, ts = self._poster.post(f"card {self.errand.id}", cards.card(case), self.channel)
+        thread = Thread(conversation_id=case.conversation.id, channel=channel, ts=ts, opened_by=self.errand.id)
+        with self.db.write() as session:
             session.add(thread)
-        return thread
+        if self.errand.errand is Errand.ANNOUNCE:
+            self._poster.post(str(self.errand.id), _announcement(self.errand), thread)
+        self._catch_up(case, thread)
 
-    def _post(
-        self, channel: str, post: cards.Post, thread_ts: str | None = None, *, broadcast: bool = False
-    ) -> tuple[str, str]:
-        posted = self._client.chat_postMessage(
-            channel=channel,
-            thread_ts=thread_ts,
-            reply_broadcast=broadcast or None,
-            text=post.text,
-            blocks=post.blocks,
-            unfurl_links=False,
-            unfurl_media=False,
-        )
-        return posted.get("channel", channel), posted.get("ts", "")
+    def _update(self, case: Case, thread: Thread) -> None:
+        errand, conversation = self.errand, case.conversation
+        key, is_waiting = str(errand.id), conversation.state is State.WAITING and not case.handoff.is_held
+        if errand.errand is Errand.CARD:
+            card = cards.card(case)
+            with calling_slack():
+                self.client.chat_update(channel=thread.channel, ts=thread.ts, text=card.text, blocks=card.blocks)
+            # A first card needs no reminder, even if its errand is tried again after opening the thread.
+            if errand.payload.get("announce") and is_waiting and thread.opened_by != errand.id:
+                self._poster.post(key, cards.reminder(case, "Waiting for a person again"), thread, broadcast=True)
+        elif errand.errand is Errand.ANNOUNCE:
+            self._poster.post(key, _announcement(errand), thread)
+        elif errand.errand is Errand.NUDGE and is_waiting and not errand.payload["agent"]:
+            self._poster.post(key, cards.reminder(case, f"Still waiting, after {case.wait}"), thread, broadcast=True)
+        elif errand.errand is Errand.NUDGE and conversation.agent and conversation.owed_since:
+            with self.db.read() as session:
+                profile = load_profile(session)
+            minutes = max(profile.requeue_minutes - profile.nudge_minutes, 1)
+            self._poster.post(key, cards.nudge(conversation.agent, minutes), thread)
+        self._catch_up(case, thread)
+
+    def _catch_up(self, case: Case, thread: Thread) -> None:
+        """Copy whatever the thread lacks, so that a failed errand leaves no gap."""
+        until = max(self.errand.payload.get("seq", 0), case.handoff.seq)
+        with self.db.read() as session:
+            missing = transcript.messages(session, case.conversation.id, after=thread.seq, until=until)
+        for message in missing:
+            if message.role is Role.SYSTEM or message.thread_id == thread.id or cards.is_on_the_card(case, message):
+                continue
+            self._copy(message, thread)
+            with self.db.write() as session:
+                session.execute(update(Thread).where(Thread.id == thread.id).values(seq=message.seq))
+            thread.seq = message.seq
+
+    def _copy(self, message: Message, thread: Thread) -> None:
+        with self.db.read() as session:
+            file = message.attachment and files.find(session, message.conversation_id, message.attachment["id"])
+        if file:
+            sender = escape(message.agent.name) if message.agent else "The shopper"
+            with suppress(Refused):  # The workspace may be full, or forbid uploads.
+                self._poster.upload(file, f"{sender} sent a file.", thread)
+                return
+        note = "Slack refused this file; it is in the inbox" if file else ""
+        self._poster.post(f"message {message.seq}", cards.mirror(message, note), thread)
+
+    def _for_the_channel(self) -> blocks.Post:
+        if self.errand.errand is Errand.ANNOUNCE:
+            return _announcement(self.errand)
+        with self.db.read() as session:
+            return summaries.backlog(session)
+
+    def _courtesy(self) -> None:
+        payload = self.errand.payload
+        with self.db.read() as session:
+            thread = threads.current(session, self.errand.conversation_id or "")
+        if self.errand.errand is Errand.TICK:
+            self.client.reactions_add(channel=payload["channel"], timestamp=payload["ts"], name="white_check_mark")
+        elif thread and not payload.get("in_channel"):
+            text = escape(payload["text"])
+            self.client.chat_postEphemeral(channel=thread.channel, thread_ts=thread.ts, user=payload["user"], text=text)
+        else:
+            text = escape(payload["text"]) + (f" <{threads.link(thread)}|Open the thread>" if thread else "")
+            self.client.chat_postEphemeral(channel=self.channel, user=payload["user"], text=text)
+
+
+def _announcement(errand: Outbox) -> blocks.Post:
+    return blocks.post(errand.payload["text"], *blocks.sections(errand.payload["text"]))

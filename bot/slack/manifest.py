@@ -1,13 +1,27 @@
 from typing import Any
 
+SCOPES = (
+    *("chat:write", "commands", "reactions:write", "users:read", "files:read", "files:write"),
+    *("channels:history", "channels:read", "groups:history", "groups:read"),
+)
+
 
 def manifest(public_url: str | None) -> dict[str, Any]:
     """The Slack app that Candor needs: over HTTP to `public_url` or, without one, in Socket Mode."""
-    address = {"request_url": f"{public_url.rstrip('/')}/slack/events"} if public_url else {}
+    url = f"{public_url.rstrip('/')}/slack/events" if public_url else None
+    address = {"request_url": url} if url else {}
+    command = {
+        "command": "/candor",
+        "description": "The queue and today's figures",
+        "usage_hint": "next, pause, resume",
+    }
     return {
         "display_information": {"name": "Candor", "description": "Hands shoppers' conversations to your team"},
-        "features": {"bot_user": {"display_name": "Candor"}},
-        "oauth_config": {"scopes": {"bot": ["chat:write", "channels:history", "groups:history", "users:read"]}},
+        "features": {
+            "bot_user": {"display_name": "Candor"},
+            "slash_commands": [command | ({"url": url} if url else {})],
+        },
+        "oauth_config": {"scopes": {"bot": list(SCOPES)}},
         "settings": {
             "event_subscriptions": {"bot_events": ["message.channels", "message.groups"]} | address,
             "interactivity": {"is_enabled": True} | address,

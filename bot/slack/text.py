@@ -2,7 +2,15 @@
 
 import re
 
+import emoji
+
 REFERENCE = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
+CODE = re.compile(r"```\n?(.+?)\n?```|`([^`\n]+)`", re.S)
+STYLE = re.compile(r"(?<![\w*~])([*_~])(?=\S)(.+?)(?<=\S)\1(?![^\W_])")
+EMOJI = re.compile(r"(:[\w+-]+:)(?::skin-tone-([2-6]):)?")
+LIGHTEST_SKIN = 0x1F3FB
+LITERAL = "\ue000"
+"""Stands in for a link or a piece of code, in which nothing is markup."""
 ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;"}
 
 
@@ -11,28 +19,49 @@ def escape(text: str) -> str:
     return "".join(ESCAPES.get(character, character) for character in text)
 
 
-def is_aside(text: str) -> bool:
-    """Whether an agent's line is meant for colleagues: it starts with // or mentions someone."""
-    return text.lstrip().startswith("//") or bool(re.search(r"<(@|!(here|channel|everyone|subteam))", text))
-
-
-def without_aside(text: str) -> str:
-    """The lines before the first that starts with //."""
-    return re.split(r"\n[ \t]*//", text)[0]
+def mentions_someone(text: str) -> bool:
+    return bool(re.search(r"<(@|!(here|channel|everyone|subteam))", text))
 
 
 def readable(text: str) -> str:
     """What an agent typed, without the markup that Slack wraps around it."""
-    text = REFERENCE.sub(_reference, text)
+    literals = []
+
+    def set_aside(match: re.Match[str]) -> str:
+        literals.append(REFERENCE.sub(_reference, match[1] or match[2] if match[0][0] == "`" else match[0]))
+        return LITERAL
+
+    text = re.sub(f"{CODE.pattern}|{REFERENCE.pattern}", set_aside, text.replace(LITERAL, ""), flags=re.S)
+    text = _unstyled(EMOJI.sub(_emoji, text))
+    text = re.sub(f"{LITERAL}(\u0336?)", lambda match: _struck(literals.pop(0)) if match[1] else literals.pop(0), text)
     for character, entity in reversed(ESCAPES.items()):
         text = text.replace(entity, character)
     return text
+
+
+def _unstyled(text: str) -> str:
+    # "~$50~ $40" would mislead without its line.
+    return STYLE.sub(lambda match: _struck(_unstyled(match[2])) if match[1] == "~" else _unstyled(match[2]), text)
+
+
+def _struck(text: str) -> str:
+    return re.sub(r"&\w+;|.", "\\g<0>\u0336", text)
+
+
+def _emoji(match: re.Match[str]) -> str:
+    name = re.sub(r"^:flag-(\w\w):$", lambda flag: "".join(chr(0x1F185 + ord(c)) for c in flag[1]), match[1])
+    shown = emoji.emojize(name.replace("-", "_") if name != ":-1:" else name, language="alias")
+    if shown.isascii():  # A workspace's own, or a time of day.
+        return match[0]
+    return shown.removesuffix("\ufe0f") + chr(LIGHTEST_SKIN + int(match[2]) - 2) if match[2] else shown
 
 
 def _reference(match: re.Match[str]) -> str:
     target, label = match[1], match[2]
     if target.startswith("#"):
         return f"#{label or 'channel'}"
+    if target.startswith("@"):
+        return f"@{label or 'colleague'}"
     address = re.sub("^(mailto|tel):", "", target)
     if not label or target.startswith("!"):
         return label or address

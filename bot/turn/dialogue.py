@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.handoff.reasons import Reason
 from bot.knowledge import recommending
 from bot.knowledge.questions import ASKS, Question
-from bot.language import fold, is_pleasantry, terms, words
+from bot.language import CLOSING, fold, is_pleasantry, terms, words
 from bot.risk.classifier import Tag
 from bot.risk.intents import OFF_TOPIC, RECOMMENDATION, SMALL_TALK
 from bot.turn import answering, cards, wording
@@ -15,7 +15,6 @@ from bot.turn.shop import Shop
 from models.conversations import Decision
 
 ABOUT_A_PRODUCT = {"product", "price", "stock", "sizing"}
-CLOSING = re.compile(r"thank|thx|\bty\b|cheers|bye|great|perfect|appreciate|helpful")
 DROPPING = re.compile(r"\b(never ?mind|forget (about )?(it|that)|no thanks|doesn.?t matter|not now|leave it)\b|^no\W*$")
 ORDINALS = {"first": 0, "1st": 0, "second": 1, "2nd": 1, "third": 2, "3rd": 2, "fourth": 3, "last": -1}
 PICK = re.compile(rf"(?:\bthe |^)({'|'.join(ORDINALS)})(?: one\b|(?=\W*$))", re.I)

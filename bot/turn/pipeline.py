@@ -7,7 +7,7 @@ from bot.handoff.reasons import Reason
 from bot.knowledge import notices
 from bot.knowledge.questions import ASKS, Question, Said
 from bot.knowledge.sources import Kind, Source
-from bot.language import fold
+from bot.language import fold, is_thanks
 from bot.risk import context
 from bot.risk.classifier import Tag
 from bot.risk.house import HouseRules
@@ -28,8 +28,11 @@ FIXED_REPLY_FROM = 0.55
 def respond(inquiry: Inquiry, shop: Shop) -> Reply:
     """The reply to a message. Whatever goes wrong on the way, the reply is a handoff and never an error."""
     try:
+        if inquiry.has_file and not inquiry.message:
+            return _finished(Reply(Decision.ESCALATE, Reason.ATTACHMENT, ""), inquiry)
         language = language_of(inquiry.message, shop.knowledge.index().speller)
-        return _in_english(inquiry, shop) if language == ENGLISH else _in_another_language(inquiry, language, shop)
+        reply = _in_english(inquiry, shop) if language == ENGLISH else _in_another_language(inquiry, language, shop)
+        return _held_back(reply, inquiry, shop)
     except Exception:
         log.exception("A turn failed")
         return failed(inquiry)
@@ -51,6 +54,22 @@ def resumed(message: str, page: str | None, history: tuple[Said, ...], shop: Sho
 
 def failed(inquiry: Inquiry) -> Reply:
     return _finished(Reply(Decision.ESCALATE, Reason.TURN_FAILED, ""), inquiry)
+
+
+def _held_back(reply: Reply, inquiry: Inquiry, shop: Shop) -> Reply:
+    """A handoff in place of the reply, where a person must see the message whatever the bot makes of it."""
+    if reply.decision is Decision.ESCALATE:
+        return reply
+    if inquiry.has_file:
+        reason = Reason.ATTACHMENT
+    elif inquiry.memory.answers_an_agent and not is_thanks(inquiry.message):
+        reason = Reason.RETURNED
+    elif shop.profile().is_paused:
+        reason = Reason.PAUSED
+    else:
+        return reply
+    unsent = Reply(Decision.ESCALATE, reason, "", reply.tag, reply.attempt, product=reply.product, drafts=reply.drafts)
+    return _finished(unsent, inquiry)
 
 
 def _in_english(inquiry: Inquiry, shop: Shop, known: Tag | None = None) -> Reply:

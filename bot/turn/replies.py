@@ -31,6 +31,8 @@ class Memory(BaseModel):
     failed_lookups: int = 0
     offered: tuple[str, ...] = ()
     """The handles of the products in the last reply's buttons or cards, for "the second one"."""
+    answers_an_agent: bool = False
+    """The conversation fell idle in an agent's hands, so the next message is meant for a person."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,7 @@ class Inquiry:
     """A person has been asked for already."""
     translated: bool = False
     """A model wrote `message`, so it must never be quoted back."""
+    has_file: bool = False
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,8 @@ from datetime import timedelta
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from bot.handoff import states, transcript
+from bot.handoff import expecting, outages, states, transcript
+from bot.handoff.reasons import Reason
 from bot.knowledge.questions import Said
 from bot.loop import Loop
 from bot.turn import keeping, pipeline
@@ -19,6 +20,7 @@ from bot.turn.replies import Inquiry, Memory, Reply
 from bot.turn.shop import Shop
 from models.base import now
 from models.conversations import Conversation, Decision, Role, State, Turn, TurnStatus
+from models.handoffs import Service
 
 log = logging.getLogger(__name__)
 
@@ -95,16 +97,17 @@ def _inquiry(session: Session, turn: Turn) -> Inquiry:
     messages = transcript.messages(session, conversation.id, after=turn.first_seq - REMEMBERED, until=turn.last_seq)
     new = [message for message in messages if message.seq >= turn.first_seq and message.role is Role.SHOPPER]
     history, page = [], None
-    for message in messages:
+    for message in transcript.standing(messages).values():
         if message.seq < turn.first_seq and message.role is not Role.SYSTEM:
             page = message.product if message.role is Role.SHOPPER else page
             history.append(Said(message.role is Role.SHOPPER, message.text, page))
     return Inquiry(
-        message="\n".join(message.text for message in new),
+        message="\n".join(message.text for message in new if not message.attachment),
         page=new[-1].product,
         history=tuple(history),
         memory=Memory.model_validate(conversation.memory),
         waiting=conversation.state is State.WAITING,
+        has_file=any(message.attachment for message in new),
     )
 
 
@@ -120,10 +123,18 @@ def _commit(session: Session, claimed: Turn, reply: Reply, shop: Shop) -> None:
     session.add_all(keeping.as_row(draft, shop, conversation.id, turn.id) for draft in reply.drafts)
     if reply.decision is Decision.ESCALATE:
         states.hand_off(session, conversation, turn, reply.reason)
+    if reply.reason is Reason.MODEL_FAILED:
+        outages.note(session, Service.MODEL, f"{shop.model.name} gave no usable reply; the server's log says why")
+    elif reply.drafts:
+        outages.note(session, Service.MODEL, None)
 
 
 def _record(session: Session, conversation: Conversation, turn: Turn, reply: Reply, model: str) -> None:
-    message = transcript.append(session, conversation, Role.BOT, reply.text, extras=reply.extras())
+    text, extras = reply.text, reply.extras()
+    is_handing_off = reply.decision is Decision.ESCALATE and conversation.state is State.BOT
+    if is_handing_off and (warning := expecting.warning(session, conversation)):
+        text, extras = f"{text}\n\n{warning}", extras | {"asks_for_email": not conversation.email}
+    message = transcript.append(session, conversation, Role.BOT, text, extras=extras)
     conversation.memory = reply.memory.model_dump()
     turn.status, turn.finished_at, turn.reply_seq, turn.model = TurnStatus.DONE, now(), message.seq, model
     turn.decision, turn.reasons = reply.decision, [reply.reason]

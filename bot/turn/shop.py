@@ -4,6 +4,7 @@ from bot import runtime
 from bot.database import Database
 from bot.knowledge.search import Knowledge
 from bot.llm.model import Model
+from bot.profile import Profile, load_profile
 from bot.risk.classifier import classifier
 from bot.risk.house import HouseRules, load_house_rules
 from bot.settings import LOCAL_MODEL, Settings
@@ -30,6 +31,10 @@ class Shop:
     def house_rules(self) -> HouseRules:
         with self.db.read() as session:
             return load_house_rules(session)
+
+    def profile(self) -> Profile:
+        with self.db.read() as session:
+            return load_profile(session)
 
     def rule(self) -> Rule:
         with self.db.read() as session:

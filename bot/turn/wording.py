@@ -31,6 +31,9 @@ _WHY = {
     Reason.STILL_UNCLEAR: "Sorry, I still haven't understood.",
     Reason.ORDER_DETAILS: "I can't look up an order without its number and email.",
     Reason.ORDER_NOT_FOUND: "I still can't find that order.",
+    Reason.PAUSED: "Thanks for your message.",
+    Reason.ATTACHMENT: "Thanks. I can't look at files myself.",
+    Reason.RETURNED: "Welcome back.",
 }
 _WHY_RISKY = {
     "human": "Of course.",

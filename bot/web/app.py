@@ -19,6 +19,7 @@ from bot.slack.socket_mode import listening
 from bot.turn.runner import Runner
 from bot.turn.shop import Shop
 from bot.web import admin, chat, check, slack, storefront
+from bot.web.pages import render
 from bot.web.site import Site, ThisSite
 from bot.web.streams import Streams
 from bot.worker.app import Worker
@@ -52,6 +53,7 @@ def create_app(db: Database, settings: Settings) -> FastAPI:
     app.exception_handler(RequestValidationError)(_malformed)
     app.get("/healthz")(healthz)
     app.get("/widget.js", include_in_schema=False)(widget)
+    app.get("/chat", include_in_schema=False)(chat_page)
     app.include_router(chat.router)
     app.include_router(check.router)
     app.include_router(slack.router(settings, bolt))
@@ -72,10 +74,15 @@ def widget() -> Response:
     return FileResponse(HERE / "widget" / "loader.js", headers={"Cache-Control": "max-age=300"})
 
 
+def chat_page(site: ThisSite) -> Response:
+    """Where a mail's link leads. The token is in the fragment, which no server or proxy ever logs."""
+    return render("chat.html", shop=site.shop.profile().name)
+
+
 def _refused(request: Request, error: CandorError) -> Response:
     if request.url.path.startswith("/admin"):
-        return admin.refusal(request, 422, str(error))
-    return JSONResponse({"detail": str(error)}, 422)
+        return admin.refusal(request, error.status, str(error))
+    return JSONResponse({"detail": str(error)}, error.status)
 
 
 def _malformed(request: Request, error: RequestValidationError) -> Response:

@@ -1,19 +1,18 @@
 """The API that the widget speaks."""
 
-import hmac
 import json
 from collections.abc import AsyncIterator
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Header, HTTPException, Query
+from fastapi import APIRouter, Depends, Header, HTTPException, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel, Field
 
-from bot.handoff import incoming, transcript
-from bot.handoff.tokens import hashed
+from bot.handoff import files, incoming, transcript, visitors
 from bot.profile import load_profile
+from bot.web.pages import download
 from bot.web.site import Site, ThisSite
 from models.conversations import Message
 
@@ -22,13 +21,22 @@ router = APIRouter(prefix="/v1")
 KEEP_ALIVE = 15
 LARGEST_SEQ = 2**31 - 1
 After = Annotated[int, Query(ge=0, le=LARGEST_SEQ, description="Return only messages with a greater seq.")]
+CLIENT_ID = r"^[!-~]{1,100}$"
 
 
 class NewMessage(BaseModel):
     text: str
-    client_id: str = Field(pattern=r"^[!-~]{1,100}$", description="Any unique id. Sent again, it stores nothing.")
+    client_id: str = Field(pattern=CLIENT_ID, description="Any unique id. Sent again, it stores nothing.")
     product: str | None = Field(None, pattern=r"^[^\x00]*$", max_length=255, description="The product page's handle.")
     pressed: bool = Field(False, description="It came from a button, so the bot need not wait for more.")
+
+
+class Contact(BaseModel):
+    email: str = Field(max_length=300)
+
+
+class Seen(BaseModel):
+    seq: int = Field(ge=0, le=LARGEST_SEQ)
 
 
 def _own_conversation(
@@ -37,12 +45,8 @@ def _own_conversation(
     bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
 ) -> str:
     with site.db.read() as session:
-        try:
-            expected = transcript.find(session, conversation_id).token_hash
-        except transcript.NoSuchConversation:
-            expected = ""
-    # One refusal for a wrong token and a wrong id, so that it reveals neither.
-    if not bearer or not hmac.compare_digest(expected, hashed(bearer.credentials)):
+        is_theirs = bearer and transcript.opens(session, conversation_id, bearer.credentials)
+    if not is_theirs:  # One refusal for a wrong token and a wrong id, so that it reveals neither.
         raise HTTPException(401, "This token does not open this conversation.", {"WWW-Authenticate": "Bearer"})
     return conversation_id
 
@@ -57,9 +61,10 @@ def widget_settings(site: ThisSite) -> dict[str, Any]:
 
 
 @router.post("/conversations", status_code=201)
-def start_conversation(site: ThisSite) -> dict[str, str]:
+def start_conversation(request: Request, site: ThisSite) -> dict[str, str]:
     with site.db.write() as session:
-        conversation_id, token = transcript.start(session)
+        visitor = visitors.visitor_at(session, request.client.host if request.client else "")
+        conversation_id, token = transcript.start(session, visitor)
     return {"id": conversation_id, "token": token}
 
 
@@ -71,6 +76,43 @@ def send_message(own: Own, message: NewMessage, site: ThisSite) -> dict[str, int
             session, conversation, message.text, message.client_id, message.product, pressed=message.pressed
         )
     return {"seq": stored.seq}
+
+
+@router.post("/conversations/{conversation_id}/attachments", status_code=202, max_body_size=files.LARGEST_FILE + 1)
+async def send_file(
+    own: Own,
+    request: Request,
+    site: ThisSite,
+    client_id: Annotated[str, Query(pattern=CLIENT_ID)],
+    name: Annotated[str, Query(max_length=255)] = "",
+) -> dict[str, int]:
+    """The body is the file itself: a photo or a PDF."""
+
+    def store(data: bytes) -> int:
+        file = files.checked(name, data)
+        with site.db.write() as session:
+            return incoming.file_from_shopper(session, transcript.find(session, own, lock=True), file, client_id).seq
+
+    return {"seq": await run_in_threadpool(store, await request.body())}
+
+
+@router.get("/conversations/{conversation_id}/attachments/{attachment_id}")
+def read_file(own: Own, attachment_id: str, site: ThisSite) -> Response:
+    with site.db.read() as session:
+        return download(files.find(session, own, attachment_id))
+
+
+@router.post("/conversations/{conversation_id}/email", status_code=204)
+def leave_email(own: Own, contact: Contact, site: ThisSite) -> None:
+    with site.db.write() as session:
+        incoming.leave_address(session, transcript.find(session, own, lock=True), contact.email)
+
+
+@router.post("/conversations/{conversation_id}/seen", status_code=204)
+def mark_seen(own: Own, seen: Seen, site: ThisSite) -> None:
+    """An agent's reply that is not reported as seen is mailed."""
+    with site.db.write() as session:
+        transcript.mark_seen(transcript.find(session, own, lock=True), seen.seq)
 
 
 @router.get("/conversations/{conversation_id}/messages")
@@ -101,9 +143,12 @@ def _since(site: Site, conversation_id: str, after: int) -> dict[str, Any]:
         conversation = transcript.find(session, conversation_id)
         # Up to the last message that this state knows of, so that the two always belong together.
         messages = transcript.messages(session, conversation_id, after, until=conversation.last_seq)
-    return {"state": conversation.state, "messages": [_for_shopper(message) for message in messages]}
+    latest = {message.replaces or message.seq: message for message in messages}.values()
+    return {"state": conversation.state, "messages": [_for_shopper(each, each in latest) for each in messages]}
 
 
-def _for_shopper(message: Message) -> dict[str, Any]:
+def _for_shopper(message: Message, is_latest: bool) -> dict[str, Any]:
+    """What an agent has taken back is never sent again."""
     who = {"name": message.agent.name} if message.agent else {"client_id": message.client_id}
-    return {"seq": message.seq, "role": message.role, "text": message.text, **who, **message.extras}
+    content = {"text": message.text, **message.extras} if is_latest else {"text": ""}
+    return {"seq": message.seq, "role": message.role, "replaces": message.replaces, **who, **content}

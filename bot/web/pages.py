@@ -3,8 +3,10 @@
 from datetime import datetime
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from babel.dates import format_timedelta
+from fastapi import HTTPException, Response
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
@@ -13,9 +15,12 @@ from bot.knowledge.fields import money
 from bot.risk import intents
 from bot.signals.names import SIGNALS
 from models.base import now
+from models.conversations import Attachment
 
 HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; frame-ancestors 'none'; form-action 'self'; base-uri 'none'",
+    "Content-Security-Policy": (
+        "default-src 'self'; img-src 'self' blob:; frame-ancestors 'none'; form-action 'self'; base-uri 'none'"
+    ),
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
@@ -39,3 +44,12 @@ _templates.globals.update(meanings=SIGNALS)
 
 def render(template: str, status: int = 200, **values: Any) -> HTMLResponse:
     return HTMLResponse(_templates.get_template(template).render(values), status, HEADERS)
+
+
+def download(file: Attachment | None) -> Response:
+    """A PDF can hold script, so it is never opened on this origin."""
+    if file is None:
+        raise HTTPException(404, "This conversation has no such file.")
+    manner = "inline" if file.media_type.startswith("image/") else "attachment"
+    headers = HEADERS | {"Content-Disposition": f"{manner}; filename*=UTF-8''{quote(file.name)}"}
+    return Response(file.data, media_type=file.media_type, headers=headers)

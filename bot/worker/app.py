@@ -4,6 +4,7 @@ import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from uuid import uuid4
 
 from celery import Celery
@@ -12,6 +13,7 @@ from celery.concurrency.thread import TaskPool
 from bot.database import Database
 from bot.loop import Loop
 from bot.settings import EMBEDDED_BROKER, Settings
+from bot.worker import sweeps
 from bot.worker.errands import Errands
 
 THREADS = 4
@@ -53,7 +55,8 @@ class Worker:
             self._errands.drain()
 
         self._drain = self._celery.task(drain, name="candor.drain", shared=False)
-        self._doorbell = Loop("doorbell", self._ring, every=1.0)
+        self._doorbell = Loop("doorbell", self._ring, every=0.25)
+        self._sweeper = Loop("sweep", partial(sweeps.sweep, db, settings), every=sweeps.EVERY)
         db.after_write(self._doorbell.wake)
 
     @contextmanager
@@ -66,12 +69,12 @@ class Worker:
                 threading.Thread(target=consumer.start, name="worker", daemon=True).start()
                 ready.wait(30)
                 running.callback(consumer.stop)
-            with self._doorbell:
+            with self._doorbell, self._sweeper:
                 yield
 
     def run(self) -> None:
         """Be a worker process until told to stop."""
-        with self._doorbell:
+        with self._doorbell, self._sweeper:
             self._celery.Worker(**self._options(), quiet=True, redirect_stdouts=False).start()
 
     def _options(self) -> dict[str, object]:

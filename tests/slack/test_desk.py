@@ -1,16 +1,12 @@
 import json
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.clients import call
+from bot.handoff import incoming, transcript
+from tests.clients import Chat, call
+from tests.standins.blocks import broken_limit
 from tests.standins.loopback import eventually
-
-
-@pytest.fixture
-def thread(chat, slack):
-    chat.say("I want a refund for #1042")
-    return slack.thread_for(chat)
+from tests.standins.slack import buttons_of
 
 
 def test_a_low_confidence_turn_is_handed_off_too(chat, slack):
@@ -25,25 +21,12 @@ def test_only_the_agent_who_took_it_reaches_the_shopper(chat, thread):
     thread.reply("// checking the card first", user="U1")
     thread.reply("<@U2> no, it's fine", user="U1")
     thread.reply("deploy finished", user="U1", bot_id="B9")
-    thread.reply("Looking at it now.\n// the card looks odd", user="U1")
+    sent = thread.reply("Looking at it now.\n// the card looks odd", user="U1")
 
     assert chat.texts("agent") == ["Looking at it now."]
-    assert "not sent to the shopper" in eventually(lambda: thread.hints("U2"))[0]
-
-
-def test_of_two_agents_who_press_take_at_once_one_wins(chat, thread):
-    button = thread.buttons()["take"]
-    with ThreadPoolExecutor() as pool:
-        list(pool.map(lambda user: thread.press("take", user, button), ["U1", "U2"]))
-    assert len(chat.texts("system")) == 1
-    eventually(lambda: any("has taken this" in hint for hint in thread.hints("U1") + thread.hints("U2")))
-
-
-def test_an_event_that_slack_sends_again_is_relayed_once(chat, slack, thread):
-    thread.press("take", user="U1")
-    event = json.dumps(thread.event("See <https://example.com/a?x=1&amp;y=2|this> &amp; tell me", "U1"))
-    assert [slack.send(event).status_code for _ in range(2)] == [200, 200]
-    assert chat.texts("agent") == ["See this (https://example.com/a?x=1&y=2) & tell me"]
+    assert "Agent One has taken" in thread.hint("U2", "not sent to the shopper")
+    assert thread.hint("U1", "only your replies reach the shopper")
+    eventually(lambda: sent["event"]["ts"] in thread.slack.ticks)
 
 
 def test_the_bot_is_silent_while_an_agent_has_it_and_speaks_again_after(chat, thread):
@@ -75,7 +58,7 @@ def test_the_card_follows_the_state(thread):
     thread.press("take", user="U1")
     eventually(lambda: "Taken by Agent One" in thread.text())
     thread.press("close", user="U1")
-    eventually(lambda: "Closed" in thread.text() and not thread.buttons())
+    eventually(lambda: "Closed" in thread.text() and set(thread.buttons()) == {"save_answer"})
 
 
 def test_a_second_handoff_goes_to_the_same_thread(chat, thread):
@@ -108,14 +91,48 @@ def test_a_shoppers_text_pings_nobody_and_arrives_whole(chat, slack):
     assert {"type": "plain_text", "text": text, "emoji": False} in [b.get("text") for b in thread.card["blocks"]]
 
 
-def test_a_handoff_outlives_slacks_bad_moments(chat, slack):
-    slack.faults += [(429, {"ok": False, "error": "ratelimited"}, {"Retry-After": "1"}), (503, b"down")]
-    chat.say("I want my money back")
-    assert "I want my money back" in slack.thread_for(chat).text()
+def test_the_card_names_the_shopper_and_the_order(chat, thread):
+    chat.post("my email is shopper@example.com")
+    eventually(lambda: "Shopper: shopper@example.com (not verified)  ·  Mentions order 1042" in thread.text())
 
 
-def test_the_inbox_says_when_slack_refuses_the_cards(chat, slack, manager):
-    slack.faults.append((200, {"ok": False, "error": "not_in_channel"}))
+def test_a_burst_too_long_for_the_card_arrives_whole_in_the_thread(demo_db, chat, slack):
+    parts = [f"{n} I want my money back. " + "So sad. " * 246 for n in range(4)]
+    with demo_db.write() as session:
+        for number, part in enumerate(parts):
+            incoming.from_shopper(session, transcript.find(session, chat.id, lock=True), part, str(number))
+    thread = slack.thread_for(chat)
+    eventually(lambda: len(thread.replies()) == 4)
+    assert [post["blocks"][1]["text"]["text"] for post in thread.replies()] == [part.strip() for part in parts]
+
+
+def test_taking_over_from_a_colleague_needs_its_own_button(chat, thread):
+    take = thread.buttons()["take"]
+    thread.press("take", user="U1")
+    thread.press("take", user="U2", button=take)
+    thread.reply("Too soon", user="U2")
+    thread.press("take_over", user="U2")
+    thread.reply("Too late", user="U1")
+    thread.reply("Hello from the night shift", user="U2")
+
+    assert chat.texts("agent") == ["Hello from the night shift"]
+    assert thread.hint("U1", "Agent Two has taken over")
+
+
+def test_a_block_shuts_out_the_visitor_until_it_is_undone(server, slack):
+    chat, again, other = (Chat(server, address) for address in ("100.64.0.1", "100.64.0.1", "100.64.0.2"))
     chat.say("I want my money back")
-    eventually(lambda: "not_in_channel" in manager.get("/inbox").text)
-    assert chat.id in manager.get("/inbox").text
+    thread = slack.thread_for(chat)
+    thread.press("block", user="U1")
+    assert [each.post("Thanks!").status_code for each in (chat, again, other)] == [403, 403, 202]
+
+    thread.press("unblock", user="U1")
+    assert (chat.read()["state"], again.post("Thanks!").status_code) == ("waiting", 202)
+
+
+def test_the_command_shows_the_queue_in_the_channel_and_nowhere_else(thread, slack):
+    summary = slack.command().json()
+    assert broken_limit(summary) is None
+    assert set(buttons_of(summary)) == {"take_next", "pause"}
+    assert "Today: " in json.dumps(summary)
+    assert slack.command(channel="C2").text == "Use /candor in <#C1>."

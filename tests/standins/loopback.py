@@ -15,7 +15,10 @@ def eventually(check, seconds=20):
 
 
 class Loopback:
-    """An HTTP server on 127.0.0.1. A subclass's `handle` returns (status, body) or (status, body, headers)."""
+    """An HTTP server on 127.0.0.1. A subclass's `handle` returns (status, body) or (status, body, headers).
+
+    With None, the connection is dropped.
+    """
 
     def __enter__(self):
         standin = self
@@ -23,7 +26,9 @@ class Loopback:
         class Handler(BaseHTTPRequestHandler):
             def respond(self):
                 body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-                status, content, *headers = standin.handle(self.path, self.headers, body)
+                if not (response := standin.handle(self.path, self.headers, body)):
+                    return
+                status, content, *headers = response
                 data = content if isinstance(content, bytes) else json.dumps(content).encode()
                 with suppress(ConnectionError):  # The client may have timed out, as some tests intend.
                     self.send_response(status)
@@ -33,7 +38,7 @@ class Loopback:
                     self.end_headers()
                     self.wfile.write(data)
 
-            do_GET = do_POST = respond
+            do_GET = do_POST = do_PUT = respond
 
             def log_message(self, *_):
                 pass

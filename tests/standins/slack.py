@@ -2,46 +2,54 @@
 
 import hashlib
 import hmac
-import itertools
 import json
+import math
+import threading
 import time
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import httpx
 
+from tests.standins.blocks import broken_limit, broken_view
 from tests.standins.loopback import Loopback, eventually
 
 TOKEN, APP_TOKEN, SECRET, CHANNEL = "xoxb-test", "xapp-test", "signing-secret", "C1"
 NAMES = {"U1": "Agent One", "U2": "Agent Two"}
-BLOCK_LIMITS = {"section": 3000, "header": 150}
+SCOPES = (
+    "chat:write,commands,reactions:write,users:read,files:read,files:write,"
+    "channels:history,channels:read,groups:history,groups:read"
+)
+DROP = "drop"
+"""A fault: the post is accepted, and the connection dropped."""
+FORM = "application/x-www-form-urlencoded"
 
 
-def broken_limit(post):
-    blocks = post.get("blocks") or []
-    if not post.get("text"):
-        return "no_text"
-    if len(post["text"]) > 4000 or len(json.dumps(blocks, ensure_ascii=False)) > 13_000:
-        return "msg_blocks_too_long"
-    sizes = [(len(blocks), 50)] if blocks else []
-    for block in blocks:
-        if block["type"] in BLOCK_LIMITS:
-            sizes.append((len(block["text"]["text"]), BLOCK_LIMITS[block["type"]]))
-        elif block["type"] == "context":
-            sizes += [(len(block["elements"]), 10), *((len(each["text"]), 3000) for each in block["elements"])]
-        else:
-            sizes.append((len(block["elements"]), 25))
-            sizes += [(len(button["text"]["text"]), 75) for button in block["elements"]]
-            sizes += [(len(button["value"]), 2000) for button in block["elements"]]
-    return None if all(0 < size <= limit for size, limit in sizes) else "invalid_blocks"
+def ok(**fields):
+    return 200, {"ok": True, **fields}
+
+
+def refusal(error):
+    return 200, {"ok": False, "error": error}
+
+
+def throttled(seconds):
+    return 429, {"ok": False, "error": "ratelimited"}, {"Retry-After": str(seconds)}
 
 
 class Slack(Loopback):
     def __init__(self):
-        self.posts, self.hints, self.rejected = [], [], []
+        self.posts, self.hints, self.views, self.rejected = [], [], [], []
+        self.ticks, self.files = set(), {}
         self.faults = []
-        """Responses to give to the next posts, in place of accepting them."""
+        """For the next posts: a response to give in place of accepting one, or DROP."""
+        self.channels, self.scopes = {CHANNEL, "C2"}, SCOPES
+        """The channels that the bot is in."""
+        self.spacing = 0
+        """The least seconds between two posts."""
+        self.on_call = lambda method, call, is_done: None
+        """Called before and after each API call is carried out."""
         self.candor = self.socket_url = None
-        self._clock = itertools.count(1)
+        self._lock, self._last_ts, self._last_post = threading.Lock(), 0, 0
 
     def settings(self):
         return {
@@ -52,39 +60,121 @@ class Slack(Loopback):
         }
 
     def handle(self, path, headers, body):
-        method = urlsplit(path).path.removeprefix("/api/")
-        is_json = "json" in headers.get("Content-Type", "")
-        call = json.loads(body) if is_json else dict(parse_qsl(body.decode() or urlsplit(path).query))
-        if method == "apps.connections.open" and headers["Authorization"] == f"Bearer {APP_TOKEN}":
-            return 200, {"ok": True, "url": self.socket_url}
+        address = urlsplit(path)
+        _, kind, name = address.path.split("/")
+        if kind == "upload":
+            self.files[name]["data"] = body
+            return 200, b"OK"
+        if name == "apps.connections.open" and headers["Authorization"] == f"Bearer {APP_TOKEN}":
+            return ok(url=self.socket_url)
         if headers["Authorization"] != f"Bearer {TOKEN}":
-            return 200, {"ok": False, "error": "invalid_auth"}
-        if method == "users.info":
-            return 200, {"ok": True, "user": {"real_name": NAMES[call["user"]], "profile": {"display_name": ""}}}
-        if method == "chat.postMessage" and self.faults:
-            return self.faults.pop(0)
-        if error := "channel_not_found" if call.get("channel") != CHANNEL else broken_limit(call):
+            return refusal("invalid_auth")
+        if kind == "files":
+            return 200, self.files[name]["data"]
+        is_json = "json" in headers.get("Content-Type", "") and body
+        call = json.loads(body) if is_json else dict(parse_qsl(body.decode() or address.query))
+        if self.on_call(name, call, is_done=False) is DROP:
+            return None
+        if "channel" in call and call["channel"] not in self.channels and name != "conversations.info":
+            return refusal("not_in_channel")
+        if name.startswith("chat.") and (error := broken_limit(call)):
             self.rejected.append((error, call))
-            return 200, {"ok": False, "error": error}
-        if method == "chat.update":
-            next(post for post in self.posts if post["ts"] == call["ts"]).update(call)
-        else:
-            call["ts"] = self.next_ts()
-            {"chat.postMessage": self.posts, "chat.postEphemeral": self.hints}[method].append(call)
-        return 200, {"ok": True, "channel": CHANNEL, "ts": call["ts"]}
+            return refusal(error)
+        response = getattr(self, name.replace(".", "_"))(call)
+        self.on_call(name, call, is_done=True)
+        return response
+
+    def auth_test(self, call):
+        return *ok(user="candor", team="Test"), {"X-OAuth-Scopes": self.scopes}
+
+    def users_info(self, call):
+        return ok(user={"real_name": NAMES[call["user"]], "profile": {"display_name": ""}})
+
+    def conversations_info(self, call):
+        if not call["channel"].startswith("C"):
+            return refusal("channel_not_found")
+        return ok(channel={"name": "support", "is_member": call["channel"] in self.channels})
+
+    def conversations_history(self, call):
+        """Two to a page, so that a client that does not page is found out."""
+        where = (call["channel"], call.get("ts"))
+        found = [p for p in self.posts if (p["channel"], p.get("thread_ts")) == where and p["ts"] > call["oldest"]]
+        if call.get("include_all_metadata") not in ("1", "true"):
+            found = [post | {"metadata": None} for post in found]
+        start = int(call.get("cursor", 0))
+        more = str(start + 2) if start + 2 < len(found) else ""
+        return ok(messages=found[start : start + 2], response_metadata={"next_cursor": more})
+
+    conversations_replies = conversations_history
+
+    def chat_postMessage(self, call):
+        with self._lock:
+            if (wait := self._last_post + self.spacing - time.monotonic()) > 0:
+                return throttled(math.ceil(wait))
+            fault = self.faults.pop(0) if self.faults else None
+            if fault not in (None, DROP):
+                return fault
+            self._last_post = time.monotonic()
+        if call.get("thread_ts") and not self._post(call["thread_ts"]):
+            return refusal("thread_not_found")
+        self.posts.append(call := call | {"ts": self.next_ts()})
+        return None if fault else ok(channel=call["channel"], ts=call["ts"])
+
+    def chat_update(self, call):
+        if not (post := self._post(call["ts"])):
+            return refusal("message_not_found")
+        post.update(call)
+        return ok()
+
+    def chat_postEphemeral(self, call):
+        self.hints.append(call)
+        return ok()
+
+    def reactions_add(self, call):
+        is_new = call["timestamp"] not in self.ticks
+        self.ticks.add(call["timestamp"])
+        return ok() if is_new else refusal("already_reacted")
+
+    def views_open(self, call):
+        if error := broken_view(call["view"]):
+            self.rejected.append((error, call))
+            return refusal(error)
+        self.views.append(call["view"])
+        return ok()
+
+    def files_getUploadURLExternal(self, call):
+        file = self.file(call["filename"], None)
+        return ok(file_id=file["id"], upload_url=f"{self.url}/upload/{file['id']}")
+
+    def files_completeUploadExternal(self, call):
+        files = [{"id": file["id"], "name": self.files[file["id"]]["name"]} for file in json.loads(call["files"])]
+        post = {"channel": call["channel_id"], "thread_ts": call["thread_ts"], "text": call["initial_comment"]}
+        response = self.chat_postMessage(post | {"files": files})
+        return ok(files=files) if response and response[0] == 200 and response[1]["ok"] else response
+
+    def _post(self, ts):
+        return next((post for post in self.posts if post["ts"] == ts), None)
 
     def next_ts(self):
-        return f"1798200000.{next(self._clock):06}"
+        with self._lock:
+            self._last_ts = max(time.time(), self._last_ts + 1e-5)
+            return f"{self._last_ts:.6f}"
+
+    def file(self, name, data):
+        """Keep a file, and return it as an event would list it."""
+        file_id = f"F{self.next_ts().replace('.', '')}"
+        self.files[file_id] = {"name": name, "data": data}
+        return {"id": file_id, "name": name, "url_private": f"{self.url}/files/{file_id}"}
+
+    def cards(self, chat):
+        return [
+            post for post in self.posts if not post.get("thread_ts") and f'"value": "{chat.id}"' in json.dumps(post)
+        ]
 
     def thread_for(self, chat):
-        def card():
-            return next(
-                (post for post in self.posts if not post.get("thread_ts") and chat.id in json.dumps(post)), None
-            )
+        return Thread(self, eventually(lambda: self.cards(chat))[0])
 
-        return Thread(self, eventually(card))
-
-    def send(self, body, content_type="application/json", secret=SECRET, age=0):
+    def send(self, body, content_type="application/json", secret=SECRET, age=0, retry=0):
         stamp = str(int(time.time()) - age)
         signature = hmac.new(secret.encode(), f"v0:{stamp}:{body}".encode(), hashlib.sha256).hexdigest()
         headers = {
@@ -92,7 +182,32 @@ class Slack(Loopback):
             "X-Slack-Request-Timestamp": stamp,
             "X-Slack-Signature": f"v0={signature}",
         }
+        headers |= {"X-Slack-Retry-Num": str(retry)} if retry else {}
         return httpx.post(f"{self.candor}/slack/events", content=body, headers=headers, timeout=30, verify=False)
+
+    def interact(self, payload, **signing):
+        return self.send(urlencode({"payload": json.dumps(payload)}), FORM, **signing)
+
+    def command(self, text="", user="U1", channel=CHANNEL):
+        fields = {"command": "/candor", "text": text, "user_id": user, "channel_id": channel, "team_id": "T1"}
+        return self.send(urlencode(fields), FORM)
+
+    def submit(self, user, **fields):
+        """Fill in the modal that was opened last. A field that is left out keeps its first value."""
+        view, values = self.views[-1], {}
+        for block in (block for block in view["blocks"] if block["type"] == "input"):
+            name, element = block["block_id"], block["element"]
+            typed = fields.get(name, element.get("initial_value"))
+            state = (
+                {"selected_options": element["options"] if typed else []} if "options" in element else {"value": typed}
+            )
+            values[name] = {element["action_id"]: state}
+        submitted = view | {"state": {"values": values}}
+        return self.interact({"type": "view_submission", "team": {"id": "T1"}, "user": {"id": user}, "view": submitted})
+
+
+def buttons_of(post):
+    return {b["action_id"]: b for block in post["blocks"] if block["type"] == "actions" for b in block["elements"]}
 
 
 class Thread:
@@ -103,43 +218,57 @@ class Thread:
         return json.dumps(self.card["blocks"], ensure_ascii=False)
 
     def buttons(self):
-        return {
-            b["action_id"]: b for block in self.card["blocks"] if block["type"] == "actions" for b in block["elements"]
-        }
+        return buttons_of(self.card)
 
     def replies(self):
         return [post for post in self.slack.posts if post.get("thread_ts") == self.card["ts"]]
 
+    def lines(self):
+        return [post["text"] for post in self.replies()]
+
     def hints(self, user):
-        return [h["text"] for h in self.slack.hints if h["thread_ts"] == self.card["ts"] and h["user"] == user]
+        return [h["text"] for h in self.slack.hints if h.get("thread_ts") == self.card["ts"] and h["user"] == user]
+
+    def hint(self, user, words):
+        return eventually(lambda: next((hint for hint in self.hints(user) if words in hint), None))
 
     def click(self, button, user):
         return {
             "type": "block_actions",
             "team": {"id": "T1"},
             "user": {"id": user, "name": user.lower()},
-            "channel": {"id": CHANNEL},
-            "container": {"type": "message", "message_ts": self.card["ts"], "channel_id": CHANNEL},
+            "channel": {"id": self.card["channel"]},
+            "container": {"type": "message", "message_ts": self.card["ts"], "channel_id": self.card["channel"]},
+            "trigger_id": self.slack.next_ts(),
             "actions": [button | {"block_id": "b1", "action_ts": self.slack.next_ts()}],
         }
 
     def press(self, action_id, user, button=None, **signing):
-        payload = self.click(button or eventually(lambda: self.buttons().get(action_id)), user)
-        return self.slack.send(
-            urlencode({"payload": json.dumps(payload)}), "application/x-www-form-urlencoded", **signing
-        )
+        button = button or eventually(lambda: self.buttons().get(action_id))
+        return self.slack.interact(self.click(button, user), **signing)
 
     def event(self, text, user, **extra):
-        ts = self.slack.next_ts()
-        event = {
-            "type": "message",
-            "channel": CHANNEL,
-            "user": user,
-            "text": text,
-            "ts": ts,
-            "thread_ts": self.card["ts"],
-        }
-        return {"type": "event_callback", "team_id": "T1", "event_id": f"Ev{ts}", "event": event | extra}
+        said = {"user": user, "text": text, "ts": self.slack.next_ts(), "thread_ts": self.card["ts"]}
+        return self._envelope(said | extra)
+
+    def edit(self, original, text):
+        before = original["event"]
+        after = before | {"text": text, "edited": {"user": before["user"], "ts": self.slack.next_ts()}}
+        return self._envelope({"subtype": "message_changed", "message": after, "previous_message": before})
+
+    def deletion(self, original):
+        before = original.get("event", original)
+        return self._envelope({"subtype": "message_deleted", "deleted_ts": before["ts"], "previous_message": before})
+
+    def deliver(self, *envelopes, retry=0):
+        for envelope in envelopes:
+            assert self.slack.send(json.dumps(envelope), retry=retry).status_code == 200
 
     def reply(self, text, user, **extra):
-        return self.slack.send(json.dumps(self.event(text, user, **extra)))
+        self.deliver(envelope := self.event(text, user, **extra))
+        return envelope
+
+    def _envelope(self, fields):
+        ts = self.slack.next_ts()
+        event = {"type": "message", "channel": self.card["channel"], "ts": ts} | fields
+        return {"type": "event_callback", "team_id": "T1", "event_id": f"Ev{ts}", "event": event}

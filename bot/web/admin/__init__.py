@@ -2,10 +2,10 @@
 
 from fastapi import FastAPI, Request, Response
 
-from bot.web.admin import access, browsing, dashboard, imports, inbox, intents, lessons, trust
+from bot.web.admin import access, browsing, dashboard, desk, imports, inbox, intents, lessons, settings, trust
 from bot.web.pages import render
 
-PARTS = (access, dashboard, inbox, imports, browsing, lessons, intents, trust)
+PARTS = (access, dashboard, inbox, desk, settings, imports, browsing, lessons, intents, trust)
 
 
 def install(app: FastAPI) -> None:

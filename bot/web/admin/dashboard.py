@@ -2,13 +2,12 @@
 
 from datetime import timedelta
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, Response
 
-from bot.profile import change_profile
 from bot.reports import conversations
 from bot.reports.overview import overview
 from bot.web.admin.access import AsAgent, AsManager, see
-from bot.web.admin.forms import PAGE, PageNumber, Typed
+from bot.web.admin.forms import PAGE, PageNumber
 from models.base import now
 
 router = APIRouter()
@@ -30,17 +29,3 @@ def all_conversations(visit: AsManager, page: PageNumber = 1) -> Response:
     with visit.site.db.read() as session:
         rows = conversations.recent(session, PAGE + 1, (page - 1) * PAGE)
         return visit.page("conversations", rows=rows[:PAGE], page=page, has_more=len(rows) > PAGE)
-
-
-@router.get("/settings")
-def settings(request: Request, visit: AsManager) -> Response:
-    deployed = visit.site.settings
-    address = (deployed.public_url or str(request.base_url)).rstrip("/")
-    return visit.page("settings", address=address, model=deployed.model, slack_channel=deployed.slack_channel)
-
-
-@router.post("/settings")
-def save_settings(visit: AsManager, name: Typed, currency: Typed) -> Response:
-    with visit.site.db.write() as session:
-        change_profile(session, name=name, currency=currency)
-    return see("/settings")

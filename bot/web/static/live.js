@@ -14,11 +14,20 @@ async function refresh() {
     if (!next || next.innerHTML === shown.get(part.id)) continue;
     shown.set(part.id, next.innerHTML);
     const unfolded = [...part.querySelectorAll("details[open]")].map((details) => details.id);
+    const typed = [...part.querySelectorAll("textarea[id]")];
+    const focused = document.activeElement;
     part.replaceChildren(...next.childNodes);
     for (const id of unfolded) document.getElementById(id)?.setAttribute("open", "");
+    for (const box of typed) document.getElementById(box.id)?.replaceWith(box);
+    focused?.focus({ preventScroll: true });
     if (atEnd) scrollTo(0, document.body.scrollHeight);
   }
 }
+
+addEventListener("submit", (event) => {
+  const { warning } = event.target.dataset;
+  if (warning && !confirm(warning)) event.preventDefault();
+});
 
 (async () => {
   while (parts.length) {

@@ -32,7 +32,7 @@ function card(product) {
 const withLinks = (text) => text.split(/(https?:\/\/[^\s<>"]*[\w/])/).map((part, i) => (i % 2 ? link(part, part) : part));
 const newId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
 
-export async function mount({ root, launcher, base, storageKey, product }) {
+export async function mount({ root, launcher, base, storageKey, product, given }) {
   const [css, settings] = await Promise.all([
     fetch(`${base}widget/chat.css`).then((response) => response.text()),
     fetch(`${base}v1/widget`).then((response) => response.json()),
@@ -51,6 +51,9 @@ export async function mount({ root, launcher, base, storageKey, product }) {
   const input = element("textarea", { rows: 1, maxLength: settings.longest_message, placeholder: "Ask a question", ariaLabel: "Your message", dir: "auto" });
   const form = element("form", {}, input, element("button", { className: "send" }, "Send"));
   const person = element("button", { className: "person", onclick: () => send("Talk to a person") }, "Talk to a person");
+  const picker = element("input", { type: "file", accept: "image/jpeg,image/png,image/gif,image/webp,application/pdf", hidden: true });
+  picker.onchange = () => (send(picker.files[0].name, { file: picker.files[0] }), (picker.value = ""));
+  form.prepend(picker, element("button", { type: "button", className: "attach", ariaLabel: "Attach a photo or PDF", onclick: () => picker.click() }, "+"));
   const panel = element("section", { className: "panel", role: "dialog", ariaLabel: `Chat with ${settings.shop}`, hidden: true },
     element("header", {},
       element("div", {}, element("strong", {}, settings.shop), status),
@@ -58,7 +61,7 @@ export async function mount({ root, launcher, base, storageKey, product }) {
     log, form, person);
   root.append(panel);
 
-  const conversation = new Conversation(base, storageKey, receive, () => stored.replaceChildren());
+  const conversation = new Conversation(base, storageKey, receive, () => stored.replaceChildren(), given);
   let sending = Promise.resolve();
 
   function bubble(message) {
@@ -69,28 +72,53 @@ export async function mount({ root, launcher, base, storageKey, product }) {
     for (const shown of products) sources.delete(shown.title); // Its card says as much.
     return element("div", { className: `message ${message.role} ${message.decision ?? ""}` },
       speaker && element("small", {}, message.decision === "hedge" ? `${speaker} · not sure` : speaker),
-      element("p", { dir: "auto" }, ...withLinks(message.text)),
+      message.attachment ? attachment(message.attachment) : element("p", { dir: "auto" }, ...withLinks(message.text)),
       ...products.map(card),
       ...[...sources.values()].map((source) => element("small", { className: "source" }, "Source: ", link(source.url, source.title))),
       message.choices?.length > 0 && element("div", { className: "choices" },
         ...message.choices.map((choice) => element("button", { onclick: () => send(choice.text, { about: choice.product }) }, choice.text))));
   }
 
+  function attachment({ id, name, type }) {
+    const shown = element("a", { download: name }, name);
+    conversation.file(id).then((blob) => {
+      shown.href = URL.createObjectURL(blob);
+      if (type.startsWith("image/")) shown.replaceChildren(element("img", { src: shown.href, alt: name }));
+    }, () => {});
+    return element("p", {}, shown);
+  }
+
+  function place(message) {
+    const at = (seq) => stored.querySelector(`[data-seq="${seq}"]`);
+    const shown = bubble(message);
+    shown.dataset.seq = message.replaces ?? message.seq;
+    shown.hidden = !message.text;
+    if (at(message.replaces)) at(message.replaces).replaceWith(shown);
+    else stored.insertBefore(shown, at(message.before));
+  }
+
+  function reportSeen() {
+    const seq = Number(stored.dataset.seq);
+    if (seq && !panel.hidden && !document.hidden && stored.querySelector(".agent")) conversation.send("seen", { seq }, false).catch(() => {});
+  }
+
   function receive(message) {
     [...unsent.children].find((pending) => pending.dataset.id === message.client_id)?.remove();
     stored.querySelector(".choices")?.remove();
-    stored.append(bubble(message));
+    place(message);
     status.textContent = STATUS[message.state];
     typing.hidden = message.role !== "shopper" || message.state === "human";
     person.hidden = message.state === "waiting" || message.state === "human";
     if (!panel.hidden) conversation.remember({ read: message.seq });
     else if (message.role !== "shopper" && message.seq > (conversation.recall("read") ?? 0)) launcher.classList.add("unread");
     stored.dataset.seq = message.seq;
+    reportSeen();
     log.scrollTop = log.scrollHeight;
   }
 
-  function send(text, { about, pressed = true } = {}) {
+  function send(text, { about, file, pressed = true } = {}) {
     const message = { text, pressed, client_id: newId(), product: about || product() || null };
+    const request = file ? [`attachments?${new URLSearchParams({ client_id: message.client_id, name: text })}`, file] : ["messages", message];
     const pending = bubble({ role: "shopper", text });
     pending.dataset.id = message.client_id;
     unsent.append(pending);
@@ -98,7 +126,7 @@ export async function mount({ root, launcher, base, storageKey, product }) {
     // One after another, so that messages arrive in the order they were typed. A retry keeps its id.
     const attempt = () => {
       pending.querySelector(".failed")?.remove();
-      sending = sending.then(() => conversation.send(message)).catch((error) => {
+      sending = sending.then(() => conversation.send(...request)).catch((error) => {
         pending.append(error instanceof RangeError
           ? element("small", { className: "failed" }, error.message)
           : element("button", { className: "failed", onclick: attempt }, "Not sent. Try again"));
@@ -112,6 +140,7 @@ export async function mount({ root, launcher, base, storageKey, product }) {
     [panel.hidden, launcher.hidden] = [!open, open];
     launcher.classList.remove("unread");
     conversation.remember(stored.dataset.seq ? { open, read: Number(stored.dataset.seq) } : { open });
+    reportSeen();
     log.scrollTop = log.scrollHeight;
   }
 
@@ -135,6 +164,7 @@ export async function mount({ root, launcher, base, storageKey, product }) {
     event.preventDefault();
     form.requestSubmit();
   });
+  document.addEventListener("visibilitychange", reportSeen);
   panel.addEventListener("keydown", (event) => event.key === "Escape" && close());
   // On a phone the panel covers the page, which the shopper has just chosen to look at.
   if (conversation.recall("open") && matchMedia("(min-width: 481px)").matches) show(true);

@@ -8,8 +8,9 @@ export class Conversation {
   #seen = 0;
   #following = false;
 
-  constructor(base, key, onMessage, onReset) {
+  constructor(base, key, onMessage, onReset, given) {
     [this.#base, this.#key, this.#onMessage, this.#onReset] = [base, key, onMessage, onReset];
+    this.#saved = given;
     this.#resume();
     addEventListener("storage", () => this.#resume()); // Another tab may have started it.
   }
@@ -25,17 +26,25 @@ export class Conversation {
     this.#store();
   }
 
-  async send(message, mayStartOver = true) {
+  // The body is a file, or else JSON. A RangeError is a refusal that trying again would not mend.
+  async send(path, body, mayStartOver = true) {
     if (!this.#saved) await (this.#starting ??= this.#start().finally(() => (this.#starting = null)));
-    const response = await this.#call("messages", {
+    const isFile = body instanceof Blob;
+    const response = await this.#call(path, {
       method: "POST",
-      headers: { "Content-Type": "application/json" },
-      body: JSON.stringify(message),
-      signal: AbortSignal.timeout(15000),
+      headers: { "Content-Type": isFile ? "application/octet-stream" : "application/json" },
+      body: isFile ? body : JSON.stringify(body),
+      signal: AbortSignal.timeout(isFile ? 120000 : 15000),
     });
-    if (response.status === 401 && mayStartOver) return this.send(message, false);
-    if (response.status === 422) throw new RangeError((await response.json()).detail);
+    if (response.status === 401 && mayStartOver) return this.send(path, body, false);
+    if ([403, 413, 422].includes(response.status)) throw new RangeError((await response.json()).detail);
     if (!response.ok) throw new Error(`The server answered ${response.status}`);
+  }
+
+  async file(id) {
+    const response = await this.#call(`attachments/${id}`, {});
+    if (!response.ok) throw new Error(`The server answered ${response.status}`);
+    return response.blob();
   }
 
   async #start() {

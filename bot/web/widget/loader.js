@@ -21,8 +21,10 @@
   const launcher = Object.assign(document.createElement("button"), { className: "launcher", textContent: "Ask us" });
   root.append(launcher);
 
+  const [id, token] = "page" in script.dataset ? location.hash.slice(1).split(".") : []; // From a link in a mail.
+  const given = token && { id, token };
   let chat;
-  const load = () => (chat ??= import(`${base}widget/chat.js`).then((m) => m.mount({ root, launcher, base, storageKey, product })));
+  const load = () => (chat ??= import(`${base}widget/chat.js`).then((m) => m.mount({ root, launcher, base, storageKey, product, given })));
   window.Candor = {
     open: async () => (await load()).open(),
     close: async () => (await load()).close(),
@@ -32,6 +34,7 @@
 
   const start = () => {
     document.body.append(host);
+    if ("page" in script.dataset) return window.Candor.open();
     try {
       if (localStorage.getItem(storageKey)) load(); // A reply may be on its way.
     } catch {} // Storage is blocked, so there is no earlier conversation to resume.

@@ -1,0 +1,178 @@
+"""The checks behind `candor doctor`. None of them posts, mails or changes anything."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import timedelta
+from enum import StrEnum
+
+from celery import Celery
+from slack_sdk import WebClient
+from sqlalchemy import func, select
+
+from bot import mail, runtime
+from bot.database import Database
+from bot.errors import CandorError
+from bot.handoff import outbox
+from bot.handoff.outbox import DeliveryError
+from bot.llm.model import Model, ModelFailed
+from bot.profile import load_profile
+from bot.settings import EMBEDDED_BROKER, Settings
+from bot.slack.client import client
+from bot.slack.manifest import SCOPES
+from bot.slack.posting import Refused, calling_slack
+from models.base import now
+from models.handoffs import Outbox
+from models.knowledge import Generation, Passage
+from models.orders import Order
+
+STALLED = timedelta(minutes=1)
+
+
+class Verdict(StrEnum):
+    FINE = "ok"
+    OFF = "off"
+    FAULT = "FAIL"
+
+
+@dataclass(frozen=True)
+class Finding:
+    verdict: Verdict
+    text: str
+    remedy: str = ""
+
+
+def fine(text: str) -> Finding:
+    return Finding(Verdict.FINE, text)
+
+
+def fault(text: object, remedy: str) -> Finding:
+    return Finding(Verdict.FAULT, str(text).strip().partition("\n")[0][:300], remedy)
+
+
+def check_everything(settings: Settings) -> Iterator[tuple[str, Finding]]:
+    try:
+        db = Database(settings.database)
+        db.migrate()
+    except CandorError as error:
+        yield "Database", fault(error, "Start the database server, and check CANDOR_DATABASE_URL.")
+    else:
+        yield "Database", fine(db.engine.url.render_as_string(hide_password=True))
+        yield "Knowledge", _knowledge(db)
+        yield "Store", _store(db)
+        yield "Worker", _worker(db)
+        yield "Alerts", _alerts(db)
+    yield "Broker", _broker(settings)
+    yield "Model", _model(settings)
+    yield from _slack(settings)
+    yield "Mail", _mail(settings)
+
+
+def _count_live(db: Database, table: type[Passage] | type[Order]) -> int:
+    with db.read() as session:
+        return session.scalar(select(func.count()).select_from(table).join(Generation).where(Generation.live)) or 0
+
+
+def _knowledge(db: Database) -> Finding:
+    count = _count_live(db, Passage)
+    return fine(f"{count:,} passages") if count else Finding(Verdict.OFF, "nothing yet", "Run `candor import FILE...`.")
+
+
+def _store(db: Database) -> Finding:
+    count = _count_live(db, Order)
+    remedy = "To answer questions about orders, import Shopify's order export."
+    return fine(f"{count:,} imported orders") if count else Finding(Verdict.OFF, "no orders", remedy)
+
+
+def _worker(db: Database) -> Finding:
+    with db.read() as session:
+        is_stalled = session.scalar(outbox.due().where(Outbox.due_at < now() - STALLED))
+    remedy = "Start `candor serve` and, with Redis, `candor worker`."
+    return fault("errands have been due for over a minute", remedy) if is_stalled else fine("nothing is overdue")
+
+
+def _alerts(db: Database) -> Finding:
+    with db.read() as session:
+        address = load_profile(session).manager_email
+    remedy = "Give the manager's address under Settings in /admin."
+    return fine(f"go to {address}") if address else Finding(Verdict.OFF, "nobody is told of an outage", remedy)
+
+
+def _broker(settings: Settings) -> Finding:
+    if settings.broker_url == EMBEDDED_BROKER:
+        return fine("inside the server")
+    try:
+        app = Celery(broker=settings.broker_url, set_as_current=False)
+        with app.connection(transport_options={"socket_timeout": 3, "socket_connect_timeout": 3}) as broker:
+            broker.connect()
+            return fine(broker.as_uri())
+    except Exception as error:  # Each transport has errors of its own.
+        return fault(error, "Start Redis, and check CANDOR_BROKER_URL.")
+
+
+def _model(settings: Settings) -> Finding:
+    try:
+        runtime.load_all()
+    except CandorError as error:
+        return fault(error, "Let this machine reach Hugging Face, or copy CANDOR_MODEL_CACHE from one that can.")
+    model = Model(settings)
+    try:
+        if not model.is_local:
+            model.write([{"role": "user", "content": '{"question": "Reply with the word OK."}'}])
+    except ModelFailed as failure:
+        return fault(failure, "Check CANDOR_MODEL, CANDOR_API_BASE and the provider's key, such as OPENAI_API_KEY.")
+    return fine(model.name)
+
+
+def _slack(settings: Settings) -> Iterator[tuple[str, Finding]]:
+    if not settings.slack_bot_token:
+        yield "Slack", Finding(Verdict.OFF, "handoffs wait in the inbox", "Start with `candor slack manifest`.")
+        return
+    slack = client(settings)
+    try:
+        with calling_slack():
+            me = slack.auth_test()
+    except DeliveryError as error:
+        remedy = "Copy the Bot User OAuth Token from the app's OAuth & Permissions page to CANDOR_SLACK_BOT_TOKEN."
+        yield "Slack token", fault(error, remedy if error.permanent else "Let this machine reach slack.com.")
+        return
+    yield "Slack token", fine(f"@{me.get('user')} in {me.get('team')}")
+    granted = {name.lower(): value for name, value in me.headers.items()}.get("x-oauth-scopes", "")
+    missing = ", ".join(scope for scope in SCOPES if scope not in granted.replace(",", " ").split())
+    remedy = "Paste `candor slack manifest` into the app's App Manifest page, and reinstall the app."
+    yield "Slack scopes", fault(f"missing {missing}", remedy) if missing else fine("all granted")
+    yield "Slack channel", _channel(slack, settings.slack_channel or "", f"Type /invite @{me.get('user')} in it.")
+    if settings.slack_app_token:
+        yield "Slack Socket Mode", _socket_mode(slack, settings.slack_app_token.get_secret_value())
+
+
+def _channel(slack: WebClient, channel_id: str, invite: str) -> Finding:
+    try:
+        with calling_slack():
+            channel = slack.conversations_info(channel=channel_id)["channel"]
+    except DeliveryError as error:
+        is_unknown = isinstance(error, Refused) and error.code == "channel_not_found"
+        remedy = f"CANDOR_SLACK_CHANNEL takes the id, such as C0123456789, not the name. Is it private? {invite}"
+        return fault(error, remedy if is_unknown else "Mend the scopes, then check again.")
+    if channel.get("is_archived"):
+        return fault(f"#{channel['name']} is archived", "Unarchive it, or change CANDOR_SLACK_CHANNEL.")
+    return fine(f"#{channel['name']}") if channel.get("is_member") else fault(f"not in #{channel['name']}", invite)
+
+
+def _socket_mode(slack: WebClient, app_token: str) -> Finding:
+    try:
+        with calling_slack():
+            slack.apps_connections_open(app_token=app_token)
+    except DeliveryError as error:
+        return fault(error, "Make an app-level token with connections:write, and set CANDOR_SLACK_APP_TOKEN.")
+    return fine("the app token works")
+
+
+def _mail(settings: Settings) -> Finding:
+    if not settings.smtp_url:
+        return Finding(Verdict.OFF, "unseen replies are not mailed", "Set CANDOR_SMTP_URL and CANDOR_MAIL_FROM.")
+    try:
+        with mail.connected(settings) as server:
+            server.noop()
+    except DeliveryError as error:
+        return fault(error, "Check the host, port, user and password in CANDOR_SMTP_URL.")
+    return fine(f"sent as {settings.mail_from}")

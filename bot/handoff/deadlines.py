@@ -1,0 +1,97 @@
+"""What happens when nobody acts. A deadline is worked out from the rows, so a restart forgets none."""
+
+from collections.abc import Callable
+from datetime import datetime, timedelta
+from functools import partial
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session, joinedload
+
+from bot.database import take_lock
+from bot.handoff import outbox, queue, states, transcript, visitors
+from bot.profile import PROFILE_LOCK, Profile, load_profile
+from models.base import now
+from models.conversations import Conversation, State
+from models.handoffs import Errand, Handoff
+from models.settings import Setting
+
+MOST_NUDGES = 3
+Step = Callable[[Session], None]
+
+
+def overdue(session: Session) -> list[str]:
+    """The ids of the conversations that need `enforce`."""
+    profile = load_profile(session)
+    may_need_mail = Conversation.unseen_since.is_not(None) & Conversation.email.is_not(None)
+    rows = session.execute(
+        select(Conversation, Handoff)
+        .outerjoin(Handoff, (Handoff.conversation_id == Conversation.id) & Handoff.ended_at.is_(None))
+        .where(Conversation.state.in_([State.WAITING, State.HUMAN]) | may_need_mail)
+        .options(joinedload(Conversation.agent))
+    )
+    return [conversation.id for conversation, handoff in rows if _step(session, conversation, handoff, profile)]
+
+
+def enforce(session: Session, conversation_id: str) -> None:
+    """Several processes sweep, so the step is worked out again under the lock."""
+    conversation = transcript.find(session, conversation_id, lock=True)
+    if step := _step(session, conversation, queue.latest_handoff(session, conversation_id), load_profile(session)):
+        step(session)
+
+
+def tidy(session: Session) -> None:
+    """Close what the bot has left idle, and post the backlog if the shop has just opened."""
+    take_lock(session, PROFILE_LOCK)
+    profile = load_profile(session)
+    states.close_idle_with_the_bot(session, now() - timedelta(hours=profile.idle_hours))
+    opened, posted = profile.hours.last_opening(now()), session.get(Setting, "backlog")
+    if opened and (not posted or datetime.fromisoformat(posted.value["opened"]) < opened):
+        session.merge(Setting(name="backlog", value={"opened": opened.isoformat()}))
+        if session.scalars(queue.waiting().where(Handoff.created_at < opened).limit(1)).first():
+            outbox.add(session, Errand.BACKLOG, None)
+
+
+def _step(session: Session, conversation: Conversation, handoff: Handoff | None, profile: Profile) -> Step | None:
+    if conversation.email and _is_past(conversation.unseen_since, minutes=profile.mail_minutes):
+        return partial(_mail, conversation)
+    if handoff and conversation.state is State.WAITING:
+        if handoff.is_held:
+            return None if visitors.has_had_their_share(session, conversation) else partial(_release, handoff)
+        waited = profile.hours.open_time(handoff.nudged_at or handoff.created_at, now())
+        is_due = waited >= timedelta(minutes=profile.nudge_minutes * 2**handoff.nudges)
+        return partial(_nudge, handoff, None) if is_due and handoff.nudges < MOST_NUDGES else None
+    if handoff and conversation.state is State.HUMAN:
+        return _for_the_holder(conversation, handoff, profile)
+    return None
+
+
+def _for_the_holder(conversation: Conversation, handoff: Handoff, profile: Profile) -> Step | None:
+    """These run by the clock, since an agent who has gone home should not keep a shopper overnight."""
+    if (owed := conversation.owed_since) is None:
+        is_idle = _is_past(conversation.updated_at, hours=profile.idle_hours)
+        return partial(states.close_idle, conversation=conversation) if is_idle else None
+    if handoff.nudged_at is None or handoff.nudged_at < owed:
+        is_due = _is_past(owed, minutes=profile.nudge_minutes)
+        return partial(_nudge, handoff, conversation.agent_id) if is_due else None
+    is_due = _is_past(owed, minutes=profile.requeue_minutes) and _is_past(handoff.nudged_at, minutes=1)
+    return partial(states.requeue, conversation=conversation) if is_due else None
+
+
+def _is_past(start: datetime | None, **span: int) -> bool:
+    return start is not None and now() - start >= timedelta(**span)
+
+
+def _mail(conversation: Conversation, session: Session) -> None:
+    outbox.add(session, Errand.MAIL_REPLIES, conversation.id, after=conversation.seen_seq, until=conversation.last_seq)
+    transcript.mark_seen(conversation, conversation.last_seq)
+
+
+def _release(handoff: Handoff, session: Session) -> None:
+    handoff.is_held, handoff.nudged_at = False, now()
+    outbox.add(session, Errand.CARD, handoff.conversation_id, handoff.gravity, announce=True)
+
+
+def _nudge(handoff: Handoff, agent_id: int | None, session: Session) -> None:
+    handoff.nudges, handoff.nudged_at = handoff.nudges + 1, now()
+    priority = outbox.LIVE if agent_id else outbox.CAN_WAIT
+    outbox.add(session, Errand.NUDGE, handoff.conversation_id, priority, agent=agent_id)

@@ -1,0 +1,52 @@
+"""What an agent does with a draft that was held back. Each choice is a label too, which teaches the bot."""
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from bot.errors import CandorError
+from bot.handoff import outbox, remarks, states
+from bot.trust import labels
+from models.conversations import Conversation, Decision, Fate, Turn
+from models.handoffs import Errand
+from models.people import Agent
+from models.trust import Origin, ScoredDraft
+
+FATES = {Fate.SENT: "Draft, sent", Fate.EDITED: "Draft, edited and sent", Fate.WRONG: "Draft, marked as wrong"}
+
+
+def find(session: Session, conversation: Conversation, turn_id: int) -> Turn:
+    turn = session.get(Turn, turn_id)
+    if not (turn and turn.conversation_id == conversation.id and turn.draft and turn.decision is Decision.ESCALATE):
+        raise CandorError("This conversation has no such draft.")
+    if turn.fate:
+        raise CandorError(f"That has been dealt with. {FATES[turn.fate]}.")
+    return turn
+
+
+def send(
+    session: Session, conversation: Conversation, agent: Agent, turn: Turn, text: str, *, reworded: bool = False
+) -> bool:
+    """Send it as the agent's own reply, and return whether that took the conversation.
+
+    An edit counts against the draft, unless it only adds to it or the agent says that they only reworded it.
+    """
+    is_newly_taken = states.take(session, conversation, agent)
+    remarks.reply(session, conversation, agent, text, key=f"draft {turn.id}")
+    draft, sent = (" ".join(each.split()) for each in (turn.draft or "", text))
+    _settle(session, agent, turn, Fate.SENT if sent == draft else Fate.EDITED, is_right=reworded or draft in sent)
+    return is_newly_taken
+
+
+def reject(session: Session, agent: Agent, turn: Turn) -> None:
+    _settle(session, agent, turn, Fate.WRONG, is_right=False)
+
+
+def heading(turn: Turn) -> str:
+    return FATES[turn.fate] if turn.fate else "Draft, not sent"
+
+
+def _settle(session: Session, agent: Agent, turn: Turn, fate: Fate, *, is_right: bool) -> None:
+    turn.fate = fate
+    for draft in session.scalars(select(ScoredDraft).filter_by(turn_id=turn.id, text=turn.draft)):
+        labels.record(session, draft, Origin.AGENT, is_right=is_right, agent_id=agent.id)
+    outbox.add(session, Errand.CARD, turn.conversation_id)

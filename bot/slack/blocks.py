@@ -1,0 +1,80 @@
+"""Block Kit. Anything that a shopper, a model or a catalogue wrote goes in as plain text."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from bot.slack.text import escape
+
+Block = dict[str, Any]
+
+SECTION = 3000
+
+
+@dataclass(frozen=True)
+class Post:
+    text: str
+    """What a notification shows."""
+    blocks: list[Block]
+
+
+def post(summary: str, *blocks: Block) -> Post:
+    return Post(escape(clipped(summary, 600)), list(blocks))
+
+
+def clipped(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: width - 1] + "…"
+
+
+def plain(text: str) -> Block:
+    return {"type": "plain_text", "text": text, "emoji": False}
+
+
+def header(text: str) -> Block:
+    return {"type": "header", "text": plain(clipped(text, 150))}
+
+
+def markup(text: str) -> Block:
+    """Only for Candor's own words."""
+    return {"type": "section", "text": {"type": "mrkdwn", "text": text, "verbatim": True}}
+
+
+def sections(text: str) -> list[Block]:
+    return [{"type": "section", "text": plain(text[i : i + SECTION])} for i in range(0, len(text), SECTION)]
+
+
+def context(*texts: str) -> Block:
+    return {"type": "context", "elements": [plain(clipped("  ·  ".join(filter(None, texts)), 600))]}
+
+
+def button(action: str, label: str, value: str, *, primary: bool = False, warning: str = "") -> Block:
+    made = {"type": "button", "action_id": action, "text": plain(label), "value": value}
+    if warning:
+        asking = {"title": f"{label}?", "text": warning, "confirm": label, "deny": "Cancel"}
+        made["confirm"] = {name: plain(text) for name, text in asking.items()}
+    return made | ({"style": "primary"} if primary else {})
+
+
+def actions(*buttons: Block) -> list[Block]:
+    return [{"type": "actions", "elements": list(buttons)}] if buttons else []
+
+
+def modal(callback: str, title: str, submit: str, about: str, *blocks: Block) -> Block:
+    names = {"title": plain(title), "submit": plain(submit), "close": plain("Cancel")}
+    return {"type": "modal", "callback_id": callback, "private_metadata": about, "blocks": list(blocks), **names}
+
+
+def text_input(name: str, label: str, value: str = "", *, multiline: bool = True) -> Block:
+    element = {"type": "plain_text_input", "action_id": name, "multiline": multiline}
+    filled = {"initial_value": value[:SECTION]} if value else {}
+    return {"type": "input", "block_id": name, "label": plain(label), "element": element | filled}
+
+
+def checkbox(name: str, label: str, option: str) -> Block:
+    element = {"type": "checkboxes", "action_id": name, "options": [{"text": plain(option), "value": name}]}
+    return {"type": "input", "block_id": name, "label": plain(label), "element": element, "optional": True}
+
+
+def filled_in(view: dict[str, Any]) -> dict[str, str]:
+    """A submitted modal's fields by name. A ticked box gives its own name."""
+    fields = {name: block[name] for name, block in view["state"]["values"].items()}
+    return {name: name if field.get("selected_options") else field.get("value") or "" for name, field in fields.items()}

@@ -1,0 +1,138 @@
+"""A card's buttons, and the forms that they open."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from slack_bolt import Ack
+from slack_sdk import WebClient
+from sqlalchemy.orm import Session
+
+from bot.database import Database
+from bot.errors import CandorError
+from bot.handoff import drafts, moves, remarks, states, teaching, transcript
+from bot.handoff.outbox import DeliveryError
+from bot.profile import load_profile
+from bot.slack import blocks, people
+from bot.slack.blocks import Block
+from bot.slack.posting import calling_slack
+from models.conversations import Conversation
+from models.lessons import AnswerStatus
+from models.people import Agent
+
+Body = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Press:
+    """Who pressed, on which conversation, and the number of the draft or message if the button has one."""
+
+    session: Session
+    conversation: Conversation
+    agent: Agent
+    number: int
+
+    def hint(self, text: str) -> None:
+        states.hint(self.session, self.conversation, self.agent, text)
+
+    def welcome(self) -> None:
+        self.hint(on_taking(self.session))
+
+
+def on_taking(session: Session) -> str:
+    if load_profile(session).marked_only:
+        return f"It's yours. Only lines that you start with {remarks.SEND} in its thread go to the shopper."
+    return (
+        "It's yours, and only your replies reach the shopper. Everything that you write in its thread is sent, "
+        f"except what follows {remarks.ASIDE} and messages that mention a colleague."
+    )
+
+
+@dataclass(frozen=True)
+class Buttons:
+    db: Database
+    client: WebClient
+
+    def move(self, ack: Ack, body: Body, action: Body) -> None:
+        with self.pressed(ack, body) as press:
+            if moves.MOVES[action["action_id"]].make(press.session, press.conversation, press.agent):
+                press.welcome()
+
+    def send_draft(self, ack: Ack, body: Body) -> None:
+        with self.pressed(ack, body) as press:
+            turn = drafts.find(press.session, press.conversation, press.number)
+            if drafts.send(press.session, press.conversation, press.agent, turn, turn.draft or ""):
+                press.welcome()
+
+    def wrong_draft(self, ack: Ack, body: Body) -> None:
+        with self.pressed(ack, body) as press:
+            drafts.reject(press.session, press.agent, drafts.find(press.session, press.conversation, press.number))
+
+    def edit_draft(self, ack: Ack, body: Body) -> None:
+        with self.opening(ack, body) as (press, forms):
+            turn = drafts.find(press.session, press.conversation, press.number)
+            reply = blocks.text_input("reply", "Your reply", turn.draft or "")
+            reworded = blocks.checkbox("reworded", "To help the bot learn", "The draft was right; I only reworded it")
+            about = f"{press.conversation.id} {turn.id}"
+            forms.append(blocks.modal("edited_draft", "Edit and send", "Send", about, reply, reworded))
+
+    def edited_draft(self, ack: Ack, body: Body, view: Body) -> None:
+        form = blocks.filled_in(view)
+        with self.pressed(ack, body) as press:
+            turn, reworded = drafts.find(press.session, press.conversation, press.number), bool(form.get("reworded"))
+            if drafts.send(press.session, press.conversation, press.agent, turn, form["reply"], reworded=reworded):
+                press.welcome()
+
+    def save_answer(self, ack: Ack, body: Body) -> None:
+        with self.opening(ack, body) as (press, forms):
+            seq = teaching.fullest_reply(press.session, press.conversation)
+            answer = teaching.suggestion(press.session, press.conversation, seq, press.agent)
+            fields = (
+                blocks.text_input("question", "When a shopper asks", answer.question),
+                blocks.text_input("answer", "The bot may answer", answer.text),
+                blocks.context("Leave out anything personal. A manager approves it before any shopper gets it."),
+            )
+            about = f"{press.conversation.id} {seq}"
+            forms.append(blocks.modal("saved_answer", "Save as answer", "Save", about, *fields))
+
+    def saved_answer(self, ack: Ack, body: Body, view: Body) -> None:
+        form = blocks.filled_in(view)
+        with self.pressed(ack, body) as press:
+            answer = teaching.propose(press.session, press.conversation, press.number, press.agent)
+            if answer.status in (None, AnswerStatus.PROPOSED):
+                answer.question, answer.text = (transcript.checked(form[name]) for name in ("question", "answer"))
+            press.hint("Saved. The bot will use it once a manager has approved it.")
+
+    @contextmanager
+    def pressed(self, ack: Ack, body: Body) -> Iterator[Press]:
+        """One transaction. A refusal undoes it, and is shown in the form if there is one, or else as a hint."""
+        about = body["view"]["private_metadata"] if body["type"] == "view_submission" else body["actions"][0]["value"]
+        conversation_id, _, number = about.partition(" ")
+        agent_id = people.agent_id(self.db, self.client, body["user"]["id"])
+        with self.db.write() as session:
+            conversation = transcript.find(session, conversation_id, lock=True)
+            press = Press(session, conversation, session.get_one(Agent, agent_id), int(number or 0))
+            try:
+                with session.begin_nested():
+                    yield press
+            except CandorError as refusal:
+                if body["type"] == "view_submission":
+                    ack(response_action="errors", errors={next(iter(body["view"]["state"]["values"])): str(refusal)})
+                    return
+                press.hint(str(refusal))
+        ack()
+
+    @contextmanager
+    def opening(self, ack: Ack, body: Body) -> Iterator[tuple[Press, list[Block]]]:
+        """Like `pressed`, and then opens the form that was added. The trigger lasts three seconds, so no worker can."""
+        forms: list[Block] = []
+        with self.pressed(ack, body) as press:  # Bolt sends the acknowledgement when the listener returns.
+            yield press, forms
+        try:
+            with calling_slack():
+                for form in forms:
+                    self.client.views_open(trigger_id=body["trigger_id"], view=form)
+        except DeliveryError as error:
+            with self.pressed(ack, body) as press:
+                press.hint(f"The form did not open. {error}. Please try again.")

@@ -1,0 +1,53 @@
+"""The queue as a whole: the answer to /candor, and the backlog at opening."""
+
+from datetime import datetime, time
+
+from sqlalchemy.orm import Session
+
+from bot.handoff import queue
+from bot.profile import load_profile
+from bot.reports import conversations
+from bot.reports.overview import overview
+from bot.slack import blocks, threads
+from bot.slack.blocks import Block, Post
+from models.base import now
+
+LISTED = 10
+
+
+def backlog(session: Session) -> Post:
+    heading = f"The desk is open. {_count(session)}"
+    return blocks.post(heading, *blocks.sections(heading), *_queue(session))
+
+
+def desk(session: Session) -> Post:
+    profile = load_profile(session)
+    zone = profile.hours.zone
+    today = overview(session, datetime.combine(now().astimezone(zone).date(), time(), zone))
+    figures = (
+        f"Today: {today.conversations} conversations, {today.handed_off} handed off, "
+        f"{today.decisions['answer']} questions answered by the bot."
+    )
+    name, label = ("resume", "Resume the bot") if profile.is_paused else ("pause", "Pause the bot")
+    return blocks.post(
+        _count(session),
+        blocks.header(_count(session)),
+        *_queue(session),
+        blocks.context(figures, "The bot is paused." if profile.is_paused else ""),
+        *blocks.actions(blocks.button(name, label, name)),
+    )
+
+
+def _count(session: Session) -> str:
+    return f"{queue.length(session) or 'Nobody is'} waiting."
+
+
+def _queue(session: Session) -> list[Block]:
+    listed: list[Block] = []
+    for handoff in session.scalars(queue.waiting().limit(LISTED)).all():
+        if case := conversations.case(session, handoff.conversation_id):
+            (line,) = blocks.sections(f"{case.why}, {case.wait}: {blocks.clipped(case.question, 150)}")
+            thread = threads.current(session, handoff.conversation_id)
+            link = thread and blocks.button("open", "Open", handoff.conversation_id) | {"url": threads.link(thread)}
+            listed.append(line | ({"accessory": link} if link else {}))
+    return [*listed, *blocks.actions(blocks.button("take_next", "Take next", "next", primary=True))] if listed else []

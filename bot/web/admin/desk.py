@@ -1,0 +1,115 @@
+"""What an agent does on a conversation's page. It calls the same functions as Slack's buttons."""
+
+from collections.abc import Callable
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Form, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from sqlalchemy.orm import Session
+from starlette.datastructures import UploadFile
+
+from bot.errors import CandorError
+from bot.handoff import drafts, files, remarks, states, teaching, transcript
+from bot.handoff.moves import MOVES
+from bot.profile import load_profile
+from bot.trust import labels
+from bot.web.admin.access import AsAgent, Denied, Visit, see
+from bot.web.admin.forms import RowId, Typed
+from bot.web.admin.inbox import find, show
+from models.conversations import Conversation, Message
+from models.people import Agent
+from models.trust import Origin, ScoredDraft
+
+router = APIRouter(prefix="/conversations/{conversation_id}")
+
+Work = Callable[[Session, Conversation, Agent], object]
+
+
+# The form is read by hand: declared as parameters, a stranger's file would be read before the sign-in is checked.
+@router.post("/reply", max_body_size=4 * files.LARGEST_FILE)
+async def reply(conversation_id: str, request: Request, visit: AsAgent) -> Response:
+    async with request.form() as form:
+        text, key = str(form.get("text", "")).replace("\r\n", "\n"), f"inbox {str(form.get('client_id'))[:40]!a}"
+        given = form.get("file")
+        upload = (given.filename, await given.read()) if isinstance(given, UploadFile) and given.filename else None
+
+    def work(session: Session, conversation: Conversation, agent: Agent) -> None:
+        file = files.checked(*upload) if upload else None
+        typed = transcript.checked(text, remarks.LONGEST_REPLY) if text.strip() or not file else ""
+        said, aside = remarks.split(typed, marked_only=load_profile(session).marked_only)
+        if said or file:
+            states.require_holder(conversation, agent)
+        version = remarks.Version(key, said, aside, files=("file",) if file else ())
+        remark = remarks.record(session, conversation, agent, version, by_holder=True)
+        if remark and file:
+            remarks.attach(session, conversation, remark, "file", file)
+
+    return await run_in_threadpool(_do, visit, conversation_id, work, text)
+
+
+@router.post("/messages/{seq}/edit")
+def edit(conversation_id: str, seq: RowId, visit: AsAgent, text: Typed = "") -> Response:
+    """With no text, it deletes."""
+
+    def work(session: Session, conversation: Conversation, agent: Agent) -> None:
+        message = session.get(Message, (conversation.id, seq))
+        if not message or message.agent_id != agent.id or message.replaces:
+            raise CandorError("You can only change your own replies.")
+        remarks.replace(session, conversation, seq, text.replace("\r\n", "\n"))
+
+    return _do(visit, conversation_id, work, text)
+
+
+@router.post("/messages/{seq}/save")
+def save_as_answer(conversation_id: str, seq: RowId, visit: AsAgent) -> Response:
+    with visit.site.db.write() as session:
+        answer = teaching.propose(session, find(session, visit, conversation_id, lock=True), seq, visit.agent)
+    return see(f"/answers/{answer.id}" if visit.agent.is_manager else f"/conversations/{conversation_id}#desk")
+
+
+@router.post("/turns/{turn}/send")
+def send_draft(
+    conversation_id: str, turn: RowId, visit: AsAgent, text: Typed = "", reworded: Annotated[bool, Form()] = False
+) -> Response:
+    def work(session: Session, conversation: Conversation, agent: Agent) -> None:
+        held = drafts.find(session, conversation, turn)
+        drafts.send(
+            session, conversation, agent, held, text.replace("\r\n", "\n") or str(held.draft), reworded=reworded
+        )
+
+    return _do(visit, conversation_id, work, text)
+
+
+@router.post("/turns/{turn}/wrong")
+def reject_draft(conversation_id: str, turn: RowId, visit: AsAgent) -> Response:
+    def work(session: Session, conversation: Conversation, agent: Agent) -> None:
+        drafts.reject(session, agent, drafts.find(session, conversation, turn))
+
+    return _do(visit, conversation_id, work)
+
+
+@router.post("/drafts/{draft}/{verdict}")
+def label_a_draft(conversation_id: str, draft: RowId, verdict: Literal["right", "wrong"], visit: AsAgent) -> Response:
+    with visit.site.db.write() as session:
+        conversation, found = find(session, visit, conversation_id, lock=True), session.get(ScoredDraft, draft)
+        if not found or found.conversation != conversation.id:
+            raise Denied(404, "This conversation has no such draft.")
+        labels.record(session, found, Origin.AGENT, is_right=verdict == "right", agent_id=visit.agent.id)
+    return see(f"/conversations/{conversation_id}#draft-{draft}")
+
+
+@router.post("/{move}")
+def press(conversation_id: str, move: str, visit: AsAgent) -> Response:
+    if move not in MOVES:
+        raise Denied(404, "There is no such button.")
+    return _do(visit, conversation_id, MOVES[move].make, then="/inbox" if move in ("back_to_bot", "close") else None)
+
+
+def _do(visit: Visit, conversation_id: str, work: Work, typed: str = "", then: str | None = None) -> Response:
+    """A refusal changes nothing, and gives back whatever the agent had typed."""
+    try:
+        with visit.site.db.write() as session:
+            work(session, find(session, visit, conversation_id, lock=True), session.merge(visit.agent))
+    except CandorError as refusal:
+        return show(visit, conversation_id, f"That was not sent. {refusal}" if typed else str(refusal), typed)
+    return see(then or f"/conversations/{conversation_id}#desk")

@@ -1,0 +1,59 @@
+"""What a manager can change without a restart."""
+
+from zoneinfo import available_timezones
+
+from fastapi import APIRouter, Request, Response
+from fastapi.concurrency import run_in_threadpool
+
+from bot.errors import CandorError
+from bot.handoff.transcript import UNSTORABLE
+from bot.hours import DAYS
+from bot.profile import change_profile
+from bot.web.admin.access import AsManager, Visit, see
+
+router = APIRouter(prefix="/settings")
+
+EDITABLE = frozenset(
+    """name currency contact_email manager_email time_zone holidays marked_only nudge_minutes requeue_minutes
+    mail_minutes idle_hours backed_up_from""".split()
+)
+ZONES = sorted(name for name in available_timezones() if "/" in name and not name.startswith("Etc"))
+
+
+@router.get("")
+def settings(request: Request, visit: AsManager) -> Response:
+    return _show(request, visit, {})
+
+
+@router.post("")
+async def save_settings(request: Request, visit: AsManager) -> Response:
+    """Each of the page's forms sends only its own fields."""
+    form = await request.form()
+    changes: dict[str, object] = {name: UNSTORABLE.sub("", str(form[name])) for name in EDITABLE & form.keys()}
+    if "week" in form:
+        changes["week"] = [UNSTORABLE.sub("", str(day)) for day in form.getlist("week")]
+    return await run_in_threadpool(_save, request, visit, changes)
+
+
+def _save(request: Request, visit: Visit, changes: dict[str, object]) -> Response:
+    try:
+        with visit.site.db.write() as session:
+            change_profile(session, **changes)
+    except CandorError as refusal:
+        return _show(request, visit, changes, f"Nothing was saved. {refusal}")
+    return see("/settings?saved")
+
+
+def _show(request: Request, visit: Visit, typed: dict[str, object], refusal: str = "") -> Response:
+    deployed = visit.site.settings
+    return visit.page(
+        "settings",
+        422 if refusal else 200,
+        shown=visit.site.shop.profile().model_dump() | typed,
+        refusal=refusal,
+        is_saved="saved" in request.query_params,
+        address=(deployed.public_url or str(request.base_url)).rstrip("/"),
+        deployed=deployed,
+        days=DAYS,
+        zones=ZONES,
+    )

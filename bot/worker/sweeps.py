@@ -1,0 +1,44 @@
+"""What is done because time has passed. Any number of processes may sweep at once."""
+
+from datetime import timedelta
+
+from sqlalchemy import exists, select
+from sqlalchemy.orm import Session
+
+from bot.database import Database
+from bot.handoff import deadlines, outbox, transcript
+from bot.settings import Settings
+from models.base import now
+from models.conversations import Conversation, State
+from models.handoffs import Errand, Handoff, Lane, Outbox, OutboxStatus, Thread
+
+EVERY = 2.0
+RETRY_REFUSED = timedelta(minutes=1)
+
+
+def sweep(db: Database, settings: Settings) -> None:
+    with db.read() as session:
+        overdue = deadlines.overdue(session)
+        undelivered = _undelivered(session) if settings.slack_bot_token else []
+    for conversation_id in overdue:
+        with db.write() as session:
+            deadlines.enforce(session, conversation_id)
+    for conversation_id, gravity in undelivered:
+        with db.write() as session:
+            conversation = transcript.find(session, conversation_id, lock=True)
+            if not outbox.is_busy(session, conversation_id, Lane.SLACK):
+                outbox.add(session, Errand.CARD, conversation_id, gravity, seq=conversation.last_seq)
+    with db.write() as session:
+        deadlines.tidy(session)
+
+
+def _undelivered(session: Session) -> list[tuple[str, int]]:
+    """Open handoffs that Slack refused, or that came before it was set up. It may have been mended since."""
+    own = (Outbox.conversation_id == Conversation.id, Outbox.errand.in_([Errand.CARD, Errand.MIRROR]))
+    last_try = select(Outbox.status).where(*own).order_by(Outbox.id.desc()).limit(1).scalar_subquery()
+    has_thread = exists().where(Thread.conversation_id == Conversation.id, ~Thread.is_lost)
+    tried_lately = exists().where(*own, Outbox.created_at > now() - RETRY_REFUSED)
+    query = select(Conversation.id, Handoff.gravity).join(Handoff).where(Handoff.ended_at.is_(None), ~Handoff.is_held)
+    is_open = Conversation.state.in_([State.WAITING, State.HUMAN])
+    rows = session.execute(query.where(is_open, ~tried_lately, ~has_thread | (last_try == OutboxStatus.FAILED)))
+    return [(conversation_id, gravity) for conversation_id, gravity in rows]

@@ -1,0 +1,53 @@
+"""An empty shop with a desk, whose time a test can move on."""
+
+from sqlalchemy import select, update
+
+from bot.profile import change_profile
+from models import Base
+from models.base import Moment
+from models.handoffs import Outbox, OutboxStatus
+from tests.clients import Chat
+from tests.standins.loopback import eventually
+
+
+class Desk:
+    def __init__(self, db, url, slack):
+        self.db, self.url, self.slack = db, url, slack
+        slack.candor = url
+
+    def hand_off(self, text="I want my money back", address=None):
+        chat = Chat(self.url, address)
+        chat.say(text)
+        return chat
+
+    def take(self, user="U1"):
+        chat = self.hand_off()
+        thread = self.slack.thread_for(chat)
+        thread.press("take", user)
+        return chat, thread
+
+    def set(self, **changes):
+        with self.db.write() as session:
+            change_profile(session, **changes)
+
+    def age(self, span):
+        """Move every stored moment into the past, as if that much time had gone by."""
+        with self.db.write() as session:
+            for table in Base.metadata.sorted_tables:
+                moments = [column for column in table.columns if isinstance(column.type, Moment)]
+                for row in (
+                    session.execute(select(*table.primary_key, *moments).with_for_update()).all() if moments else ()
+                ):
+                    same = [column == row._mapping[column] for column in table.primary_key]
+                    earlier = {column: moment - span for column in moments if (moment := row._mapping[column])}
+                    if earlier:
+                        session.execute(update(table).where(*same).values(earlier))
+
+    def settle(self):
+        """Wait until the outbox is empty."""
+
+        def is_empty():
+            with self.db.read() as session:
+                return not session.scalar(select(Outbox.id).where(Outbox.status == OutboxStatus.PENDING))
+
+        eventually(is_empty, 60)
