@@ -1,5 +1,7 @@
 import json
 
+import numpy as np
+
 from bot.calibration.linear import FITTED, shipped
 from bot.calibration.metrics import Estimate
 
@@ -11,3 +13,8 @@ def save(name: str, fitted: dict) -> None:
 
 def in_words(figure: Estimate | None) -> str:
     return f"{figure.value:.3f} ({figure.low:.2f} to {figure.high:.2f})" if figure else "undefined"
+
+
+def percentiles(seconds: list[float]) -> str:
+    median, high = np.percentile(seconds, [50, 95]) * 1000
+    return f"median {median:.0f} ms, 95th percentile {high:.0f} ms"

@@ -153,17 +153,19 @@ def test_a_worker_killed_on_either_side_of_each_post_posts_it_once(live):
     assert Thread(live.slack, card).lines() == [f"Shopper: {QUESTION}", f"Bot: {RETURNS}"]
 
 
-def test_fifty_handoffs_meet_one_post_a_second_gravest_first(live):
+def test_fifty_handoffs_meet_one_post_a_second_gravest_first(live, hosted):
     kinds = {
         "The kettle caught fire!": "Safety or health",
         "Please cancel my order": "Cancellation",
         "I want my money back": "Refund",
-        "This is outrageous, you are useless!": "Angry",
-        "Wie lange dauert der Versand nach Berlin?": "Written in another language",
+        "This is outrageous, you are useless!": "Anger",
+        QUESTION: "pages don't say",
     }
     live.set(nudge_minutes=60)
     live.slack.spacing, live.slack.faults = 1, [throttled(200)]
-    chats = [live.hand_off(text) for text in [*reversed(kinds)] * 10]
+    hosted.reply = "UNKNOWN"
+    with ThreadPoolExecutor(4) as pool:
+        chats = list(pool.map(live.hand_off, [*reversed(kinds)] * 10))
     assert live.slack.posts == []
 
     live.age(timedelta(seconds=200))
