@@ -2,16 +2,18 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 from rich.progress import track
+from sklearn.ensemble import ExtraTreesClassifier
 
 from benchmarks.reporting import in_words, save
 from benchmarks.suites import FOLDS, fold_of
 from bot.calibration import fitting, metrics
 from bot.calibration.calibrator import Calibrator, curve
+from bot.calibration.forest import Forest
 from bot.calibration.linear import Linear
 from bot.knowledge.questions import Question
 from bot.language import fold
@@ -22,10 +24,11 @@ from bot.turn.checks import Check
 
 SHOPS = ("shop", "demo", "outfitter")
 """The suites that are like a shop's traffic. The default threshold is chosen on these."""
-QUOTED = Linear({"answers": 1.0, "covered": 0.0, "lead": 0.0, "near_miss": 1.0}, 0.0)
+QUOTED = "answers reading retrieval token_mean covered lead by_rule from_product from_field question_length".split()
+TREES, SMALLEST_LEAF = 150, 6
 # Where a weight starts above zero, the recorded replies have too few cases to learn it from.
 WRITTEN = Linear(
-    {"answers": 1.0, "covered": 0.0, "near_miss": 1.0, "verdict": 1.0, "support": 3.0, "invented": 1.0}, -3.0
+    {"answers": 1.0, "covered": 0.0, "near_miss": 1.0, "verdict": 2.5, "support": 3.0, "invented": 1.0}, -5.5
 )
 OPTIONAL = {"token_fact": 2.0, "agreement": 2.0}
 TYPICAL = 0.7
@@ -41,10 +44,11 @@ class Scored:
     right: bool
     answerable: bool = True
     sendable: bool = True
+    circumstances: dict[str, float] = field(default_factory=dict)
 
     @property
     def features(self) -> dict[str, float]:
-        return scorer.features(self.signals)
+        return scorer.features(self.signals) | self.circumstances
 
     def without(self, *prefixes: str) -> "Scored":
         return replace(self, signals={k: v for k, v in self.signals.items() if not k.startswith(prefixes)})
@@ -61,11 +65,8 @@ def recorded_replies(data: Path) -> list[Scored]:
 
 
 def fit_quoted(drafts: list[Scored], origin: str) -> None:
-    def models(seen: Sequence[Scored]) -> tuple[Linear, ...]:
-        return (_fit(seen, QUOTED),)
-
-    scores = _held_out(models, drafts, drafts)
-    calibrator = Calibrator(models(drafts), _curve(drafts, scores), origin)
+    scores = _held_out(_grown, drafts, drafts)
+    calibrator = Calibrator(_grown(drafts), _curve(drafts, scores), origin)
     save("quoted", calibrator.as_json())
     threshold = calibrator.threshold_for(BUDGET)
     print(f"Quoted drafts are sent from {threshold}")
@@ -102,6 +103,19 @@ def fit_written(quoted: list[Scored], replies: list[Scored]) -> None:
         print(f"replies, {name}: {_quality(_held_out(models, drafts, [r.without(*lacking) for r in replies]), right)}")
     sure = np.array([reply.signals["token_mean"] >= 0.8 for reply in replies])
     print(f"replies, the 0.80 rule: sends {sure.mean():.3f}, of which {1 - right[sure].mean():.3f} are wrong")
+
+
+def _grown(drafts: Sequence[Scored]) -> tuple[Forest]:
+    forest = ExtraTreesClassifier(TREES, min_samples_leaf=SMALLEST_LEAF, random_state=0)
+    forest.fit([[draft.features[name] for name in QUOTED] for draft in drafts], [draft.right for draft in drafts])
+    return (Forest(QUOTED, [_node(each.tree_) for each in forest.estimators_]),)
+
+
+def _node(tree, at: int = 0):
+    if tree.children_left[at] < 0:
+        return round(float(tree.value[at, 0, 1]), 2)
+    below, above = _node(tree, tree.children_left[at]), _node(tree, tree.children_right[at])
+    return below if below == above else [int(tree.feature[at]), round(float(tree.threshold[at]), 2), below, above]
 
 
 def _fit(drafts: Sequence[Scored], prior: Linear) -> Linear:

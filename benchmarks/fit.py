@@ -5,7 +5,6 @@ python -m benchmarks.fit DATA
 
 import sys
 import tempfile
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -22,7 +21,7 @@ from bot.knowledge.reading import read
 from bot.knowledge.search import MOST_SOURCES
 from bot.llm.drafts import Claim, Draft, Token
 from bot.llm.local import worth_reading
-from bot.signals import grounding, scorer
+from bot.signals import fitness, grounding, scorer
 from bot.signals.doubts import doubt_about
 
 ORIGIN = (
@@ -43,14 +42,14 @@ def main(data: Path) -> None:
                 right = [case.is_answered_by(candidate.source.quote) for candidate in found]
                 cases.append(case)
                 questions.append(question)
-                candidates.append([candidate.source for candidate in found])
+                candidates.append(found)
                 searched.append(Group(fold, features(knowledge.index(), question, found), right))
     origin = ORIGIN.format(count=len(cases))
     save("search", vars(fit(searched, origin)))
 
     # Each stage learns from the held-out scores of the stage before, as it will meet them in a new shop.
     ranked = [
-        [replace(found[i], relevance=sigmoid(odds[i])) for i in np.argsort(-odds)[:MOST_SOURCES]]
+        [found[i].rated(sigmoid(odds[i])) for i in np.argsort(-odds)[:MOST_SOURCES]]
         for found, odds in zip(candidates, held_out(searched), strict=True)
     ]
     closely = []
@@ -74,7 +73,8 @@ def _scored(case: suites.Case, question, found, group: Group, odds: np.ndarray) 
     sentences = grounding.ground(draft.claims, quoted=True)
     signals = scorer.gather(draft, question, found, sentences) | {"answers": sigmoid(odds[pick])}
     is_barred = signals["conflict"] or doubt_about(draft, question, sentences, signals, quoted=True).forbids_answer
-    return Scored(case.suite, group.fold, signals, group.right[pick], case.answerable, sendable=not is_barred)
+    circumstances = fitness.circumstances(draft, question)
+    return Scored(case.suite, group.fold, signals, group.right[pick], case.answerable, not is_barred, circumstances)
 
 
 if __name__ == "__main__":

@@ -23,9 +23,9 @@ class Example:
     says_yes: bool | None = None
 
 
-def written() -> Iterator[Example]:
+def written(left_out: tuple[str, ...] = ()) -> Iterator[Example]:
     """The model-written ones. A block is numbered lines, then questions: `? LINES Y|N|- QUESTION`, with 0 for none."""
-    for file in sorted(OWN.glob("*.txt")):
+    for file in sorted(file for file in OWN.glob("*.txt") if not file.name.startswith(left_out)):
         for block in file.read_text().split("\n\n"):
             lines = dict(re.findall(r"^(\d+) (.+)", block, re.M))
             for numbers, verdict, question in re.findall(r"^\? ([\d,]+) ([YN-]) (.+)", block, re.M):

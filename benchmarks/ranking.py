@@ -22,7 +22,7 @@ AGAINST = {
     "cosine_behind",
     "reranker_behind",
 }
-EITHER_WAY = {"page", "page_despite_product", "field", "row", "length", "faq", "saved"}
+EITHER_WAY = {"page", "page_despite_product", "field", "row", "length", "faq", "saved", "by_rule"}
 SHRINKAGE = 3.0
 RANKING = 3.0
 """How much putting a right candidate first counts, beside giving each candidate its true probability."""

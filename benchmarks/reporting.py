@@ -7,7 +7,9 @@ from bot.calibration.metrics import Estimate
 
 
 def save(name: str, fitted: dict) -> None:
-    (FITTED / f"{name}.json").write_text(json.dumps(fitted, indent=1) + "\n")
+    is_a_forest = any("trees" in model for model in fitted.get("models", []))
+    layout = {"separators": (",", ":")} if is_a_forest else {"indent": 1}
+    (FITTED / f"{name}.json").write_text(json.dumps(fitted, **layout) + "\n")
     shipped.cache_clear()
 
 

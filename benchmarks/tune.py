@@ -35,11 +35,17 @@ class Recipe:
     attributes: int
     """How many of ePQA's questions about attributes are used. They are much alike."""
     rate: float
+    left_out: tuple[str, ...] = ()
+    """The model-written topics that it does without."""
+
+
+MORE = ("bazaar", "boutique", "gear", "terms")
+"""These did nothing for the reranker."""
 
 
 # Sized for one core with AVX-512 BF16, on which each takes under an hour.
 RECIPES = {
-    "reranker": Recipe(runtime.RERANKER, range(6), epochs=3, wrong_shown=2, attributes=953, rate=7e-4),
+    "reranker": Recipe(runtime.RERANKER, range(6), epochs=2, wrong_shown=1, attributes=953, rate=7e-4, left_out=MORE),
     "judge": Recipe(runtime.JUDGE, range(2, 12), epochs=2, wrong_shown=1, attributes=500, rate=5e-4),
 }
 
@@ -119,7 +125,7 @@ def loss(model: Tuned, step) -> torch.Tensor:
 def main(data: Path, recipe: Recipe) -> None:
     torch.manual_seed(0)
     attributes = list(passages.public(data / "listings/more-attributes.csv"))[: recipe.attributes]
-    examples = [*passages.written(), *passages.public(data / "listings/more-mixed.csv"), *attributes]
+    examples = [*passages.written(recipe.left_out), *passages.public(data / "listings/more-mixed.csv"), *attributes]
     model = Tuned(recipe)
     planned = list(steps(model, examples, recipe))
     optimizer = torch.optim.AdamW([each for each in model.parameters() if each.requires_grad], lr=recipe.rate)

@@ -70,7 +70,7 @@ def shifts_in(text: str) -> tuple[Shift, ...]:
         opens, closes = (timedelta(hours=int(found[n]), minutes=int(found[n + 1] or 0)) for n in (1, 3))
         if opens >= DAY or closes > DAY:
             raise ValueError(f'"{part}" has a time past 24:00')
-        if closes <= opens < timedelta(hours=13) and not (part.startswith("0") or found[3].startswith("0")):
+        if closes <= opens < timedelta(hours=17) and not found[3].startswith("0"):
             raise ValueError(f'"{part}" would run overnight. Use the 24-hour clock, like 09:00-17:00')
         shifts.append((opens, closes if closes > opens else closes + DAY))
     return tuple(sorted(shifts))

@@ -12,7 +12,8 @@ WORD = re.compile(r"\d+(?:[.,]\d+)+|[^\W_]+(?:'[^\W\d_]+)?")
 NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
 NEGATION = re.compile(r"\b(?:no|not|never|cannot|nor|unable|without)\b|n't\b")
 EMAIL = re.compile(r"[\w.+'-]{1,64}@[\w-]+(?:\.[\w-]+)+")
-CLOSING = re.compile(r"thank|thx|\bty\b|cheers|bye|great|perfect|appreciate|helpful")
+CLOSING = re.compile(r"thank|thx|\bty\b|cheers|bye|great|perfect|wonderful|awesome|brilliant|lovely|appreciate|helpful")
+WANTS_MORE = re.compile(r"\?|n't|\b(wh\w+|how|but|not|yes|yeah|yep|please|can|could|will|do|need|want|question)\b")
 
 STOPWORDS = frozenset(
     """
@@ -91,7 +92,8 @@ def is_pleasantry(text: str) -> bool:
 
 def is_thanks(text: str) -> bool:
     """Whether it needs no reply. A bare "yes" may be the answer that somebody is waiting for."""
-    return is_pleasantry(text) and bool(CLOSING.search(fold(text)))
+    said = fold(text)
+    return is_pleasantry(said) and bool(CLOSING.search(said)) and not WANTS_MORE.search(said)
 
 
 def is_address(text: str) -> bool:

@@ -73,6 +73,8 @@ class Profile(BaseModel):
                 shifts_in(text)
             except ValueError as error:
                 raise ValueError(f"on {day}, {error}") from error
+        if any(week) and not any(map(shifts_in, week)):
+            raise ValueError("give at least one day's hours. For a longer closure, use the holidays")
         return week
 
     @field_validator("holidays")

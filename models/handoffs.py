@@ -113,6 +113,7 @@ class Thread(Base):
 
 class Service(StrEnum):
     SLACK = "slack"
+    SLACK_SOCKET = "slack_socket"
     MODEL = "model"
     STORE = "store"
     MAIL = "mail"

@@ -57,6 +57,20 @@ def test_a_message_that_slack_refused_goes_out_before_the_next(live):
     assert thread.lines() == ["Shopper: First", "Shopper: Second"]
 
 
+def test_a_card_works_even_if_its_worker_never_hears_that_it_was_posted(live):
+    def freeze(method, call, is_done):
+        if method == "chat.postMessage" and is_done:
+            live.worker.signal(signal.SIGSTOP)
+
+    live.slack.on_call = freeze
+    chat, thread = live.take()
+    thread.reply("Hello!", "U1")
+    live.slack.on_call = lambda *_, **__: None
+    live.mend()
+    live.settle()
+    assert (chat.texts("agent"), len(live.slack.cards(chat))) == (["Hello!"], 1)
+
+
 def test_events_are_stored_once_with_no_worker_or_broker_to_help(live):
     chat, thread = live.take()
     live.redis.signal(signal.SIGSTOP)
@@ -158,7 +172,7 @@ def test_fifty_handoffs_meet_one_post_a_second_gravest_first(live, hosted):
         "The kettle caught fire!": "Safety or health",
         "Please cancel my order": "Cancellation",
         "I want my money back": "Refund",
-        "This is outrageous, you are useless!": "Anger",
+        "This is outrageous, you are useless!": "Upset",
         QUESTION: "pages don't say",
     }
     live.set(nudge_minutes=60)

@@ -53,6 +53,8 @@ def test_the_opening_is_told_with_its_time_zone():
     [
         ({"week": ("9-5",) + ("",) * 6}, "on Monday.*24-hour clock"),
         ({"week": ("",) * 6 + ("mornings",)}, 'on Sunday, write "mornings"'),
+        ({"week": ("13:00-5:00",) + ("",) * 6}, "24-hour clock"),
+        ({"week": ("closed",) * 7}, "at least one day"),
         ({"holidays": "25/12"}, "like 2026-12-25"),
         ({"time_zone": "Mars"}, "like Europe/Berlin"),
         ({"contact_email": "a@example.com\nBcc: b@example.com"}, "not an email address"),

@@ -8,8 +8,10 @@ from typing import Any, Self
 
 import numpy as np
 
+from bot.calibration.forest import Forest
 from bot.calibration.linear import FITTED, Linear
 
+Model = Linear | Forest
 THRESHOLDS = tuple(percent / 100 for percent in range(99, 29, -1))
 NEVER = 1.01
 """The threshold that no draft reaches."""
@@ -30,7 +32,7 @@ class Point:
 
 @dataclass(frozen=True)
 class Calibrator:
-    models: tuple[Linear, ...]
+    models: tuple[Model, ...]
     """One for each set of signals, so that none has to stand in for a signal that is missing."""
     curve: tuple[Point, ...]
     """From the highest threshold down, cross-validated."""
@@ -44,19 +46,19 @@ class Calibrator:
         return min((point.threshold for point in self.curve if point.error <= budget), default=NEVER)
 
     def as_json(self) -> dict[str, Any]:
-        models = [{"weights": model.weights, "bias": model.bias} for model in self.models]
+        models = [{name: value for name, value in vars(model).items() if name != "origin"} for model in self.models]
         return {"origin": self.origin, "models": models, "curve": [asdict(point) for point in self.curve]}
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
-        models = tuple(Linear(**model) for model in stored["models"])
+        models = tuple(Forest(**model) if "trees" in model else Linear(**model) for model in stored["models"])
         return cls(models, tuple(Point(**point) for point in stored["curve"]), stored["origin"])
 
 
-def richest(models: Sequence[Linear], features: Mapping[str, float]) -> Linear:
+def richest(models: Sequence[Model], features: Mapping[str, float]) -> Model:
     """The model that uses the most of these features, and needs no other."""
-    usable = (model for model in models if model.weights.keys() <= features.keys())
-    return max(usable, key=lambda model: len(model.weights))
+    usable = (model for model in models if set(model.names) <= features.keys())
+    return max(usable, key=lambda model: len(model.names))
 
 
 @cache

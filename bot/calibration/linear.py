@@ -17,6 +17,10 @@ class Linear:
     origin: str = ""
     """What it was fitted on, and how."""
 
+    @property
+    def names(self) -> list[str]:
+        return list(self.weights)
+
     def log_odds(self, features: Mapping[str, float]) -> float:
         return self.bias + sum(weight * features[name] for name, weight in self.weights.items())
 

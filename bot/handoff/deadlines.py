@@ -55,8 +55,11 @@ def _step(session: Session, conversation: Conversation, handoff: Handoff | None,
     if conversation.email and _is_past(conversation.unseen_since, minutes=profile.mail_minutes):
         return partial(_mail, conversation)
     if handoff and conversation.state is State.WAITING:
+        if handoff.is_held and visitors.is_blocked(session, conversation):
+            return partial(states.shut_out, conversation=conversation)
         if handoff.is_held:
-            return None if visitors.has_had_their_share(session, conversation) else partial(_release, handoff)
+            is_next = not visitors.has_had_their_share(session, conversation, handoff.gravity)
+            return partial(_release, handoff) if is_next else None
         waited = profile.hours.open_time(handoff.nudged_at or handoff.created_at, now())
         is_due = waited >= timedelta(minutes=profile.nudge_minutes * 2**handoff.nudges)
         return partial(_nudge, handoff, None) if is_due and handoff.nudges < MOST_NUDGES else None
@@ -88,7 +91,7 @@ def _mail(conversation: Conversation, session: Session) -> None:
 
 def _release(handoff: Handoff, session: Session) -> None:
     handoff.is_held, handoff.nudged_at = False, now()
-    outbox.add(session, Errand.CARD, handoff.conversation_id, handoff.gravity, announce=True)
+    outbox.add(session, Errand.CARD, handoff.conversation_id, handoff.gravity, announce=states.WAITING_AGAIN)
 
 
 def _nudge(handoff: Handoff, agent_id: int | None, session: Session) -> None:

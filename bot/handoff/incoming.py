@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from bot.errors import CandorError
 from bot.handoff import files, outbox, states, transcript, visitors
 from bot.handoff.masking import mask
-from bot.language import EMAIL, is_address, is_pleasantry, is_thanks, words
+from bot.language import EMAIL, NEGATION, fold, is_address, is_pleasantry, is_thanks, words
 from models.base import now
 from models.conversations import Attachment, Conversation, Message, Role, State, Turn, TurnStatus
 from models.handoffs import Errand
@@ -18,7 +18,7 @@ PAUSE = timedelta(seconds=2)
 LONGEST_BURST = timedelta(seconds=10)
 MOST_IN_A_MINUTE = 60
 MOST_FILES = 20
-AROUND_AN_ADDRESS = frozenset("email e mail address reach contact use write".split())
+AROUND_AN_ADDRESS = frozenset("email e mail address reach contact use write send".split())
 
 
 class Blocked(CandorError):
@@ -45,10 +45,12 @@ def from_shopper(
     text = mask(transcript.checked(text))
     if earlier := transcript.already_sent(session, conversation, client_id):
         return earlier
-    message = _admit(session, conversation, text, client_id=client_id, product=product)
-    if address := _address_left(conversation, text):
-        leave_address(session, conversation, address)
-    else:
+    address, is_all = _address_left(conversation, text)
+    extras = {"is_settled": True} if is_all else {}
+    message = _admit(session, conversation, text, client_id=client_id, product=product, extras=extras)
+    if address:
+        _keep_address(session, conversation, address)
+    if not is_all:
         _await_reply(session, conversation, message, timedelta() if pressed else _pause_after(text))
     return message
 
@@ -69,6 +71,10 @@ def leave_address(session: Session, conversation: Conversation, address: str) ->
     if not is_address(address := address.strip()):
         raise transcript.BadMessage("That doesn't look like an email address.")
     _refuse_a_nuisance(session, conversation)
+    _keep_address(session, conversation, address)
+
+
+def _keep_address(session: Session, conversation: Conversation, address: str) -> None:
     conversation.email = address
     notice = f"Thanks. If you've left by the time we reply, we'll write to {address}."
     transcript.append(session, conversation, Role.SYSTEM, notice, mirror=False, extras={"has_email": True})
@@ -94,11 +100,18 @@ def _refuse_a_nuisance(session: Session, conversation: Conversation) -> None:
         raise TooFast("That's a lot of messages at once. Please wait a minute.")
 
 
-def _address_left(conversation: Conversation, text: str) -> str | None:
-    """The email in a message that says nothing else, unless the bot has asked for one to find an order."""
-    found, rest = EMAIL.search(text), " ".join(set(words(EMAIL.sub(" ", text))) - AROUND_AN_ADDRESS)
-    is_expected = conversation.state is State.WAITING and not conversation.memory.get("finding_order")
-    return found[0] if found and is_expected and is_pleasantry(rest) and is_address(found[0]) else None
+def _address_left(conversation: Conversation, text: str) -> tuple[str | None, bool]:
+    """An email at which to reach a shopper who is with the team, and whether the message needs nothing more."""
+    found, rest = EMAIL.search(text), fold(EMAIL.sub(" ", text))
+    if conversation.state not in (State.WAITING, State.HUMAN) or not found or not is_address(found[0]):
+        return None, False
+    if NEGATION.search(rest):
+        return None, False
+    is_bare = is_pleasantry(" ".join(set(words(rest)) - AROUND_AN_ADDRESS))
+    # The bot or an agent may have asked for it to find an order, and then it is an answer too.
+    is_awaited = conversation.state is State.HUMAN or bool(conversation.memory.get("finding_order"))
+    is_wanted = not conversation.email or (is_bare and not is_awaited)
+    return found[0] if is_wanted else None, is_bare and not is_awaited
 
 
 def _await_reply(session: Session, conversation: Conversation, message: Message, pause: timedelta) -> None:

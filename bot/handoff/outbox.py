@@ -12,7 +12,8 @@ from models.handoffs import Errand, Lane, Outbox, OutboxStatus
 LEASE = timedelta(seconds=15)
 """Renewed while the errand runs, so it only expires when its worker has died."""
 LONGEST_WAIT = 60
-THROTTLED = "Told to slow down"
+THROTTLED = "Told to post less"
+"""An errand with this error holds up its whole lane."""
 LIVE, CAN_WAIT = 3, -1
 """Priorities, on the scale of a handoff's gravity. A chat in progress ranks with a cancellation."""
 
@@ -38,7 +39,9 @@ def due() -> Select[int]:
     in_lane = exists().where(other.status == OutboxStatus.PENDING, other.lane == Outbox.lane)
     earlier = in_lane.where(other.conversation_id.is_not_distinct_from(Outbox.conversation_id), other.id < Outbox.id)
     throttled = in_lane.where(other.error == THROTTLED, other.due_at > now())
-    waiting = (Outbox.status == OutboxStatus.PENDING, Outbox.due_at <= now(), ~earlier, ~throttled)
+    # A mail server that hangs must not tie up every thread.
+    mailing = in_lane.where(other.lane == Lane.MAIL, other.attempts > 0, other.error.is_(None), other.due_at > now())
+    waiting = (Outbox.status == OutboxStatus.PENDING, Outbox.due_at <= now(), ~earlier, ~throttled, ~mailing)
     return select(Outbox.id).where(*waiting).order_by(Outbox.priority.desc(), Outbox.due_at, Outbox.id).limit(1)
 
 
@@ -66,7 +69,7 @@ def settle(session: Session, errand: Outbox, failure: DeliveryError | None) -> N
     elif failure.retry_after is not None:
         # It does not count, so that more than one attempt always means that an earlier one may have got through.
         wait = timedelta(seconds=failure.retry_after)
-        outcome = {"due_at": now() + wait, "error": THROTTLED, "attempts": errand.attempts - 1}
+        outcome = {"due_at": now() + wait, "error": str(failure), "attempts": errand.attempts - 1}
     else:
         wait = timedelta(seconds=min(2 ** (errand.attempts - 1), LONGEST_WAIT))
         outcome = {"due_at": now() + wait, "error": str(failure)}

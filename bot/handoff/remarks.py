@@ -18,6 +18,8 @@ from models.people import Agent
 LONGEST_REPLY = 40_000
 """Slack's own limit, so that nothing an agent can type there is refused."""
 ASIDE, SEND = "//", "++"
+LEADING = r"(?:[^\S\n]|[*_~`•◦>\u200b-]|&gt;|\d+\.)*"
+"""What Slack's editor may put before a line's first letter."""
 DELETED = 1e18
 """The version that no edit can follow."""
 
@@ -35,12 +37,17 @@ class Version:
 
 def split(text: str, *, marked_only: bool) -> tuple[str, str]:
     """The reply and the aside. An aside runs from its // to the end, since a note often has a second line."""
-    reply, *aside = re.split(rf"(?:^|\n)[ \t*_]*{ASIDE}", text, maxsplit=1)
+    reply, *aside = re.split(rf"(?:^|\n){LEADING}{ASIDE}", text, maxsplit=1)
     if marked_only:
         lines = [line.strip() for line in reply.splitlines()]
         aside = [line for line in lines if not line.startswith(SEND)] + aside
         reply = "\n".join(line.removeprefix(SEND).strip() for line in lines if line.startswith(SEND))
     return reply.strip(), "\n".join(aside).strip()
+
+
+def shares_files(typed: str, reply: str, aside: str, *, marked_only: bool) -> bool:
+    """Files go where the words that they came with go."""
+    return bool(reply) or (typed.strip() == SEND if marked_only else not (typed.strip() or aside))
 
 
 def record(
@@ -71,9 +78,10 @@ def record(
 
 
 def reply(session: Session, conversation: Conversation, agent: Agent, text: str, key: str) -> None:
-    """Send all of `text`, or refuse."""
+    """For a form that is plainly for the shopper, whatever the setting. An aside still stays behind."""
     states.require_holder(conversation, agent)
-    record(session, conversation, agent, Version(key, transcript.checked(text, LONGEST_REPLY)), by_holder=True)
+    said, aside = split(text, marked_only=False)
+    record(session, conversation, agent, Version(key, transcript.checked(said, LONGEST_REPLY), aside), by_holder=True)
 
 
 def attach(session: Session, conversation: Conversation, remark: Remark, file_id: str, file: files.File) -> None:

@@ -8,7 +8,7 @@ from sqlalchemy import exists, update
 from sqlalchemy.orm import Session
 
 from bot.errors import CandorError
-from bot.handoff import outbox, queue, transcript, visitors
+from bot.handoff import expecting, outbox, queue, transcript, visitors
 from bot.handoff.reasons import Reason, gravity
 from bot.language import is_thanks
 from models.base import now
@@ -16,6 +16,7 @@ from models.conversations import Conversation, Message, Role, State, Turn, TurnS
 from models.handoffs import Errand, Handoff
 from models.people import Agent
 
+WAITING_AGAIN = "Waiting for a person again"
 CLOSED = "This chat is closed. Write again whenever you need us."
 
 
@@ -38,15 +39,16 @@ def hand_off(session: Session, conversation: Conversation, turn: Turn, reason: R
     weight = gravity(reason, turn.intent)
     if _move(session, conversation, {State.BOT}, State.WAITING):
         visitors.lock(session, conversation)
-        is_held = visitors.has_had_their_share(session, conversation)
+        is_held = visitors.has_had_their_share(session, conversation, weight)
         handoff = Handoff(conversation_id=conversation.id, turn=turn, reason=reason, gravity=weight, is_held=is_held)
         handoff.seq = conversation.last_seq
         session.add(handoff)
-        outbox.add(session, Errand.CARD, conversation.id, weight, announce=True)
+        outbox.add(session, Errand.CARD, conversation.id, weight, announce=WAITING_AGAIN)
     elif (waiting := queue.latest_handoff(session, conversation.id)) and weight > waiting.gravity:
         # It is waiting already, but now for something graver, which is what the queue should show.
         waiting.turn, waiting.reason, waiting.gravity = turn, reason, weight
-        outbox.add(session, Errand.CARD, conversation.id, weight)
+        waiting.nudges, waiting.nudged_at = 0, now()
+        outbox.add(session, Errand.CARD, conversation.id, weight, announce="Now more urgent")
 
 
 def take(session: Session, conversation: Conversation, agent: Agent) -> bool:
@@ -58,7 +60,8 @@ def take_over(session: Session, conversation: Conversation, agent: Agent) -> boo
     colleague = conversation.agent
     is_new = _give(session, conversation, agent, {State.WAITING, State.HUMAN})
     if is_new and colleague:
-        hint(session, conversation, colleague, f"{agent.name} has taken over. Your replies here are no longer sent.")
+        news = f"{agent.name} has taken over. Your replies there are no longer sent."
+        hint(session, conversation, colleague, news, in_channel=True)
     return is_new
 
 
@@ -88,10 +91,13 @@ def close(session: Session, conversation: Conversation, agent: Agent) -> None:
 
 
 def block(session: Session, conversation: Conversation, agent: Agent) -> None:
-    if conversation.blocked_at:
-        return
     if conversation.state is State.HUMAN:
         _require_a_say(conversation, agent)
+    if not conversation.blocked_at:
+        shut_out(session, conversation)
+
+
+def shut_out(session: Session, conversation: Conversation) -> None:
     _stop_drafting(session, conversation)
     _end(session, conversation, State.CLOSED, "The shop has closed this chat.", blocked_at=now())
 
@@ -102,7 +108,7 @@ def unblock(session: Session, conversation: Conversation, agent: Agent) -> None:
         handoff = queue.latest_handoff(session, conversation.id)
         _move(session, conversation, {State.CLOSED}, State.WAITING if handoff else State.BOT, blocked_at=None)
         if handoff:
-            handoff.ended_at = None
+            handoff.ended_at, handoff.is_held = None, False
         _announce(session, conversation, "The shop has opened this chat again.")
 
 
@@ -110,8 +116,9 @@ def requeue(session: Session, conversation: Conversation) -> None:
     """For a conversation whose agent has left the shopper without a reply."""
     if _move(session, conversation, {State.HUMAN}, State.WAITING, agent_id=None, owed_since=None):
         _mark_handoff(session, conversation, nudges=0, nudged_at=now())
-        notice = "Sorry for the wait. We're asking someone else from the team to join."
-        _announce(session, conversation, notice, announce=True)
+        warning = expecting.warning(session, conversation)
+        notice = f"Sorry for the wait. We're asking someone else from the team to join. {warning}".strip()
+        _announce(session, conversation, notice, announce=WAITING_AGAIN)
 
 
 def close_idle(session: Session, conversation: Conversation) -> None:
@@ -139,10 +146,10 @@ def require_holder(conversation: Conversation, agent: Agent) -> None:
         raise NotYours(conversation)
 
 
-def hint(session: Session, conversation: Conversation, agent: Agent, text: str) -> None:
-    """Tell an agent something in the conversation's Slack thread, where nobody else sees it."""
+def hint(session: Session, conversation: Conversation, agent: Agent, text: str, *, in_channel: bool = False) -> None:
+    """Tell an agent something in Slack, where nobody else sees it. Slack hides a hint in a thread with no replies."""
     if agent.slack_user:
-        outbox.add(session, Errand.HINT, conversation.id, user=agent.slack_user, text=text)
+        outbox.add(session, Errand.HINT, conversation.id, user=agent.slack_user, text=text, in_channel=in_channel)
 
 
 def _give(session: Session, conversation: Conversation, agent: Agent, start: set[State]) -> bool:
@@ -171,8 +178,11 @@ def _require_a_say(conversation: Conversation, agent: Agent) -> None:
 def _left_open(session: Session, conversation: Conversation) -> list[Message]:
     """The shopper's last messages, if nobody has replied and they say more than goodbye."""
     latest = transcript.messages(session, conversation.id, after=conversation.last_seq - 10)
-    unanswered = list(takewhile(lambda message: message.role is Role.SHOPPER, reversed(latest)))[::-1]
-    return [] if all(is_thanks(message.text) for message in unanswered) else unanswered
+    spoken = (message for message in reversed(latest) if message.role is not Role.SYSTEM)
+    unanswered = list(takewhile(lambda message: message.role is Role.SHOPPER, spoken))[::-1]
+    return (
+        [] if all(is_thanks(message.text) or message.extras.get("is_settled") for message in unanswered) else unanswered
+    )
 
 
 def _end(session: Session, conversation: Conversation, state: State, notice: str, **columns: Any) -> None:
@@ -198,6 +208,6 @@ def _mark_handoff(session: Session, conversation: Conversation, **columns: Any) 
     session.execute(update(Handoff).where(*unended).values(**columns))
 
 
-def _announce(session: Session, conversation: Conversation, notice: str, **payload: bool) -> None:
+def _announce(session: Session, conversation: Conversation, notice: str, **payload: Any) -> None:
     transcript.append(session, conversation, Role.SYSTEM, notice, mirror=False)
     outbox.add(session, Errand.CARD, conversation.id, **payload)

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from bot.database import take_lock
 from bot.handoff import queue
+from bot.handoff.reasons import GRAVITY
 from bot.profile import secret
 from models.base import now
 from models.conversations import Conversation
@@ -43,10 +44,10 @@ def lock(session: Session, conversation: Conversation) -> None:
         take_lock(session, int(conversation.visitor[:12], 16))
 
 
-def has_had_their_share(session: Session, conversation: Conversation) -> bool:
-    """Whether another of the visitor's handoffs would crowd out other shoppers'."""
+def has_had_their_share(session: Session, conversation: Conversation, gravity: int) -> bool:
+    """Whether another of the visitor's handoffs would crowd out other shoppers'. An office is one visitor too."""
     if conversation.visitor is None:
         return False
     own = queue.waiting().where(Conversation.visitor == conversation.visitor, ~Handoff.is_held)
     count = session.scalar(select(func.count()).select_from(own.subquery())) or 0
-    return count >= MOST_WAITING or is_blocked(session, conversation)
+    return count >= MOST_WAITING * (2 if gravity == GRAVITY["safety_health"] else 1)

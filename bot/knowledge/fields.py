@@ -88,7 +88,8 @@ def facts(product: Product, question: str, message: str, currency: str) -> list[
 
     def fact(text: str, cue: re.Pattern[str]) -> Fact:
         cued = [cue.sub(" ", clause) for clause in clauses(question) if cue.search(clause)]
-        return Fact(text, any(_says_only(rest, allowed) for rest in cued), bool(cued))
+        # A field says what, and never why.
+        return Fact(text, any(_says_only(rest, allowed) and "why" not in words(rest) for rest in cued), bool(cued))
 
     price, stock = fact(_price(product, chosen, currency), PRICE), fact(_stock(product, chosen), STOCK)
     if len(chosen) < len(product.variants) and not price.hinted and _says_only(question, allowed):  # "In blue?"

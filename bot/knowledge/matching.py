@@ -64,6 +64,10 @@ TOPICS = [
             r"|diameter|width|height|length|depth)\b",
             _LENGTH,
         ),
+        (
+            r"\bhow (?:long|many \w+) (?:do|will|would|have) \w+ (?:have|get|got)\b|\b(?:window|deadline|time limit)\b",
+            r"\b(?:within|you have|up to|for) \w+ (?:\w+ )?(?:hours|days|weeks|months)",
+        ),
         (r"comes? with|includ|in the (?:box|set|kit|pack)", r"comes? with|includ|contain|separately"),
         (r"\b(?:wash|clean|care|launder|dry)", r"wash|clean|wipe|launder|rinse"),
     ]

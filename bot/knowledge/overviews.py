@@ -1,19 +1,19 @@
 """A broad question ("how do returns work?") is answered by the opening of the page or section on its subject."""
 
 from bot.knowledge.index import Index
-from bot.knowledge.questions import Question, core
+from bot.knowledge.questions import Question
 from bot.language import terms
 
-BROAD = frozenset(terms("policy policies work info information details terms rules process options explain deal"))
+BROAD = frozenset(terms("policy policies work info information details terms rules process explain deal"))
 SAME = {"deliveri": "ship", "postag": "ship", "guarante": "warranti", "refund": "return"}
 """Stems, each with the one that a heading may use instead."""
 
 
 def opening(index: Index, question: Question) -> int | None:
     """The row of that opening, if the question names a subject and asks nothing narrower."""
-    asked = terms(core(question.text))
+    asked = terms(question.text)  # All of it: whatever else it mentions makes it a narrower question.
     subject = set(asked) - BROAD
-    is_bare = not question.text.startswith(("how long", "how much", "when", "where", "who", "can", "are", "is", "do"))
+    is_bare = not question.text.startswith(("how", "when", "where", "who", "which", "can", "are", "is", "do"))
     if question.named or not 0 < len(subject) <= 2 or not (BROAD & set(asked) or is_bare):
         return None
     fitting = [

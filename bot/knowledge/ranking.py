@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot import runtime
 from bot.knowledge import matching
@@ -29,6 +29,13 @@ class Candidate:
     fact: Fact | None = None
     opens: bool = False
     """It opens the page or section that a broad question asks about."""
+
+    @property
+    def is_asked_for(self) -> bool:
+        return bool(self.fact and self.fact.asked)
+
+    def rated(self, relevance: float) -> Source:
+        return replace(self.source, relevance=relevance, by_rule=self.opens or self.is_asked_for)
 
 
 def _vectors_of(question: str) -> Floats:
@@ -61,7 +68,7 @@ def likeness(question: Question, candidates: Sequence[Candidate]) -> list[dict[s
 
 def _by_rule(candidate: Candidate, evidence: dict[str, float]) -> dict[str, float]:
     """What a rule has matched to the question is judged by that rule's record, however unlike their words are."""
-    rules = {"field_asked": float(bool(candidate.fact and candidate.fact.asked)), "opens": float(candidate.opens)}
+    rules = {"field_asked": float(candidate.is_asked_for), "opens": float(candidate.opens)}
     return (dict.fromkeys(evidence, 0.0) if any(rules.values()) else evidence) | rules
 
 

@@ -43,11 +43,10 @@ def read(question: Question, sources: Sequence[Source]) -> list[Reading]:
 
 
 def _evidence(source: Source, judged: float) -> dict[str, float]:
-    """The judge was tuned on prose, so its word on a price or stock sentence is weighed apart."""
-    is_field = source.kind is Kind.FIELD
+    """The judge was tuned on prose that answers narrow questions, so what a rule has matched is beyond it."""
     return {
         "search": logit(round(source.relevance, 4)),
-        "judge": 0.0 if is_field else judged,
-        "judge_of_field": judged if is_field else 0.0,
-        "field": float(is_field),
+        "judge": 0.0 if source.by_rule else judged,
+        "by_rule": float(source.by_rule),
+        "field": float(source.kind is Kind.FIELD),
     }

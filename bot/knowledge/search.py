@@ -80,7 +80,7 @@ class Knowledge:
     def _ranked(self, question: Question, candidates: list[Candidate]) -> list[Source]:
         ranker = shipped("search")
         scored = [
-            replace(c.source, relevance=sigmoid(ranker.log_odds(evidence) + HEAD_START.get(c.source.kind, 0)))
+            c.rated(sigmoid(ranker.log_odds(evidence) + HEAD_START.get(c.source.kind, 0)))
             for c, evidence in zip(candidates, features(self.index(), question, candidates), strict=True)
         ]
         notices = [source for source in scored if source.kind is Kind.NOTICE]
@@ -96,7 +96,7 @@ class Knowledge:
         passages = _nearest(index, question, asked, handles, FROM_PAGES, FROM_PRODUCTS)
         taught = _nearest(lessons.index, question, asked, handles, FROM_LESSONS, FROM_LESSONS)
         facts = self._facts(question, handles)
-        if any(each.fact and each.fact.asked for each in facts):
+        if any(each.is_asked_for for each in facts):
             # A price or a "sold out" in a description was true on the day that it was written.
             passages = [c for c in passages if not (c.source.product and fields.DATED.search(c.source.quote))]
         quotable = [c for c in passages if c.source not in lessons.overruled and not is_planted(c.source.quote)]

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from bot.knowledge.importers.markup import HEADING_JOINT
@@ -30,6 +30,8 @@ class Source:
     product: str | None = None
     relevance: float = 0.0
     """Search's estimate, from 0 to 1, that it answers the question."""
+    by_rule: bool = field(default=False, compare=False)
+    """A rule matched it to the question: the price that was asked for, or the opening of a policy."""
 
     @property
     def text(self) -> str:

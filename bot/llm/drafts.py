@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from bot.knowledge.sources import Source
-from bot.language import PLEASANTRIES, STOPWORDS, sentences, words
+from bot.language import PLEASANTRIES, STOPWORDS, sentences, terms, words
 
 UNKNOWN = "UNKNOWN"
 CITATION = re.compile(r"\s*\[(\d{1,3}(?:\s*,\s*\d{1,3})*)(?:\W+inferred)?\]", re.I)
@@ -79,11 +79,12 @@ def spoken(reply: str) -> str:
 
 def parse(reply: str, sources: Sequence[Source], tokens: Sequence[Token] = ()) -> Draft:
     start, end = _answer_span(reply)
+    answer = re.sub(r'^(?:1\. |"(?=[^"]*"$)(.*)")', r"\1", reply[start:end].strip())  # A list of one, or a quotation.
     # A mark after the full stop still belongs to the sentence before it.
-    answer = re.sub(rf"([.!?][\"\u201d)]?)({MARKS.pattern})(?=\s|$)", r"\2\1", reply[start:end], flags=re.I)
+    answer = re.sub(rf"([.!?][\"\u201d)]?)({MARKS.pattern})(?=\s|$)", r"\2\1", answer, flags=re.I)
     numbers, stated = _numbers(answer), STATED.search(reply, end)
     given = dict(enumerate(sources, 1))
-    cited = tuple(given[number] for number in numbers if number in given)
+    cited = tuple(given[number] for number in numbers if number in given) if numbers else _copied(answer, sources)
     claims = (
         Claim(text, tuple(given[n] for n in _numbers(sentence) if n in given) or cited, bool(INFERRED.search(sentence)))
         for sentence in sentences(answer)
@@ -98,6 +99,12 @@ def parse(reply: str, sources: Sequence[Source], tokens: Sequence[Token] = ()) -
         stated=Stated(stated[1].lower()) if stated and stated[1] else None,
         stated_reason=" ".join(stated[2].split())[:300] if stated else "",
     )
+
+
+def _copied(answer: str, sources: Sequence[Source]) -> tuple[Source, ...]:
+    """Small models forget to cite. A reply that has every word from one source plainly rests on it."""
+    said = set(terms(answer))
+    return tuple(source for source in sources if said and said <= set(terms(f"{source.title} {source.text}")))[:1]
 
 
 def _is_padding(sentence: str, cited: Sequence[Source]) -> bool:

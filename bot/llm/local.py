@@ -67,7 +67,7 @@ def _replies(request: dict[str, Any]) -> tuple[list[str], Any]:
     """Each reply that could be given, "I don't know" first, and the log-probability of each."""
     sources = worth_reading(
         [
-            Source(Kind(s["kind"]), s["title"], "", s["text"], s["heading"], relevance=s["relevance"])
+            Source(Kind(s["kind"]), s["title"], "", s["text"], s["heading"], None, s["relevance"], s["matched_by_rule"])
             for s in request["sources"]
         ]
     )

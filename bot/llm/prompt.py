@@ -57,6 +57,7 @@ def messages(
                 "heading": source.heading,
                 "text": source.quote,
                 "relevance": round(source.relevance, 4),
+                "matched_by_rule": source.by_rule,
             }
             for number, source in enumerate(sources, 1)
         ],

@@ -1,5 +1,7 @@
 """Whether a draft's sources answer the question that was asked. A true quotation beside the point is wrong."""
 
+import math
+
 from bot.calibration.linear import sigmoid
 from bot.knowledge import matching
 from bot.knowledge.questions import Question, core
@@ -11,14 +13,25 @@ from bot.signals.consistency import verdict
 MOST_READ = 3
 
 
+def circumstances(draft: Draft, question: Question) -> dict[str, float]:
+    """What says nothing for or against a quotation, but changes what its signals are worth."""
+    source = next(iter(draft.cited), None)
+    return {
+        "by_rule": float(bool(source and source.by_rule)),
+        **{f"from_{kind}": float(bool(source and source.kind is kind)) for kind in (Kind.PRODUCT, Kind.FIELD)},
+        "question_length": math.log1p(len(question.text.split())),
+    }
+
+
 def signals(draft: Draft, question: Question) -> dict[str, float | None]:
     sources = draft.cited[:MOST_READ]
     if not sources:
-        return {"answers": 0.0, "covered": 0.0, "near_miss": 0.0, "verdict": None}
+        return {"answers": 0.0, "reading": 0.0, "covered": 0.0, "near_miss": 0.0, "verdict": None}
     best, reading = max(zip(sources, read(question, sources), strict=True), key=lambda pair: pair[1].answers)
     asked, said = core(question.as_put_to(best)), verdict(draft.text)
     return {
         "answers": sigmoid(reading.answers),
+        "reading": sigmoid(reading.evidence["judge"]),
         "covered": 1.0 if best.kind is Kind.FIELD else 1 - matching.worst_word(asked, best.text, best.title),
         "near_miss": float(all(matching.is_near_miss(asked, source.text) for source in sources)),
         "verdict": None if said is None else sigmoid(reading.says_yes if said else -reading.says_yes),

@@ -12,6 +12,7 @@ class Meaning:
 
 SIGNALS = {
     "answers": Meaning("The source answers the question"),
+    "reading": Meaning("The close reading, by itself"),
     "covered": Meaning("The source covers the question's words"),
     "near_miss": Meaning("The source gives a related fact instead", -1),
     "verdict": Meaning("The source bears out the yes or no"),

@@ -1,6 +1,5 @@
 """Gather a draft's signals, and turn them into the probability that it is right."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -18,7 +17,7 @@ from bot.signals.promises import promised
 Signals = dict[str, float | None]
 """None stands for a signal that the model or the caller could not give."""
 
-AS_LOG_ODDS = ("estimate", "answers", "retrieval")
+AS_LOG_ODDS = ("estimate", "answers", "reading", "retrieval")
 CLEAR = 0.9
 
 
@@ -45,7 +44,8 @@ def score(draft: Draft, question: Question, found: Sequence[Source], *, quoted: 
     """`quoted` means that the draft is a source's own words, so that all turns on whether they answer."""
     sentences = grounding.ground(draft.claims, question.text, quoted=quoted)
     signals = gather(draft, question, found, sentences, quoted=quoted)
-    confidence = shipped_calibrator("quoted" if quoted else "written").probability(features(signals))
+    evidence = features(signals) | fitness.circumstances(draft, question)
+    confidence = shipped_calibrator("quoted" if quoted else "written").probability(evidence)
     return Score(
         confidence,
         signals | {"estimate": confidence},
@@ -79,5 +79,5 @@ def features(signals: Mapping[str, float | None]) -> dict[str, float]:
     given = {name: value for name, value in signals.items() if value is not None}
     turned = {name: value * SIGNALS[name].sign for name, value in given.items() if name in SIGNALS}
     # A reply with no yes or no in it cannot have the wrong one.
-    verdict = math.log(max(given.get("verdict", 1.0), 0.01))
+    verdict = given.get("verdict", 1.0)
     return turned | {name: logit(given[name]) for name in AS_LOG_ODDS if name in given} | {"verdict": verdict}

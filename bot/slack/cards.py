@@ -8,7 +8,7 @@ from bot.slack.text import escape
 from models.conversations import Conversation, Message, Role, State
 from models.people import Agent
 
-LONGEST_QUESTION = 2 * SECTION
+LONGEST_QUESTION = SECTION
 TRANSCRIPT_LINES = 8
 SPEAKERS = {Role.SHOPPER: "Shopper", Role.BOT: "Bot", Role.AGENT: "Agent", Role.SYSTEM: "Note"}
 
@@ -28,6 +28,7 @@ def card(case: Case) -> Post:
         *blocks.sections(clipped(case.question, LONGEST_QUESTION)),
         blocks.context(f"Risk: {turn.risk}", confidence, _status(conversation)),
         blocks.context(*case.shopper),
+        *(blocks.context(f"The bot said: {said.text}") for seq, said in case.messages.items() if seq == turn.reply_seq),
         *_transcript(case),
         *_draft(case),
         *blocks.actions(*buttons),
@@ -36,10 +37,10 @@ def card(case: Case) -> Post:
 
 def is_on_the_card(case: Case, message: Message) -> bool:
     """Whether the card does a message justice, so that the thread needs no copy of it."""
-    if message.seq > case.handoff.seq:
+    if message.seq > case.handoff.seq or message.attachment:
         return False
     is_cut_off = message.role is Role.SHOPPER and len(case.question) > LONGEST_QUESTION
-    return message.seq < case.handoff.turn.first_seq or not (message.attachment or is_cut_off)
+    return message.seq < case.handoff.turn.first_seq or not is_cut_off
 
 
 def reminder(case: Case, heading: str) -> Post:
@@ -66,7 +67,8 @@ def mirror(message: Message, note: str = "") -> Post:
 
 def _transcript(case: Case) -> list[Block]:
     earlier = [message for seq, message in case.messages.items() if seq < case.handoff.turn.first_seq]
-    lines = [f"{_speaker(message)}: {clipped(message.text, 250)}" for message in earlier[-TRANSCRIPT_LINES:]]
+    earlier = earlier[-TRANSCRIPT_LINES:]
+    lines = [clipped(f"{_speaker(message)}: {message.text}", SECTION // len(earlier) - 1) for message in earlier]
     return [blocks.markup("*Before that*"), *blocks.sections("\n".join(lines))] if lines else []
 
 

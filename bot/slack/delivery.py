@@ -8,6 +8,7 @@ from sqlalchemy import update
 
 from bot.database import Database
 from bot.handoff import files, transcript
+from bot.handoff.outbox import DeliveryError
 from bot.profile import load_profile
 from bot.reports import conversations
 from bot.reports.conversations import Case
@@ -17,6 +18,7 @@ from bot.slack.text import escape
 from models.conversations import Message, Role, State
 from models.handoffs import Errand, Outbox, Thread
 
+ATTEMPTS_AT_AN_EXTRA = 3
 CARD_GONE = {"message_not_found", "thread_not_found", "cannot_reply_to_message", "cant_update_message"}
 CHANNEL_GONE = {"channel_not_found", "not_in_channel", "is_archived"}
 
@@ -32,7 +34,7 @@ class Delivery:
         """False if nothing was posted, so that it says nothing of Slack's health."""
         errand = self.errand
         if errand.errand in (Errand.HINT, Errand.TICK):
-            with suppress(Refused), calling_slack():  # A courtesy: its agent or message may be gone.
+            with suppress(self._hopeless), calling_slack():  # A courtesy: its agent or message may be gone.
                 self._courtesy()
             return False
         if errand.conversation_id is None:
@@ -48,6 +50,11 @@ class Delivery:
         return True
 
     @property
+    def _hopeless(self) -> type[DeliveryError]:
+        """The failures after which an extra is given up, so that the messages behind it can go."""
+        return DeliveryError if self.errand.attempts > ATTEMPTS_AT_AN_EXTRA else Refused
+
+    @property
     def _poster(self) -> Poster:
         return Poster(self.client, self.errand)
 
@@ -56,7 +63,7 @@ class Delivery:
         has_moved = thread.channel != self.channel
         try:
             # A new handoff belongs in today's channel. One that is under way stays where its agent is.
-            if not (has_moved and self.errand.payload.get("announce")):
+            if not (has_moved and self.errand.payload.get("announce") and not case.conversation.agent):
                 self._update(case, thread)
                 return True
         except Refused as refusal:
@@ -69,9 +76,9 @@ class Delivery:
     def _in_new_thread(self, case: Case) -> None:
         """Also when Slack was set up, or mended, after the handoff."""
         channel, ts = self._poster.post(f"card {self.errand.id}", cards.card(case), self.channel)
-        thread = Thread(conversation_id=case.conversation.id, channel=channel, ts=ts, opened_by=self.errand.id)
         with self.db.write() as session:
-            session.add(thread)
+            conversation = transcript.find(session, case.conversation.id, lock=True)
+            thread = threads.keep(session, conversation, channel, ts, opened_by=self.errand.id)
         if self.errand.errand is Errand.ANNOUNCE:
             self._poster.post(str(self.errand.id), _announcement(self.errand), thread)
         self._catch_up(case, thread)
@@ -84,8 +91,8 @@ class Delivery:
             with calling_slack():
                 self.client.chat_update(channel=thread.channel, ts=thread.ts, text=card.text, blocks=card.blocks)
             # A first card needs no reminder, even if its errand is tried again after opening the thread.
-            if errand.payload.get("announce") and is_waiting and thread.opened_by != errand.id:
-                self._poster.post(key, cards.reminder(case, "Waiting for a person again"), thread, broadcast=True)
+            if (heading := errand.payload.get("announce")) and is_waiting and thread.opened_by != errand.id:
+                self._poster.post(key, cards.reminder(case, str(heading)), thread, broadcast=True)
         elif errand.errand is Errand.ANNOUNCE:
             self._poster.post(key, _announcement(errand), thread)
         elif errand.errand is Errand.NUDGE and is_waiting and not errand.payload["agent"]:
@@ -115,7 +122,7 @@ class Delivery:
             file = message.attachment and files.find(session, message.conversation_id, message.attachment["id"])
         if file:
             sender = escape(message.agent.name) if message.agent else "The shopper"
-            with suppress(Refused):  # The workspace may be full, or forbid uploads.
+            with suppress(self._hopeless):  # The workspace may be full, or forbid uploads.
                 self._poster.upload(file, f"{sender} sent a file.", thread)
                 return
         note = "Slack refused this file; it is in the inbox" if file else ""

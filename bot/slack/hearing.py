@@ -1,7 +1,7 @@
 """What agents write in a card's thread. It is stored before Slack gets its acknowledgement."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from slack_bolt import BoltRequest
@@ -18,6 +18,7 @@ from models.handoffs import Errand, Thread
 from models.people import Agent
 
 WRITTEN_BY_PEOPLE = (None, "thread_broadcast", "file_share")
+CLOCK_SKEW = timedelta(seconds=1)
 Said = dict[str, Any]
 
 
@@ -42,9 +43,7 @@ class Ear:
         with self.db.write() as session:
             conversation = transcript.find(session, thread.conversation_id, lock=True)
             agent = session.get_one(Agent, agent_id)
-            by_holder = states.holds(conversation, agent) and not (
-                is_late and _is_early(session, conversation, version)
-            )
+            by_holder = states.holds(conversation, agent) and not _is_early(session, conversation, version, is_late)
             if remark := remarks.record(session, conversation, agent, version, by_holder=by_holder):
                 _respond(session, conversation, remark, version, said, thread)
 
@@ -70,18 +69,21 @@ def _version(said: Said, ts: str, number: float, thread: Thread, *, marked_only:
     reply, aside = remarks.split(typed, marked_only=marked_only)
     if text.mentions_someone(reply):
         reply, aside = "", typed
-    # Files go with the message that they came in, and one with no text has no mark.
-    is_public = typed.lstrip().startswith(remarks.SEND) and not aside if marked_only else reply or not typed.strip()
-    files = tuple(f["id"] for f in said.get("files", []) if (reply or is_public) and f.get("mode") != "tombstone")
+    shares_files = remarks.shares_files(typed, reply, aside, marked_only=marked_only)
+    files = tuple(file["id"] for file in said.get("files", []) if shares_files and file.get("mode") != "tombstone")
     written_at = datetime.fromtimestamp(float(ts), UTC)
     key = f"{thread.channel} {ts}"
     return Version(key, text.readable(reply), text.readable(aside), files, number, written_at, thread.id)
 
 
-def _is_early(session: Session, conversation: Conversation, version: Version) -> bool:
+def _is_early(session: Session, conversation: Conversation, version: Version, is_late: bool) -> bool:
     """Whether it was written before its writer pressed Take, when they were talking to colleagues."""
     handoff = queue.latest_handoff(session, conversation.id)
-    return bool(handoff and handoff.taken_at and version.written_at < handoff.taken_at)
+    if not handoff or not handoff.taken_at:
+        return False
+    # Slack's clock is not quite ours, so a first delivery gets the benefit of the doubt.
+    is_plain = handoff.created_at < version.written_at < handoff.taken_at - CLOCK_SKEW
+    return is_plain or (is_late and version.written_at < handoff.taken_at)
 
 
 def _respond(
@@ -99,3 +101,7 @@ def _respond(
         is_holder = states.holds(conversation, remark.agent)
         why = "It was written before you took the conversation." if is_holder else states.NotYours(conversation)
         states.hint(session, conversation, remark.agent, f"That was not sent to the shopper. {why}")
+    elif remark.by_holder and "\n" in version.aside and text.mentions_someone(said.get("text", "")):
+        states.hint(
+            session, conversation, remark.agent, "That mentions a colleague, so none of it went to the shopper."
+        )

@@ -8,7 +8,7 @@ from typing import Any
 from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError, SlackRequestError
 
-from bot.handoff.outbox import DeliveryError
+from bot.handoff.outbox import THROTTLED, DeliveryError
 from bot.slack.blocks import Post
 from models.conversations import Attachment
 from models.handoffs import Outbox, Thread
@@ -35,7 +35,8 @@ def calling_slack() -> Iterator[None]:
         if status == 429 or code in THROTTLING:
             headers = {name.lower(): value for name, value in error.response.headers.items()}
             wait = float(asked) if str(asked := headers.get("retry-after", "")).isdigit() else 1.0
-            raise DeliveryError("Slack asked for fewer posts", retry_after=wait) from error
+            is_a_post = str(error.response.api_url).endswith("chat.postMessage")  # Each method has its own limit.
+            raise DeliveryError(THROTTLED if is_a_post else "Told to wait", retry_after=wait) from error
         if status == 200 and code not in PASSING:
             raise Refused(code) from error
         raise DeliveryError(f"Slack answered {code}") from error

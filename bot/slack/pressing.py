@@ -14,7 +14,7 @@ from bot.errors import CandorError
 from bot.handoff import drafts, moves, remarks, states, teaching, transcript
 from bot.handoff.outbox import DeliveryError
 from bot.profile import load_profile
-from bot.slack import blocks, people
+from bot.slack import blocks, people, threads
 from bot.slack.blocks import Block
 from bot.slack.posting import calling_slack
 from models.conversations import Conversation
@@ -34,7 +34,7 @@ class Press:
     number: int
 
     def hint(self, text: str) -> None:
-        states.hint(self.session, self.conversation, self.agent, text)
+        states.hint(self.session, self.conversation, self.agent, text, in_channel=True)
 
     def welcome(self) -> None:
         self.hint(on_taking(self.session))
@@ -112,6 +112,7 @@ class Buttons:
         agent_id = people.agent_id(self.db, self.client, body["user"]["id"])
         with self.db.write() as session:
             conversation = transcript.find(session, conversation_id, lock=True)
+            _note_card(session, conversation, body.get("container", {}))
             press = Press(session, conversation, session.get_one(Agent, agent_id), int(number or 0))
             try:
                 with session.begin_nested():
@@ -136,3 +137,10 @@ class Buttons:
         except DeliveryError as error:
             with self.pressed(ack, body) as press:
                 press.hint(f"The form did not open. {error}. Please try again.")
+
+
+def _note_card(session: Session, conversation: Conversation, container: Body) -> None:
+    """Slack may have shown a card whose worker never heard back. The agent's replies under it must not be lost."""
+    ts = container.get("message_ts")
+    if ts and container.get("thread_ts", ts) == ts and not threads.current(session, conversation.id):
+        threads.keep(session, conversation, container["channel_id"], ts)

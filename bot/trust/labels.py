@@ -20,7 +20,7 @@ from models.trust import Label, Origin, ScoredDraft
 FEWEST_LABELS = 40
 MOST_LABELS = 5000
 FOLDS = 5
-SHRINKAGE = 4.0
+SHRINKAGE = 1.0
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,8 @@ from models.conversations import Decision
 log = logging.getLogger(__name__)
 
 MOST_CHOICES = 4
+ON_THE_SUBJECT = 0.3
+"""A relevance. The close reading alone would take any product's care advice for an answer about "it"."""
 
 
 def answer(inquiry: Inquiry, question: Question, shop: Shop) -> Reply:
@@ -64,7 +66,7 @@ def _context(inquiry: Inquiry, question: Question) -> tuple[str, ...]:
 def ask_which_product(question: Question, reply: Reply, *, about_a_product: bool) -> Reply:
     """Ask back instead of replying, if the reply depends on a product that the shopper has not pinned down."""
     sources = reply.attempt.sources
-    from_a_page = reply.is_likely and sources[0].product is None
+    from_a_page = reply.is_likely and sources[0].product is None and sources[0].relevance >= ON_THE_SUBJECT
     if from_a_page or reply.reason is Reason.MODEL_FAILED:
         return reply
     asking = replace(reply, decision=Decision.CLARIFY, reason=Reason.WHICH_PRODUCT, choices=(), cards=())

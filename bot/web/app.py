@@ -40,7 +40,7 @@ def create_app(db: Database, settings: Settings) -> FastAPI:
             running.enter_context(Runner(site.shop).running())
             running.enter_context(site.streams.poller)
             if bolt and settings.slack_app_token:
-                running.enter_context(listening(bolt, settings.slack_app_token.get_secret_value()))
+                running.enter_context(listening(db, bolt, settings.slack_app_token.get_secret_value()))
             yield
 
     app = FastAPI(title="Candor", lifespan=lifespan, docs_url=None, redoc_url=None, max_body_size=LARGEST_BODY)

@@ -27,7 +27,9 @@ def sweep(db: Database, settings: Settings) -> None:
         with db.write() as session:
             conversation = transcript.find(session, conversation_id, lock=True)
             if not outbox.is_busy(session, conversation_id, Lane.SLACK):
-                outbox.add(session, Errand.CARD, conversation_id, gravity, seq=conversation.last_seq)
+                outbox.add(
+                    session, Errand.CARD, conversation_id, gravity, seq=conversation.last_seq, announce="Still waiting"
+                )
     with db.write() as session:
         deadlines.tidy(session)
 

@@ -88,7 +88,7 @@ def test_an_unanswered_conversation_nudges_its_owner_and_then_rejoins_the_queue(
     chat, thread = desk.take()
     thread.reply("Shall I refund it?", "U1")
     desk.wait(minutes=30)
-    chat.post("yes")
+    chat.post("Great, yes please")
     desk.wait(minutes=6)
     assert (thread.lines()[-1].startswith("<@U1>"), chat.read()["state"]) == (True, "human")
     desk.wait(days=3)
@@ -187,3 +187,7 @@ def test_one_visitor_gets_three_places_in_the_queue_and_loses_nothing(desk):
     desk.slack.thread_for(flood[0]).press("take", "U1")
     desk.wait()
     assert sum(len(desk.slack.cards(chat)) for chat in flood[3:]) == 1
+    assert desk.slack.thread_for(desk.hand_off("The kettle caught fire!", address="100.64.0.1"))
+    desk.slack.thread_for(flood[0]).press("block", "U1")
+    desk.wait()
+    assert sorted(chat.read()["state"] for chat in flood[3:]) == ["closed", "waiting"]

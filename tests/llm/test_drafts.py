@@ -46,3 +46,10 @@ def test_only_the_answers_own_tokens_are_kept():
     pieces = ["Reasoning", ": hm", "\nAnswer", ":", " Red", " [", "1", "]", ".", "\nConfidence", ":", " High"]
     draft = parse("".join(pieces), SOURCES, [Token(piece, -0.1) for piece in pieces])
     assert [token.text for token in draft.tokens] == [" Red", "."]
+
+
+def test_a_reply_without_a_citation_rests_on_a_source_only_if_it_is_copied_from_it():
+    sources = [Source(Kind.PAGE, "Care", "", text) for text in ("Wash by hand.", "Oil it once a month.")]
+    assert parse('"Oil it once a month."', sources).cited == (sources[1],)
+    assert parse('"Oil it once a month."', sources).text == "Oil it once a month."
+    assert parse("Oil it once a week.", sources).cited == ()

@@ -35,7 +35,7 @@ def test_the_prompt_demands_citations_and_offers_a_way_not_to_know(hosted_shop, 
     ("draft", "reason"),
     [
         ("UNKNOWN: the price", Reason.NO_ANSWER),
-        ("Shipping to Canada is $19.", Reason.UNSUPPORTED),
+        ("It is a mere $19 to send it there.", Reason.UNSUPPORTED),
         ("Shipping to Canada is $19 [42].", Reason.UNSUPPORTED),
         ("Shipping to Canada is $12 [{n}].", Reason.UNSUPPORTED),
         ("Shipping to Canada is $19, see https://example.net/deal [{n}].", Reason.UNSUPPORTED),
@@ -108,7 +108,7 @@ def test_reasoning_is_asked_for_by_a_setting_and_never_reaches_the_shopper(demo_
     for reasoning in (False, True):
         reply = respond(QUESTION, Shop(demo_db, hosted_settings.model_copy(update={"reasoning": reasoning})))
         assert ("Reasoning:" in hosted.requests[-1]["messages"][0]["content"]) is reasoning
-        assert (reply.text, reply.attempt.signals["stated"]) == ("Shipping to Canada is $19.", 1)
+        assert (reply.text, reply.attempt.signals["stated"]) == ("It is a mere $19 to send it there.", 1)
 
 
 def test_each_sentence_must_be_in_the_source_that_it_cites(hosted_shop, hosted):

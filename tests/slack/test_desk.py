@@ -45,13 +45,15 @@ def test_the_bot_is_silent_while_an_agent_has_it_and_speaks_again_after(chat, th
 def test_a_question_that_the_agent_leaves_behind_goes_to_the_bot(chat, thread, button):
     thread.press("take", user="U1")
     asked = chat.post("How much is shipping to Canada?").json()["seq"]
-    thread.press(button, user="U1")
+    thread.press("take_over", user="U2")
+    thread.press(button, user="U2")
     assert "$19" in chat.reply_after(asked)["text"]
 
 
 def test_a_graver_message_takes_over_the_card(chat, thread):
     chat.say("And now the kettle has caught fire!")
     eventually(lambda: "Safety or health" in thread.text())
+    eventually(lambda: "Now more urgent: And now the kettle has caught fire!" in thread.lines())
 
 
 def test_the_card_follows_the_state(thread):

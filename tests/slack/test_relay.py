@@ -34,6 +34,11 @@ def test_the_setting_sends_only_marked_lines():
     assert split(typed, marked_only=False)[0] == "looks like fraud\n++ One moment, please."
 
 
+@pytest.mark.parametrize("note", ["• // x", "&gt; // x", "`// x`", "~// x~", "\u00a0// x", "2. *// x*"])
+def test_an_aside_is_one_however_slack_dresses_it(note):
+    assert split(f"See https://example.com\n{note}", marked_only=False)[0] == "See https://example.com"
+
+
 def test_an_edit_and_a_deletion_reach_the_shopper_and_the_old_words_are_gone(chat, taken):
     first, second = taken.reply("It ships on Monday.", "U1"), taken.reply("Your code is 1234.", "U1")
     taken.deliver(taken.edit(first, "It ships on Tuesday."), taken.deletion(second))

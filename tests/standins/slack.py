@@ -227,7 +227,9 @@ class Thread:
         return [post["text"] for post in self.replies()]
 
     def hints(self, user):
-        return [h["text"] for h in self.slack.hints if h.get("thread_ts") == self.card["ts"] and h["user"] == user]
+        """Those in the thread, and those in the channel that link to it."""
+        ts, own = self.card["ts"], [hint for hint in self.slack.hints if hint["user"] == user]
+        return [hint["text"] for hint in own if hint.get("thread_ts") == ts or ts.replace(".", "") in hint["text"]]
 
     def hint(self, user, words):
         return eventually(lambda: next((hint for hint in self.hints(user) if words in hint), None))

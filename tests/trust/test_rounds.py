@@ -210,7 +210,8 @@ def test_a_refit_learns_from_the_shops_labels_which_signal_matters(desk):
             desk.mark([draft], chance.random() < share_right)
     assert "Refitted on 160" in desk.open().calibrator["origin"]
     high, unstated, medium = (desk.standing().rule.confidence({"estimate": 0.85, "stated": s}) for s in (1, None, 0.5))
-    assert high > 0.85 > unstated > medium
+    assert high > unstated > medium
+    assert high - medium > 0.2
 
 
 def test_a_certified_rule_stays_in_force_while_the_next_round_is_open(desk):

@@ -36,7 +36,10 @@ async def reply(conversation_id: str, request: Request, visit: AsAgent) -> Respo
     def work(session: Session, conversation: Conversation, agent: Agent) -> None:
         file = files.checked(*upload) if upload else None
         typed = transcript.checked(text, remarks.LONGEST_REPLY) if text.strip() or not file else ""
-        said, aside = remarks.split(typed, marked_only=load_profile(session).marked_only)
+        marked_only = load_profile(session).marked_only
+        said, aside = remarks.split(typed, marked_only=marked_only)
+        if file and not remarks.shares_files(typed, said, aside, marked_only=marked_only):
+            raise CandorError("A file goes to the shopper, and this reads as a note to the team.")
         if said or file:
             states.require_holder(conversation, agent)
         version = remarks.Version(key, said, aside, files=("file",) if file else ())
@@ -55,7 +58,7 @@ def edit(conversation_id: str, seq: RowId, visit: AsAgent, text: Typed = "") -> 
         message = session.get(Message, (conversation.id, seq))
         if not message or message.agent_id != agent.id or message.replaces:
             raise CandorError("You can only change your own replies.")
-        remarks.replace(session, conversation, seq, text.replace("\r\n", "\n"))
+        remarks.replace(session, conversation, seq, remarks.split(text.replace("\r\n", "\n"), marked_only=False)[0])
 
     return _do(visit, conversation_id, work, text)
 

@@ -75,8 +75,17 @@ export async function mount({ root, launcher, base, storageKey, product, given }
       message.attachment ? attachment(message.attachment) : element("p", { dir: "auto" }, ...withLinks(message.text)),
       ...products.map(card),
       ...[...sources.values()].map((source) => element("small", { className: "source" }, "Source: ", link(source.url, source.title))),
+      message.asks_for_email && element("form", { className: "email", onsubmit: leaveEmail },
+        element("input", { type: "email", required: true, placeholder: "you@example.com", ariaLabel: "Your email" }),
+        element("button", { className: "send" }, "Save")),
       message.choices?.length > 0 && element("div", { className: "choices" },
         ...message.choices.map((choice) => element("button", { onclick: () => send(choice.text, { about: choice.product }) }, choice.text))));
+  }
+
+  function leaveEmail(event) {
+    event.preventDefault();
+    const [field] = event.target.elements;
+    conversation.send("email", { email: field.value }).then(() => event.target.remove(), () => field.focus());
   }
 
   function attachment({ id, name, type }) {
