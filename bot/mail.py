@@ -13,11 +13,10 @@ from bot.database import Database
 from bot.handoff import files, transcript
 from bot.handoff.outbox import DeliveryError
 from bot.profile import Profile, load_profile
-from bot.settings import Settings
+from bot.settings import LOOPBACK, Settings
 from models.base import now
 from models.handoffs import Outbox
 
-LOOPBACK = ("localhost", "127.0.0.1", "::1")
 MOST_ATTACHED = 3
 
 
@@ -29,18 +28,18 @@ def send_text(db: Database, settings: Settings, errand: Outbox) -> None:
 
 
 def send_replies(db: Database, settings: Settings, errand: Outbox) -> None:
-    """Only what agents wrote. Anyone can give any address, so a shopper's own words are never mailed."""
+    """Only what the team said. Anyone can give any address, so a shopper's own words are never mailed."""
     conversation_id, span = errand.conversation_id or "", errand.payload
     with db.write() as session:
         profile, to = load_profile(session), transcript.find(session, conversation_id).email
         said = transcript.standing(transcript.messages(session, conversation_id)).items()
-        replies = [m for seq, m in said if m.agent and m.seq > span["after"] and seq <= span["until"]]
+        replies = [m for seq, m in said if m.is_from_the_team and m.seq > span["after"] and seq <= span["until"]]
         if not replies or not to:
             return
         attached = [files.find(session, conversation_id, m.attachment["id"]) for m in replies if m.attachment]
         token = transcript.link(session, conversation_id)
     link = f"{(settings.public_url or '').rstrip('/')}/chat#{conversation_id}.{token}"
-    said_in_words = "\n\n".join(f"{reply.agent.name}:\n{reply.text}" for reply in replies if reply.agent)
+    said_in_words = "\n\n".join(f"{each.agent.name if each.agent else profile.name}:\n{each.text}" for each in replies)
     text = (
         f"{said_in_words}\n\nTo carry on in the chat:\n{link}\n\nYou left this address in a chat with {profile.name}."
     )

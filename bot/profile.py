@@ -53,6 +53,9 @@ class Profile(BaseModel):
     backed_up_from: int = Field(default=10, ge=1, le=10_000)
     """With this many waiting, shoppers are told that the team is busy."""
 
+    return_days: int = Field(default=30, ge=0, le=3650)
+    final_sale_tag: str = Field(default="final sale", pattern=r"[^\W_]", max_length=80)
+
     @property
     def hours(self) -> Hours:
         return Hours(ZoneInfo(self.time_zone), tuple(map(shifts_in, self.week)), dates_in(self.holidays))

@@ -15,6 +15,7 @@ from bot.errors import CandorError
 
 LOCAL_MODEL = "candor/reader"
 EMBEDDED_BROKER = "memory://"
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 class Settings(BaseSettings):
@@ -47,6 +48,17 @@ class Settings(BaseSettings):
     slack_app_token: SecretStr | None = None
     slack_channel: str | None = None
     slack_api_url: str = "https://slack.com/api/"
+    shopify_url: str | None = None
+    shopify_token: SecretStr | None = None
+    shopify_client_id: str | None = None
+    shopify_client_secret: SecretStr | None = None
+    woocommerce_url: str | None = None
+    woocommerce_key: SecretStr | None = None
+    woocommerce_secret: SecretStr | None = None
+    sync_minutes: int = Field(15, ge=1)
+    """How often a live store's products, prices and stock are fetched."""
+    actions: str | None = None
+    """A Python file or module with the shop's own actions."""
     smtp_url: SecretStr | None = None
     """smtp://user:password@host:587 for STARTTLS, or smtps:// for TLS from the start."""
     mail_from: str | None = Field(None, pattern=r"^[^@\s<>]+@[^@\s<>]+$")
@@ -82,6 +94,19 @@ class Settings(BaseSettings):
             raise ValueError("write CANDOR_SMTP_URL like smtp://user:password@host:587")
         if not (self.mail_from and self.public_url):
             raise ValueError("mail needs CANDOR_MAIL_FROM, and CANDOR_PUBLIC_URL for the link back into the chat")
+        return self
+
+    @model_validator(mode="after")
+    def _store_is_whole(self) -> Self:
+        if self.shopify_url and self.woocommerce_url:
+            raise ValueError("set CANDOR_SHOPIFY_URL or CANDOR_WOOCOMMERCE_URL, not both")
+        if self.shopify_url and not (self.shopify_token or (self.shopify_client_id and self.shopify_client_secret)):
+            raise ValueError("Shopify needs CANDOR_SHOPIFY_CLIENT_ID and _CLIENT_SECRET, or CANDOR_SHOPIFY_TOKEN")
+        if self.woocommerce_url and not (self.woocommerce_key and self.woocommerce_secret):
+            raise ValueError("WooCommerce needs CANDOR_WOOCOMMERCE_KEY and CANDOR_WOOCOMMERCE_SECRET")
+        store = urlsplit(self.shopify_url or self.woocommerce_url or "https://none")
+        if not (store.scheme == "https" and store.hostname) and store.hostname not in LOOPBACK:
+            raise ValueError("the store's address must start with https://")
         return self
 
     @property

@@ -1,6 +1,17 @@
 """The tables. Importing this package registers all of them."""
 
-from models import conversations, handoffs, knowledge, lessons, orders, people, settings, trust
+from models import approvals, conversations, handoffs, knowledge, lessons, orders, people, settings, trust
 from models.base import Base
 
-__all__ = ["Base", "conversations", "handoffs", "knowledge", "lessons", "orders", "people", "settings", "trust"]
+__all__ = [
+    "Base",
+    "approvals",
+    "conversations",
+    "handoffs",
+    "knowledge",
+    "lessons",
+    "orders",
+    "people",
+    "settings",
+    "trust",
+]

@@ -4,7 +4,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ForeignKey, UniqueConstraint
+from sqlalchemy import JSON, ForeignKey, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from models.base import Base, now
@@ -78,6 +78,10 @@ class Conversation(Base):
     """Since when the agent who has it owes a reply."""
     email: Mapped[str | None]
     """Where the shopper asked to be reached. Nobody has checked that it is theirs."""
+    identity: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+    """Who the shopper has proved to be, and until when."""
+    order_summary: Mapped[str | None]
+    """For the team: the order that the shopper last showed to be theirs."""
     seen_seq: Mapped[int] = mapped_column(default=0, server_default="0")
     """The last message that the shopper has seen, or been mailed."""
     unseen_since: Mapped[datetime | None] = mapped_column(index=True)
@@ -128,6 +132,11 @@ class Message(Base):
     created_at: Mapped[datetime] = mapped_column(default=now)
 
     agent: Mapped[Agent | None] = relationship(lazy="joined")
+
+    @property
+    def is_from_the_team(self) -> bool:
+        """An agent's reply, or the outcome of a request."""
+        return self.role is Role.AGENT or "request" in self.extras
 
     @property
     def attachment(self) -> dict[str, str] | None:

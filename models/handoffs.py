@@ -41,6 +41,8 @@ class Lane(StrEnum):
     FILES = "files"
     MAIL = "mail"
     IMPORT = "import"
+    STORE = "store"
+    """Its errands keep no order, since each approval guards itself."""
 
 
 class Errand(StrEnum):
@@ -60,13 +62,25 @@ class Errand(StrEnum):
     """Download an agent's file from Slack, for the shopper."""
     MAIL_REPLIES = "mail_replies"
     MAIL = "mail"
+    EXECUTE = "execute"
+    """Carry out an approved request, or find out what became of it."""
+    SYNC = "sync"
     IMPORT = "import"
     """Import what was uploaded together."""
 
     @property
     def lane(self) -> Lane:
-        others = {"fetch": Lane.FILES, "mail_replies": Lane.MAIL, "mail": Lane.MAIL, "import": Lane.IMPORT}
-        return others.get(self, Lane.SLACK)
+        return _LANES.get(self, Lane.SLACK)
+
+
+_LANES = {
+    Errand.FETCH: Lane.FILES,
+    Errand.MAIL_REPLIES: Lane.MAIL,
+    Errand.MAIL: Lane.MAIL,
+    Errand.EXECUTE: Lane.STORE,
+    Errand.SYNC: Lane.IMPORT,
+    Errand.IMPORT: Lane.IMPORT,
+}
 
 
 class OutboxStatus(StrEnum):

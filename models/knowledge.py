@@ -5,8 +5,8 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ForeignKey, LargeBinary
-from sqlalchemy.orm import Mapped, mapped_column, relationship
+from sqlalchemy import ForeignKey, LargeBinary, select
+from sqlalchemy.orm import Mapped, column_property, mapped_column, relationship
 
 from models.base import Base, now
 
@@ -24,6 +24,8 @@ class Generation(Base):
     live: Mapped[bool] = mapped_column(default=False)
     fingerprints: Mapped[dict[str, str]] = mapped_column(default=dict)
     """A digest of each product, page and order, from which the next import learns what changed."""
+    fresh_until: Mapped[datetime | None]
+    """For a catalogue that a store keeps in step: when its prices and stock go stale without another sync."""
     created_at: Mapped[datetime] = mapped_column(default=now)
 
 
@@ -67,6 +69,16 @@ class Product(Base):
     image: Mapped[str]
 
     variants: Mapped[list[Variant]] = relationship(lazy="selectin", order_by=Variant.id, passive_deletes=True)
+    fresh_until: Mapped[datetime | None] = column_property(
+        select(Generation.fresh_until)
+        .where(Generation.id == generation_id)
+        .correlate_except(Generation)
+        .scalar_subquery()
+    )
+
+    @property
+    def is_stale(self) -> bool:
+        return self.fresh_until is not None and self.fresh_until < now()
 
 
 class Passage(Base):

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from sqlalchemy import ForeignKey
+from sqlalchemy import ForeignKey, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from models.base import Base, now
@@ -14,8 +14,13 @@ class Agent(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str]
     is_manager: Mapped[bool] = mapped_column(default=False)
+    is_approver: Mapped[bool] = mapped_column(default=False, server_default=false())
     slack_user: Mapped[str | None] = mapped_column(unique=True)
     created_at: Mapped[datetime] = mapped_column(default=now)
+
+    @property
+    def may_approve(self) -> bool:
+        return self.is_manager or self.is_approver
 
 
 class Pass(Base):

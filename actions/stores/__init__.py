@@ -1,10 +1,29 @@
 """What an action may ask of a store."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from datetime import datetime
+from decimal import Decimal
 from enum import StrEnum
 from typing import Protocol
+
+from models.approvals import Kind
+from models.knowledge import Stock
+
+RECENT = 5
+
+
+class StoreDown(Exception):
+    """The store could not be asked. It has changed nothing."""
+
+
+class StoreRefused(Exception):
+    """The store has said no to a change."""
+
+
+class OutcomeUnknown(Exception):
+    """A change was sent, and no answer came back."""
 
 
 class Progress(StrEnum):
@@ -14,6 +33,40 @@ class Progress(StrEnum):
     SHIPPED = "shipped"
     CANCELLED = "cancelled"
     REFUNDED = "refunded"
+    UNCLEAR = "unclear"
+
+
+@dataclass(frozen=True)
+class Line:
+    id: str
+    name: str
+    sku: str
+    quantity: int
+    """How many have not been refunded."""
+    price: Decimal
+    """What was paid for one."""
+    tags: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Address:
+    street: str
+    unit: str
+    city: str
+    region: str
+    postcode: str
+    country: str
+    """Two letters."""
+
+    def is_like(self, other: "Address | None") -> bool:
+        """Stores tidy what they are given."""
+        return other is not None and all(
+            order_number(getattr(self, part)) == order_number(getattr(other, part))
+            for part in ("street", "unit", "postcode")
+        )
+
+    def __str__(self) -> str:
+        return ", ".join(filter(None, vars(self).values()))
 
 
 @dataclass(frozen=True)
@@ -24,10 +77,97 @@ class StoreOrder:
     shipped_at: datetime | None
     known_at: datetime
     """When the store last said so."""
+    id: str = ""
+    customer: str | None = None
+    """The id of its account: empty for a guest, and None where the store knows no accounts."""
+    currency: str = "USD"
+    paid: Decimal = Decimal(0)
+    refunded: Decimal = Decimal(0)
+    """By anyone, through Candor or not."""
+    lines: tuple[Line, ...] = ()
+    delivered_at: datetime | None = None
+    tracking: tuple[str, ...] = ()
+    address: Address | None = None
+    recipient: dict[str, str] = field(default_factory=dict)
+    """The rest of the delivery address, in the store's own terms."""
+
+    @property
+    def refundable(self) -> Decimal:
+        return max(self.paid - self.refunded, Decimal(0))
+
+
+@dataclass(frozen=True)
+class Change:
+    key: str
+    kind: Kind
+    order: StoreOrder
+    items: dict[str, int]
+    """Quantities by line id."""
+    amount: Decimal | None = None
+    address: Address | None = None
+    reason: str = ""
+
+    @property
+    def mark(self) -> str:
+        """Written into the store with the change, so that it can be found there."""
+        return f"Candor {self.key}"
+
+
+class Result(StrEnum):
+    DONE = "done"
+    UNDER_WAY = "under_way"
+    BY_HAND = "by_hand"
+    """The store cannot do it, or not all of it, so staff must."""
+
+
+@dataclass(frozen=True)
+class StoreVariant:
+    sku: str
+    options: dict[str, str]
+    price: Decimal | None
+    sale_price: Decimal | None
+    currency: str
+    stock: Stock
+
+
+@dataclass(frozen=True)
+class StoreProduct:
+    handle: str
+    title: str
+    brand: str
+    category: str
+    tags: list[str]
+    url: str
+    image: str
+    html: str
+    variants: list[StoreVariant]
+    is_public: bool
 
 
 class Store(Protocol):
+    """Any method may raise StoreDown."""
+
+    name: str
+    is_live: bool
+
+    def check(self) -> str:
+        """Ask for what the other methods need, and say how that went."""
+
     def find_order(self, number: str) -> StoreOrder | None: ...
+
+    def orders_of(self, email: str) -> list[StoreOrder]:
+        """The few most recent, newest first."""
+
+    def apply(self, change: Change) -> Result:
+        """Raises StoreRefused or OutcomeUnknown too."""
+
+    def look_up(self, change: Change) -> Result | None:
+        """What became of a change that may have been sent. None if the store shows no sign of it yet."""
+
+    def may_repeat(self, change: Change) -> bool:
+        """Whether sending it again is harmless, even if the first is still on its way."""
+
+    def products(self) -> Iterator[StoreProduct]: ...
 
 
 def order_number(name: str) -> str:

@@ -1,34 +1,89 @@
-"""Orders from an imported file."""
+"""Orders from an imported file. Nothing can be changed in a file, so every change is a to-do for staff."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
-from actions.stores import Progress, StoreOrder, order_number
+from actions.stores import RECENT, Change, Line, Progress, Result, StoreOrder, StoreProduct, order_number
+from models.approvals import Approval, Kind, Stage
 from models.knowledge import Generation
 from models.orders import Order
 
+UNPAID = ("pending", "unpaid", "expired")
 
-@dataclass(frozen=True)
+
+@dataclass
 class ImportedOrders:
     read: Callable[[], AbstractContextManager[Session]]
+    currency: Callable[[Session], str] = lambda _: "USD"
+    """For a file that names none."""
+    name: str = "Imported orders"
+    is_live: bool = False
+
+    def check(self) -> str:
+        with self.read() as session:
+            count = session.scalar(select(func.count()).select_from(Order).join(Generation).where(Generation.live))
+        return f"{count:,} orders" if count else ""
 
     def find_order(self, number: str) -> StoreOrder | None:
-        newest = (
-            select(Order, Generation.created_at)
-            .join(Generation)
-            .where(Generation.live, Order.number == order_number(number))
-            .order_by(Generation.id.desc())
-        )
+        return next(iter(self._newest(Order.number == order_number(number))), None)
+
+    def orders_of(self, email: str) -> list[StoreOrder]:
+        return self._newest(Order.email == email.casefold())
+
+    def apply(self, change: Change) -> Result:
+        return Result.BY_HAND
+
+    def look_up(self, change: Change) -> Result | None:
+        return None
+
+    def may_repeat(self, change: Change) -> bool:
+        return True
+
+    def products(self) -> Iterator[StoreProduct]:
+        return iter(())
+
+    def _newest(self, wanted: ColumnElement[bool]) -> list[StoreOrder]:
+        query = select(Order, Generation.created_at).join(Generation).where(Generation.live, wanted)
         with self.read() as session:
-            found = session.execute(newest).first()
-        if found is None:
-            return None
-        order, imported_at = found
-        return StoreOrder(order.name, order.email, _progress(order), order.shipped_at, imported_at)
+            rows = session.execute(query.order_by(Generation.id, Order.id))
+            latest = {order.number: (order, imported_at) for order, imported_at in rows}.values()
+            recent = sorted(latest, key=lambda row: row[0].placed_at or row[1], reverse=True)[:RECENT]
+            return [self._as_it_stands(session, order, imported_at) for order, imported_at in recent]
+
+    def _as_it_stands(self, session: Session, order: Order, imported_at: datetime) -> StoreOrder:
+        """The file's order, with what staff have been told to do and the file cannot know."""
+        ours = select(Approval).where(
+            Approval.order_id == order.number, Approval.stage.in_([Stage.BY_HAND, Stage.DONE])
+        )
+        changes = session.scalars(ours).all()
+        since = [each for each in changes if not each.ended_at or each.ended_at > imported_at]
+        # The file gives a refund's sum, but never its items.
+        refunded = sum(
+            (Counter({i["id"]: i["quantity"] for i in c.items}) for c in changes if c.amount), Counter[str]()
+        )
+        is_cancelled = any(each.kind is Kind.CANCEL and each.ended_at for each in since)
+        return StoreOrder(
+            order.name,
+            order.email,
+            Progress.CANCELLED if is_cancelled else _progress(order),
+            order.shipped_at,
+            imported_at,
+            id=order.number,
+            currency=order.currency or self.currency(session),
+            paid=Decimal(0) if order.payment in (*UNPAID, "authorized", "voided") else order.total or Decimal(0),
+            refunded=sum((each.amount for each in since if each.amount), order.refunded or Decimal(0)),
+            lines=tuple(
+                Line(str(n), line.name, line.sku, max(line.quantity - refunded[str(n)], 0), line.price or Decimal(0))
+                for n, line in enumerate(order.lines, 1)
+            ),
+        )
 
 
 def _progress(order: Order) -> Progress:
@@ -40,4 +95,4 @@ def _progress(order: Order) -> Progress:
         return Progress.SHIPPED
     if order.fulfilment.startswith("partial"):
         return Progress.PARTLY_SHIPPED
-    return Progress.AWAITING_PAYMENT if order.payment in ("pending", "unpaid", "expired") else Progress.PREPARING
+    return Progress.AWAITING_PAYMENT if order.payment in UNPAID else Progress.PREPARING

@@ -9,6 +9,7 @@ from celery import Celery
 from slack_sdk import WebClient
 from sqlalchemy import func, select
 
+from actions.stores import Store, StoreDown
 from bot import mail, runtime
 from bot.database import Database
 from bot.errors import CandorError
@@ -16,14 +17,15 @@ from bot.handoff import outbox
 from bot.handoff.outbox import DeliveryError
 from bot.llm.model import Model, ModelFailed
 from bot.profile import load_profile
+from bot.risk.house import load_house_rules
 from bot.settings import EMBEDDED_BROKER, Settings
 from bot.slack.client import client
 from bot.slack.manifest import SCOPES
 from bot.slack.posting import Refused, calling_slack
+from bot.turn.backoffice import back_office
 from models.base import now
 from models.handoffs import Outbox
 from models.knowledge import Generation, Passage
-from models.orders import Order
 
 STALLED = timedelta(minutes=1)
 
@@ -58,7 +60,7 @@ def check_everything(settings: Settings) -> Iterator[tuple[str, Finding]]:
     else:
         yield "Database", fine(db.engine.url.render_as_string(hide_password=True))
         yield "Knowledge", _knowledge(db)
-        yield "Store", _store(db)
+        yield from _back_office(db, settings)
         yield "Worker", _worker(db)
         yield "Alerts", _alerts(db)
     yield "Broker", _broker(settings)
@@ -67,20 +69,33 @@ def check_everything(settings: Settings) -> Iterator[tuple[str, Finding]]:
     yield "Mail", _mail(settings)
 
 
-def _count_live(db: Database, table: type[Passage] | type[Order]) -> int:
-    with db.read() as session:
-        return session.scalar(select(func.count()).select_from(table).join(Generation).where(Generation.live)) or 0
-
-
 def _knowledge(db: Database) -> Finding:
-    count = _count_live(db, Passage)
+    with db.read() as session:
+        count = session.scalar(select(func.count()).select_from(Passage).join(Generation).where(Generation.live))
     return fine(f"{count:,} passages") if count else Finding(Verdict.OFF, "nothing yet", "Run `candor import FILE...`.")
 
 
-def _store(db: Database) -> Finding:
-    count = _count_live(db, Order)
-    remedy = "To answer questions about orders, import Shopify's order export."
-    return fine(f"{count:,} imported orders") if count else Finding(Verdict.OFF, "no orders", remedy)
+def _back_office(db: Database, settings: Settings) -> Iterator[tuple[str, Finding]]:
+    try:
+        office = back_office(db, settings)
+    except CandorError as error:
+        yield "Actions", fault(error, "Mend the module, or unset CANDOR_ACTIONS.")
+        return
+    yield "Store", _store(office.store)
+    with db.read() as session:
+        intents = load_house_rules(session).intents()
+    for intent, own in office.custom.items():
+        unknown = fault(f'no intent is called "{intent}"', "Add it under Intents in /admin.")
+        yield own.action.name(), fine(f"runs for {intent}") if intent in intents else unknown
+
+
+def _store(store: Store) -> Finding:
+    try:
+        found = store.check()
+    except StoreDown as error:
+        return fault(error, f"Check the CANDOR_{store.name.upper()}_ settings, and the permissions given in the store.")
+    remedy = "Connect Shopify or WooCommerce, or import Shopify's order export."
+    return fine(f"{store.name}: {found}") if found else Finding(Verdict.OFF, "no orders", remedy)
 
 
 def _worker(db: Database) -> Finding:

@@ -64,14 +64,15 @@ def _step(session: Session, conversation: Conversation, handoff: Handoff | None,
         is_due = waited >= timedelta(minutes=profile.nudge_minutes * 2**handoff.nudges)
         return partial(_nudge, handoff, None) if is_due and handoff.nudges < MOST_NUDGES else None
     if handoff and conversation.state is State.HUMAN:
-        return _for_the_holder(conversation, handoff, profile)
+        return _for_the_holder(session, conversation, handoff, profile)
     return None
 
 
-def _for_the_holder(conversation: Conversation, handoff: Handoff, profile: Profile) -> Step | None:
+def _for_the_holder(session: Session, conversation: Conversation, handoff: Handoff, profile: Profile) -> Step | None:
     """These run by the clock, since an agent who has gone home should not keep a shopper overnight."""
     if (owed := conversation.owed_since) is None:
         is_idle = _is_past(conversation.updated_at, hours=profile.idle_hours)
+        is_idle = is_idle and not states.owes_a_request(session, conversation)
         return partial(states.close_idle, conversation=conversation) if is_idle else None
     if handoff.nudged_at is None or handoff.nudged_at < owed:
         is_due = _is_past(owed, minutes=profile.nudge_minutes)

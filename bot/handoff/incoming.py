@@ -109,7 +109,7 @@ def _address_left(conversation: Conversation, text: str) -> tuple[str | None, bo
         return None, False
     is_bare = is_pleasantry(" ".join(set(words(rest)) - AROUND_AN_ADDRESS))
     # The bot or an agent may have asked for it to find an order, and then it is an answer too.
-    is_awaited = conversation.state is State.HUMAN or bool(conversation.memory.get("finding_order"))
+    is_awaited = conversation.state is State.HUMAN or any(map(conversation.memory.get, ("finding_order", "request")))
     is_wanted = not conversation.email or (is_bare and not is_awaited)
     return found[0] if is_wanted else None, is_bare and not is_awaited
 

@@ -37,7 +37,8 @@ def add(session: Session, errand: Errand, conversation_id: str | None, priority:
 def due() -> Select[int]:
     other = aliased(Outbox)
     in_lane = exists().where(other.status == OutboxStatus.PENDING, other.lane == Outbox.lane)
-    earlier = in_lane.where(other.conversation_id.is_not_distinct_from(Outbox.conversation_id), other.id < Outbox.id)
+    in_line = in_lane.where(other.conversation_id.is_not_distinct_from(Outbox.conversation_id))
+    earlier = in_line.where(other.id < Outbox.id, other.lane != Lane.STORE)
     throttled = in_lane.where(other.error == THROTTLED, other.due_at > now())
     # A mail server that hangs must not tie up every thread.
     mailing = in_lane.where(other.lane == Lane.MAIL, other.attempts > 0, other.error.is_(None), other.due_at > now())
@@ -63,7 +64,8 @@ def settle(session: Session, errand: Outbox, failure: DeliveryError | None) -> N
     """Record how an attempt went. The caller locks the errand's conversation first, as every writer does."""
     if failure is None or failure.permanent:
         # The rest of its line goes to the back of the queue, so that one talkative shopper cannot starve the others.
-        session.execute(update(Outbox).where(*_line(errand.conversation_id, errand.lane)).values(due_at=now()))
+        rest = (*_line(errand.conversation_id, errand.lane), Outbox.attempts == 0)
+        session.execute(update(Outbox).where(*rest).values(due_at=now()))
         outcome: dict[str, Any] = {"status": OutboxStatus.FAILED if failure else OutboxStatus.DONE}
         outcome["error"] = str(failure) if failure else None
     elif failure.retry_after is not None:
@@ -76,7 +78,7 @@ def settle(session: Session, errand: Outbox, failure: DeliveryError | None) -> N
     session.execute(update(Outbox).where(Outbox.id == errand.id).values(**outcome))
 
 
-def is_busy(session: Session, conversation_id: str, lane: Lane) -> bool:
+def is_busy(session: Session, conversation_id: str | None, lane: Lane) -> bool:
     return bool(session.scalar(select(exists().where(*_line(conversation_id, lane)))))
 
 

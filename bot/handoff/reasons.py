@@ -27,6 +27,12 @@ class Reason(StrEnum):
     ORDER_DETAILS = "order_details"
     ORDER_FOUND = "order_found"
     ORDER_NOT_FOUND = "order_not_found"
+    UNVERIFIED = "unverified"
+    STORE_DOWN = "store_down"
+    REQUEST_DETAILS = "request_details"
+    REQUEST_FILED = "request_filed"
+    REQUEST_UNFINISHED = "request_unfinished"
+    CUSTOM_ACTION = "custom_action"
     PAUSED = "paused"
     ATTACHMENT = "attachment"
     RETURNED = "returned"
@@ -54,6 +60,12 @@ WORDS = {
     Reason.ORDER_DETAILS: "Needed the order number and email",
     Reason.ORDER_FOUND: "Order number and email matched",
     Reason.ORDER_NOT_FOUND: "Order number and email didn't match",
+    Reason.UNVERIFIED: "The shopper could not prove who they are",
+    Reason.STORE_DOWN: "The store did not answer",
+    Reason.REQUEST_DETAILS: "Collecting a request's details",
+    Reason.REQUEST_FILED: "A request needs approval",
+    Reason.REQUEST_UNFINISHED: "A request's details could not be collected",
+    Reason.CUSTOM_ACTION: "One of the shop's own actions",
     Reason.PAUSED: "The bot is paused",
     Reason.ATTACHMENT: "The shopper sent a file",
     Reason.RETURNED: "The shopper came back to an agent's reply",
@@ -68,4 +80,4 @@ def in_words(reason: str, intent: str | None = None) -> str:
 
 
 def gravity(reason: Reason, intent: str | None) -> int:
-    return GRAVITY.get(intent or "", MONEY) if reason is Reason.HIGH_RISK else 0
+    return GRAVITY.get(intent or "", MONEY) if reason in (Reason.HIGH_RISK, Reason.REQUEST_FILED) else 0

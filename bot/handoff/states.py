@@ -1,18 +1,20 @@
 """Every change of a conversation's state. Slack and the inbox both come through here."""
 
+from collections.abc import Collection
 from datetime import datetime
 from itertools import takewhile
 from typing import Any
 
-from sqlalchemy import exists, update
+from sqlalchemy import exists, select, update
 from sqlalchemy.orm import Session
 
 from bot.errors import CandorError
 from bot.handoff import expecting, outbox, queue, transcript, visitors
 from bot.handoff.reasons import Reason, gravity
 from bot.language import is_thanks
+from models.approvals import ENDED, Approval, Stage
 from models.base import now
-from models.conversations import Conversation, Message, Role, State, Turn, TurnStatus
+from models.conversations import Conversation, Decision, Message, Role, State, Turn, TurnStatus
 from models.handoffs import Errand, Handoff
 from models.people import Agent
 
@@ -76,6 +78,7 @@ def take_next(session: Session, agent: Agent) -> Conversation | None:
 
 def back_to_bot(session: Session, conversation: Conversation, agent: Agent) -> None:
     _require_a_say(conversation, agent)
+    _require_decisions(session, conversation)
     left_open = _left_open(session, conversation)
     _end(session, conversation, State.BOT, "You're chatting with the AI assistant again.")
     if left_open:
@@ -84,6 +87,7 @@ def back_to_bot(session: Session, conversation: Conversation, agent: Agent) -> N
 
 def close(session: Session, conversation: Conversation, agent: Agent) -> None:
     _require_a_say(conversation, agent)
+    _require_decisions(session, conversation)
     if _left_open(session, conversation):  # It may have arrived just as the agent pressed the button.
         back_to_bot(session, conversation, agent)
     else:
@@ -121,6 +125,35 @@ def requeue(session: Session, conversation: Conversation) -> None:
         _announce(session, conversation, notice, announce=WAITING_AGAIN)
 
 
+def call_back(session: Session, conversation: Conversation) -> None:
+    """For a request that needs a person again, after its conversation has left the queue."""
+    handoff = queue.latest_handoff(session, conversation.id)
+    if (
+        handoff
+        and not conversation.blocked_at
+        and _move(session, conversation, {State.BOT, State.CLOSED}, State.WAITING)
+    ):
+        handoff.ended_at, handoff.nudges, handoff.nudged_at = None, 0, now()
+
+
+def release(session: Session, conversation: Conversation) -> None:
+    """Leave the queue once its requests are dealt with, unless the shopper has asked the team for anything else."""
+    handoff = queue.latest_handoff(session, conversation.id)
+    if conversation.state is not State.WAITING or not handoff or conversation.memory.get("request"):
+        return
+    escalated = (Turn.conversation_id == conversation.id, Turn.decision == Decision.ESCALATE)
+    turns = session.scalars(select(Turn).where(*escalated, Turn.reply_seq >= handoff.seq)).all()
+    filed = [turn.intent for turn in turns if Reason.REQUEST_FILED in turn.reasons]
+    is_covered = all(turn.intent in filed for turn in turns) and len(turns) <= 2 * len(filed)
+    if is_covered and not _has_request(session, conversation, (Stage.PENDING, Stage.UNKNOWN, Stage.APPROVED)):
+        _move(session, conversation, {State.WAITING}, State.BOT)
+        _mark_handoff(session, conversation, ended_at=now())
+
+
+def owes_a_request(session: Session, conversation: Conversation) -> bool:
+    return _has_request(session, conversation, set(Stage) - set(ENDED))
+
+
 def close_idle(session: Session, conversation: Conversation) -> None:
     """The shopper may yet answer the agent's last message, which the bot could make nothing of."""
     _end(session, conversation, State.CLOSED, CLOSED)
@@ -129,7 +162,8 @@ def close_idle(session: Session, conversation: Conversation) -> None:
 
 def close_idle_with_the_bot(session: Session, since: datetime) -> None:
     unanswered = exists().where(Turn.conversation_id == Conversation.id, Turn.status == TurnStatus.OPEN)
-    idle = (Conversation.state == State.BOT, Conversation.updated_at < since, ~unanswered)
+    undecided = exists().where(Approval.conversation_id == Conversation.id, Approval.stage.not_in(ENDED))
+    idle = (Conversation.state == State.BOT, Conversation.updated_at < since, ~unanswered, ~undecided)
     session.execute(update(Conversation).where(*idle).values(state=State.CLOSED, memory={}))
 
 
@@ -173,6 +207,16 @@ def _require_a_say(conversation: Conversation, agent: Agent) -> None:
     # A manager can free a conversation whose agent has gone home.
     if not (agent.is_manager and conversation.state is State.HUMAN):
         require_holder(conversation, agent)
+
+
+def _has_request(session: Session, conversation: Conversation, stages: Collection[Stage]) -> bool:
+    found = exists().where(Approval.conversation_id == conversation.id, Approval.stage.in_(stages))
+    return bool(session.scalar(select(found)))
+
+
+def _require_decisions(session: Session, conversation: Conversation) -> None:
+    if _has_request(session, conversation, (Stage.PENDING, Stage.UNKNOWN)):
+        raise CandorError("The shopper's request must be approved or denied first.")
 
 
 def _left_open(session: Session, conversation: Conversation) -> list[Message]:

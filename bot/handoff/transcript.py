@@ -98,9 +98,11 @@ def append(
     """Add to a locked conversation. While people have it, the message is copied to their Slack thread."""
     conversation.last_seq += 1
     conversation.updated_at = now()
-    message = Message(conversation_id=conversation.id, seq=conversation.last_seq, role=role, text=text, **columns)
+    message = Message(
+        conversation_id=conversation.id, seq=conversation.last_seq, role=role, text=text, **{"extras": {}} | columns
+    )
     session.add(message)
-    if role is Role.AGENT and text:
+    if message.is_from_the_team and text:
         conversation.unseen_since = conversation.unseen_since or now()
     if mirror and conversation.state is not State.BOT:
         priority = outbox.LIVE if conversation.state is State.HUMAN else outbox.CAN_WAIT

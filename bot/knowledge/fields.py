@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import lru_cache
 
@@ -44,6 +44,7 @@ STOCK = re.compile(
     r"|(?:have|got|do|carry|sell|make|get) (?:it|this|these|them|one|any|that)(?: one)?(?: in\b|\W*$))"
 )
 DATED = re.compile(r"[$€£]\s?\d|\b(in stock|sold out)\b", re.I)
+STALE = "That was so when I last heard from the store, and may have changed."
 BRAND = re.compile(r"\b(brand|who makes|who manufactures|manufacturer)\b")
 
 
@@ -100,6 +101,8 @@ def facts(product: Product, question: str, message: str, currency: str) -> list[
         and all(v.stock is Stock.UNKNOWN for v in chosen)
     ):
         stock = Fact(stock.text, asked=False, hinted=True)
+    if product.is_stale:
+        price, stock = (replace(each, text=each.text and f"{each.text} {STALE}") for each in (price, stock))
     brand = fact(f"{_the(product)} is by {product.brand}." if product.brand else "", BRAND)
     return [each for each in (price, stock, brand) if each.text]
 
@@ -118,7 +121,7 @@ def money(amount: Decimal, currency: str) -> str:
 def price_tag(product: Product, currency: str) -> str:
     """The lowest price, as a shelf would show it."""
     prices = {price: variant for variant in product.variants if (price := current_price(variant)) is not None}
-    if not prices:
+    if not prices or product.is_stale:
         return ""
     return ("From " if len(prices) > 1 else "") + money(min(prices), prices[min(prices)].currency or currency)
 

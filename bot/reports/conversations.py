@@ -7,10 +7,11 @@ from babel.dates import format_timedelta
 from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session, aliased, joinedload
 
-from bot.handoff import remarks, transcript
+from bot.handoff import approvals, identities, remarks, transcript
 from bot.handoff.queue import ORDER, latest_handoff
 from bot.handoff.reasons import in_words
-from bot.turn.orders import MARKED_NUMBER
+from bot.turn.details import MARKED_NUMBER
+from models.approvals import Approval
 from models.base import now
 from models.conversations import Conversation, Message, Remark, Role, State, Turn
 from models.handoffs import Handoff
@@ -38,6 +39,7 @@ class Case:
     conversation: Conversation
     handoff: Handoff
     messages: dict[int, Message]
+    approvals: list[Approval]
 
     @property
     def why(self) -> str:
@@ -57,12 +59,19 @@ class Case:
         """What is known of who is asking."""
         email, said = self.conversation.email, self._from_the_shopper
         orders = dict.fromkeys(number for message in said for number in MARKED_NUMBER.findall(message.text))
+        proved, summary = identities.proved(self.conversation), self.conversation.order_summary
+        unproved = f"Shopper: {email} (not verified)" if email else "" if summary else "Shopper: no email left"
         facts = [
-            f"Shopper: {email} (not verified)" if email else "Shopper: no email left",
-            f"Mentions order {', '.join(list(orders)[-3:])}" if orders else "",
+            "The bot is collecting the request's details" if self.is_collecting else "",
+            f"Shopper: {proved}" if proved else unproved,
+            summary or (f"Mentions order {', '.join(list(orders)[-3:])}" if orders else ""),
             f"On the page of {said[-1].product}" if said and said[-1].product else "",
         ]
         return [fact for fact in facts if fact]
+
+    @property
+    def is_collecting(self) -> bool:
+        return self.conversation.state is State.WAITING and bool(self.conversation.memory.get("request"))
 
     @property
     def offers_draft(self) -> bool:
@@ -78,7 +87,9 @@ def case(session: Session, conversation_id: str) -> Case | None:
         return None
     conversation = session.get_one(Conversation, conversation_id, options=[joinedload(Conversation.agent)])
     messages = transcript.messages(session, conversation_id, after=handoff.turn.first_seq - 20)
-    return Case(conversation, handoff, transcript.standing(messages))
+    return Case(
+        conversation, handoff, transcript.standing(messages), approvals.of_conversation(session, conversation_id)
+    )
 
 
 def queue(session: Session) -> list[Summary]:

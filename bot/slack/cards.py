@@ -1,15 +1,17 @@
 """A conversation's card, and what Candor posts under it."""
 
-from bot.handoff import drafts, moves
+from bot.handoff import deciding, drafts, moves, telling
 from bot.reports.conversations import Case
 from bot.slack import blocks
 from bot.slack.blocks import SECTION, Block, Post, clipped
 from bot.slack.text import escape
+from models.approvals import Approval, Stage
 from models.conversations import Conversation, Message, Role, State
 from models.people import Agent
 
 LONGEST_QUESTION = SECTION
-TRANSCRIPT_LINES = 8
+TRANSCRIPT, TRANSCRIPT_LINES = 2000, 8
+MOST_REQUESTS = 2
 SPEAKERS = {Role.SHOPPER: "Shopper", Role.BOT: "Bot", Role.AGENT: "Agent", Role.SYSTEM: "Note"}
 
 
@@ -31,6 +33,7 @@ def card(case: Case) -> Post:
         *(blocks.context(f"The bot said: {said.text}") for seq, said in case.messages.items() if seq == turn.reply_seq),
         *_transcript(case),
         *_draft(case),
+        *(block for approval in case.approvals[:MOST_REQUESTS] for block in _request(approval)),
         *blocks.actions(*buttons),
     )
 
@@ -68,7 +71,7 @@ def mirror(message: Message, note: str = "") -> Post:
 def _transcript(case: Case) -> list[Block]:
     earlier = [message for seq, message in case.messages.items() if seq < case.handoff.turn.first_seq]
     earlier = earlier[-TRANSCRIPT_LINES:]
-    lines = [clipped(f"{_speaker(message)}: {message.text}", SECTION // len(earlier) - 1) for message in earlier]
+    lines = [clipped(f"{_speaker(message)}: {message.text}", TRANSCRIPT // len(earlier)) for message in earlier]
     return [blocks.markup("*Before that*"), *blocks.sections("\n".join(lines))] if lines else []
 
 
@@ -80,10 +83,34 @@ def _draft(case: Case) -> list[Block]:
     buttons = [blocks.button(name, label, f"{case.conversation.id} {turn.id}") for name, label in labels.items()]
     return [
         blocks.markup(f"*{drafts.heading(turn)}*"),
-        *blocks.sections(clipped(turn.draft, 1500)),
+        *blocks.sections(clipped(turn.draft, 1200)),
         *(blocks.context(f"Source: {source['title']}: {source['quote']}") for source in turn.sources[:1]),
         *blocks.actions(*buttons if case.offers_draft else ()),
     ]
+
+
+def _request(approval: Approval) -> list[Block]:
+    facts = (f"{name}: {clipped(value, 300)}" for name, value in telling.facts(approval).items())
+    checks = (
+        f"{'✓' if each['passed'] else '✗'} {each['name']}: {clipped(each['detail'], 120)}" for each in approval.checks
+    )
+    about = f"{approval.conversation_id} {approval.id} {approval.version}"
+    warnings = dict.fromkeys(("approve", "retry"), f"{telling.title(approval)}. This cannot be undone.")
+    buttons = (
+        blocks.button(name, label, about, primary=name == "approve", warning=warnings.get(name, ""))
+        for name, label in deciding.offered(approval).items()
+    )
+    return [
+        blocks.header(telling.title(approval)),
+        *blocks.sections("\n".join([*facts, *(checks if approval.stage is Stage.PENDING else ())])),
+        blocks.context(telling.status(approval)),
+        *blocks.actions(*buttons),
+    ]
+
+
+def request_reminder(approval: Approval, heading: str, link: str) -> Post:
+    text = f"{heading}: {telling.title(approval)}"
+    return blocks.post(text, *blocks.sections(text), blocks.markup(f"<{link}|Open the card>"))
 
 
 def _status(conversation: Conversation) -> str:

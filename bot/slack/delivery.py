@@ -8,6 +8,7 @@ from sqlalchemy import update
 
 from bot.database import Database
 from bot.handoff import files, transcript
+from bot.handoff.approvals import NEEDS_A_PERSON
 from bot.handoff.outbox import DeliveryError
 from bot.profile import load_profile
 from bot.reports import conversations
@@ -91,7 +92,13 @@ class Delivery:
             with calling_slack():
                 self.client.chat_update(channel=thread.channel, ts=thread.ts, text=card.text, blocks=card.blocks)
             # A first card needs no reminder, even if its errand is tried again after opening the thread.
-            if (heading := errand.payload.get("announce")) and is_waiting and thread.opened_by != errand.id:
+            heading = errand.payload.get("announce") if thread.opened_by != errand.id else None
+            if asked := next((each for each in case.approvals if each.id == errand.payload.get("approval")), None):
+                if heading and heading == NEEDS_A_PERSON.get(asked.stage):  # It may have been dealt with since.
+                    self._poster.post(
+                        key, cards.request_reminder(asked, heading, threads.link(thread)), thread, broadcast=True
+                    )
+            elif heading and is_waiting:
                 self._poster.post(key, cards.reminder(case, str(heading)), thread, broadcast=True)
         elif errand.errand is Errand.ANNOUNCE:
             self._poster.post(key, _announcement(errand), thread)

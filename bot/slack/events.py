@@ -9,6 +9,7 @@ from slack_bolt.authorization import AuthorizeResult
 from bot.database import Database
 from bot.handoff.moves import MOVES
 from bot.settings import Settings
+from bot.slack.approving import Approving
 from bot.slack.client import client
 from bot.slack.commanding import Commands
 from bot.slack.hearing import Ear
@@ -36,6 +37,10 @@ def bolt_app(db: Database, settings: Settings) -> App:
     app.view("edited_draft")(buttons.edited_draft)
     app.action("save_answer")(buttons.save_answer)
     app.view("saved_answer")(buttons.saved_answer)
+    approving = Approving(buttons)
+    app.action(re.compile("^(approve|retry|mark_done)$"))(approving.press)
+    app.action(re.compile("^(change_amount|deny)$"))(approving.ask)
+    app.view(re.compile("^(change_amount|deny)$"))(approving.submit)
     app.command(re.compile(".*"))(commands.slash)  # A workspace may have renamed it.
     app.action(re.compile("^(take_next|pause|resume)$"))(commands.press)
     app.action("open")(_only_a_link)

@@ -26,12 +26,13 @@ Body = dict[str, Any]
 
 @dataclass(frozen=True)
 class Press:
-    """Who pressed, on which conversation, and the number of the draft or message if the button has one."""
+    """Who pressed, on which conversation, and the numbers of the draft, message or request that the button is for."""
 
     session: Session
     conversation: Conversation
     agent: Agent
-    number: int
+    number: int = 0
+    version: int = 0
 
     def hint(self, text: str) -> None:
         states.hint(self.session, self.conversation, self.agent, text, in_channel=True)
@@ -108,12 +109,12 @@ class Buttons:
     def pressed(self, ack: Ack, body: Body) -> Iterator[Press]:
         """One transaction. A refusal undoes it, and is shown in the form if there is one, or else as a hint."""
         about = body["view"]["private_metadata"] if body["type"] == "view_submission" else body["actions"][0]["value"]
-        conversation_id, _, number = about.partition(" ")
+        conversation_id, *numbers = about.split()
         agent_id = people.agent_id(self.db, self.client, body["user"]["id"])
         with self.db.write() as session:
             conversation = transcript.find(session, conversation_id, lock=True)
             _note_card(session, conversation, body.get("container", {}))
-            press = Press(session, conversation, session.get_one(Agent, agent_id), int(number or 0))
+            press = Press(session, conversation, session.get_one(Agent, agent_id), *map(int, numbers))
             try:
                 with session.begin_nested():
                     yield press

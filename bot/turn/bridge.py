@@ -8,6 +8,8 @@ from typing import Any
 from rasa_sdk.executor import ActionExecutor
 from rasa_sdk.interfaces import Action
 
+from models.approvals import Approval
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -26,6 +28,13 @@ class Actions:
         result = asyncio.run(self._executor.run(call))
         assert result is not None
         return Outcome(
-            " ".join(response["text"] for response in result.responses),
+            " ".join(filter(None, (response.get("text") for response in result.responses))),
             {event["name"]: event["value"] for event in result.events if event["event"] == "slot"},
         )
+
+
+def slots_of(approval: Approval) -> dict[str, object]:
+    """What one of the shop's own actions is told."""
+    who = approval.identity or {}
+    known = {"email": who.get("email"), "proof": who.get("proof"), "customer": who.get("customer")}
+    return known | {"key": approval.key, "message": approval.reason, "order_number": approval.order_name}

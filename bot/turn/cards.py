@@ -44,7 +44,7 @@ def recommend(question: Question, shop: Shop) -> Reply | None:
         return None
     fit = suggestions[0].fit
     cards = tuple(_card(each.product, currency) for each in suggestions)
-    named = [f"{the(each.title)} ({each.price.replace('From', 'from')})" for each in cards]
+    named = [f"{the(each.title)} ({each.price.replace('From', 'from')})".removesuffix(" ()") for each in cards]
     sources = tuple(Source(Kind.FIELD, c.title, c.url, f"{c.title}: {c.price}", product=c.handle) for c in cards)
     text = wording.suggested(listed(named, "or")) if fit == 1 else wording.nearest(listed(named))
     reply = Reply(Decision.ANSWER, Reason.RECOMMENDED, text, attempt=Attempt(text, SURE * fit, sources), cards=cards)
@@ -62,7 +62,7 @@ def _cards(handle: str, shop: Shop) -> tuple[Card, ...]:
 
 
 def _card(product: Product, currency: str) -> Card:
-    states = {variant.stock for variant in product.variants}
+    states = set() if product.is_stale else {variant.stock for variant in product.variants}
     if len(states) > 1:
         stock = "Some options sold out" if Stock.SOLD_OUT in states else ""
     else:

@@ -2,34 +2,24 @@
 
 import re
 
+from actions.order_status import NOT_FOUND
+from actions.stores import order_number
+from bot.handoff import identities
 from bot.handoff.reasons import Reason
-from bot.language import EMAIL, words
 from bot.risk.classifier import Tag
 from bot.risk.intents import ORDER_STATUS
-from bot.turn import wording
-from bot.turn.bridge import Actions
-from bot.turn.replies import Attempt, Inquiry, Memory, Reply
+from bot.turn import codes, wording
+from bot.turn.details import MARKED_NUMBER, details, is_only_details
+from bot.turn.effects import Found, Guessed
+from bot.turn.replies import Attempt, Choice, Inquiry, Memory, Reply
+from bot.turn.shop import Shop
 from models.conversations import Decision
 
 MOST_LOOKUPS = 3
-AROUND_DETAILS = frozenset(
-    "order number no num id email e mail address used sorry it it's its is was mine my the and i with ok yes".split()
-)
-_CODE = r"((?:[a-z]{1,4}-?)?\d{3,12}(?:-?[a-z])?)\b"
-MARKED_NUMBER = re.compile(rf"(?:#\s?|\border\b\W*(?:(?:number|num|no|nr|id|is)\b\W*)*){_CODE}", re.I)
-BARE_NUMBER = re.compile(rf"(?<![\w$€£.,/-]){_CODE}(?![.,/-]\d)", re.I)
 BEFORE_BUYING = re.compile(
     r"^(?!.*\b(my|ordered|bought|placed)\b).*\b(if i|will i (?!get it|receive it)|would i)|\bif i (order|buy)\b", re.I
 )
 LACKS_DETAILS = re.compile(r"\b(don.?t|do not|can.?t|cannot) (have|know|find|remember)\b|\b(forgot|no idea)\b", re.I)
-
-
-def details(message: str) -> tuple[str | None, str | None]:
-    """The order number and the email in a message."""
-    email = EMAIL.search(message)
-    rest = EMAIL.sub(" ", message)
-    number = MARKED_NUMBER.search(rest) or BARE_NUMBER.search(rest)
-    return number[1] if number else None, email[0].strip("'.") if email else None
 
 
 def is_lookup(inquiry: Inquiry, tag: Tag) -> bool:
@@ -43,11 +33,6 @@ def is_lookup(inquiry: Inquiry, tag: Tag) -> bool:
     return inquiry.memory.finding_order and bool(goes_on)
 
 
-def is_only_details(message: str) -> bool:
-    """Whether the message gives an order number or an email, and says next to nothing else."""
-    return any(details(message)) and set(words(BARE_NUMBER.sub(" ", EMAIL.sub(" ", message)))) <= AROUND_DETAILS
-
-
 def noted(inquiry: Inquiry) -> Memory:
     """The conversation's memory, with whatever details this message adds."""
     number, email = details(inquiry.message)
@@ -56,21 +41,72 @@ def noted(inquiry: Inquiry) -> Memory:
     return inquiry.memory.model_copy(update={"finding_order": True} | given | ({"asked_back": 0} if given else {}))
 
 
-def look_up(inquiry: Inquiry, actions: Actions) -> Reply:
+def look_up(inquiry: Inquiry, shop: Shop) -> Reply:
     memory = noted(inquiry)
     number, email = memory.order_number, memory.email
-    if memory.failed_lookups >= MOST_LOOKUPS:
+    lacks_details = inquiry.memory.finding_order and LACKS_DETAILS.search(inquiry.message)
+    needs_code = not inquiry.identity and (memory.wants_code or lacks_details or codes.WANTED.match(inquiry.message))
+    if needs_code and (reply := _by_code(inquiry, memory, shop)):
+        return reply
+    if not (inquiry.identity or (number and email)):
+        return _ask(memory)
+    if is_locked_out(inquiry, number, email, shop):
         return Reply(Decision.ESCALATE, Reason.ORDER_NOT_FOUND, "")
-    if not (number and email) and inquiry.memory.finding_order and LACKS_DETAILS.search(inquiry.message):
-        return Reply(Decision.ESCALATE, Reason.ORDER_DETAILS, "")
-    if not (number and email):
-        ask = wording.ORDER_EMAIL if number else wording.ORDER_NUMBER if email else wording.ORDER_AND_EMAIL
-        return Reply(Decision.CLARIFY, Reason.ORDER_DETAILS, ask, memory=memory)
 
-    outcome = actions.run("action_order_status", order_number=number, email=email)
-    if outcome.slots["order_found"]:
-        done = Memory(email=email, failed_lookups=memory.failed_lookups)
-        return Reply(Decision.ANSWER, Reason.ORDER_FOUND, outcome.text, attempt=Attempt(outcome.text, 1.0), memory=done)
-    memory = memory.model_copy(update={"failed_lookups": memory.failed_lookups + 1})
+    outcome = shop.actions.run("action_order_status", order_number=number, email=email, identity=inquiry.identity)
+    if found := outcome.slots["found"]:
+        order, identity = found
+        done = Memory(email=email, last_order=order.name, failed_lookups=memory.failed_lookups)
+        offers_code = order.tracking and not identity.is_strong and shop.settings.smtp_url
+        return Reply(
+            Decision.ANSWER,
+            Reason.ORDER_FOUND,
+            outcome.text,
+            attempt=Attempt(outcome.text, 1.0),
+            choices=(Choice(wording.CODE_FOR_TRACKING),) if offers_code else (),
+            memory=done,
+            effects=(Found(order, identity),),
+        )
+    if not (number and email):  # It may have been placed as a guest, or with another address.
+        return Reply(Decision.ESCALATE, Reason.ORDER_DETAILS, "") if lacks_details else _ask(memory)
+    return not_found(inquiry, memory, number, email)
+
+
+def is_locked_out(inquiry: Inquiry, number: str | None, email: str | None, shop: Shop) -> bool:
+    """Tries are counted by what was typed, so the limit does not show which orders exist."""
+    if not (number and email):
+        return False
+    with shop.db.read() as session:
+        is_spent = identities.is_spent(session, **_subjects(inquiry, number, email))
+    return is_spent or inquiry.memory.failed_lookups >= MOST_LOOKUPS
+
+
+def not_found(inquiry: Inquiry, memory: Memory, number: str, email: str) -> Reply:
+    memory = memory.model_copy(update={"failed_lookups": inquiry.memory.failed_lookups + 1})
     decision = Decision.ESCALATE if memory.failed_lookups >= MOST_LOOKUPS else Decision.CLARIFY
-    return Reply(decision, Reason.ORDER_NOT_FOUND, outcome.text, memory=memory)
+    effects = (Guessed(_subjects(inquiry, number, email)),)
+    return Reply(decision, Reason.ORDER_NOT_FOUND, NOT_FOUND, memory=memory, effects=effects)
+
+
+def question_for(number: str | None, email: str | None) -> str:
+    return wording.ORDER_EMAIL if number else wording.ORDER_NUMBER if email else wording.ORDER_AND_EMAIL
+
+
+def _subjects(inquiry: Inquiry, number: str, email: str) -> dict[str, str | None]:
+    return {"order": order_number(number), "email": email, "visitor": inquiry.visitor}
+
+
+def _ask(memory: Memory) -> Reply:
+    return Reply(Decision.CLARIFY, Reason.ORDER_DETAILS, question_for(memory.order_number, memory.email), memory=memory)
+
+
+def _by_code(inquiry: Inquiry, memory: Memory, shop: Shop) -> Reply | None:
+    """For a shopper who has lost the number, or wants more than the status."""
+    if memory.order_number and memory.email and not codes.WANTED.match(inquiry.message):
+        return None
+    if not shop.settings.smtp_url or (not memory.email and (memory.wants_code or memory.order_number)):
+        return Reply(Decision.ESCALATE, Reason.ORDER_DETAILS, "")
+    if memory.email:
+        return codes.send(memory.email, memory, inquiry, shop)
+    memory = memory.model_copy(update={"wants_code": True})
+    return Reply(Decision.CLARIFY, Reason.ORDER_DETAILS, wording.EMAIL_FOR_CODE, memory=memory)

@@ -3,6 +3,7 @@
 import logging
 from dataclasses import replace
 
+from actions.stores import StoreDown
 from bot.handoff.reasons import Reason
 from bot.knowledge import notices
 from bot.knowledge.questions import ASKS, Question, Said
@@ -13,7 +14,9 @@ from bot.risk.classifier import Tag
 from bot.risk.house import HouseRules
 from bot.risk.intents import HUMAN, ORDER_STATUS, POLICY, SHIPPING
 from bot.risk.tongues import ENGLISH, language_of
-from bot.turn import answering, dialogue, orders, policy, splitting, translating, wording
+from bot.turn import answering, codes, dialogue, orders, policy, requesting, splitting, translating, wording
+from bot.turn.details import is_only_details
+from bot.turn.effects import Proved, StoreFailed
 from bot.turn.replies import Attempt, Inquiry, Memory, Reply
 from bot.turn.shop import Shop
 from models.conversations import Decision, Risk
@@ -33,6 +36,9 @@ def respond(inquiry: Inquiry, shop: Shop) -> Reply:
         language = language_of(inquiry.message, shop.knowledge.index().speller)
         reply = _in_english(inquiry, shop) if language == ENGLISH else _in_another_language(inquiry, language, shop)
         return _held_back(reply, inquiry, shop)
+    except StoreDown as failure:
+        log.warning("%s", failure)
+        return _finished(Reply(Decision.ESCALATE, Reason.STORE_DOWN, "", effects=(StoreFailed(str(failure)),)), inquiry)
     except Exception:
         log.exception("A turn failed")
         return failed(inquiry)
@@ -74,6 +80,8 @@ def _held_back(reply: Reply, inquiry: Inquiry, shop: Shop) -> Reply:
 
 def _in_english(inquiry: Inquiry, shop: Shop, known: Tag | None = None) -> Reply:
     rules, inquiry = shop.house_rules(), dialogue.with_choice(inquiry, shop)
+    if underway := _carry_on(inquiry, known or rules.classify(inquiry.message), shop):
+        return _finished(underway, inquiry)
     tag = known or _classify(inquiry, rules)
     question = shop.knowledge.understand(inquiry.message, inquiry.page, inquiry.history)
     if tag.risk is Risk.HIGH or len(parts := splitting.split(inquiry)) == 1:
@@ -84,7 +92,28 @@ def _in_english(inquiry: Inquiry, shop: Shop, known: Tag | None = None) -> Reply
             asked = shop.knowledge.understand(part.message, part.page, part.history)
             replies[part.message] = _route(part, asked, _classify(part, rules), rules, shop)
         reply = splitting.join(replies, quoting=not inquiry.translated)
+    if reply.tag.risk is not Risk.HIGH:  # A question on the side leaves a request or a code as it was.
+        kept = {name: getattr(reply.memory, name) or getattr(inquiry.memory, name) for name in ("request", "code")}
+        reply = replace(reply, memory=reply.memory.model_copy(update=kept))
     return _with_notice(_finished(reply, inquiry), question, shop)
+
+
+def _carry_on(inquiry: Inquiry, tag: Tag, shop: Shop) -> Reply | None:
+    """The reply to a message that answers the bot's question about a request or a code."""
+    request = inquiry.memory.request
+    proved: list[Proved] = []
+    own = requesting.tag_of(request, tag) if request else Tag(ORDER_STATUS, Risk.MEDIUM, 1.0)
+    if codes.is_given(inquiry):
+        if isinstance(redeemed := codes.redeem(inquiry), Reply):
+            return replace(redeemed, tag=own)
+        inquiry, proved = redeemed[0], [redeemed[1]]
+    if request:
+        reply = requesting.go_on(inquiry, tag, shop)
+    else:
+        reply = orders.look_up(inquiry, shop) if proved or codes.WANTED.match(inquiry.message) else None
+    if reply and reply.memory.request and not reply.memory.code:
+        reply = replace(reply, memory=reply.memory.model_copy(update={"code": inquiry.memory.code}))
+    return reply and replace(reply, tag=own, effects=(*proved, *reply.effects))
 
 
 def _in_another_language(inquiry: Inquiry, language: str, shop: Shop) -> Reply:
@@ -102,7 +131,7 @@ def _in_another_language(inquiry: Inquiry, language: str, shop: Shop) -> Reply:
 
 def _classify(inquiry: Inquiry, rules: HouseRules) -> Tag:
     tag = rules.classify(inquiry.message)
-    if (tag.risk is not Risk.HIGH or orders.is_only_details(inquiry.message)) and orders.is_lookup(inquiry, tag):
+    if (tag.risk is not Risk.HIGH or is_only_details(inquiry.message)) and orders.is_lookup(inquiry, tag):
         tag = Tag(ORDER_STATUS, rules.intents()[ORDER_STATUS].risk, tag.confidence)
     elif tag.intent == ORDER_STATUS and tag.risk is not Risk.HIGH:  # "Will I get a tracking link?"
         tag = Tag(SHIPPING, rules.intents()[SHIPPING].risk, 0.0)
@@ -117,12 +146,17 @@ def _classify(inquiry: Inquiry, rules: HouseRules) -> Tag:
 def _route(inquiry: Inquiry, question: Question, tag: Tag, rules: HouseRules, shop: Shop) -> Reply:
     fixed = rules.intents()[tag.intent].reply if tag.confidence >= FIXED_REPLY_FROM else ""
     approved = Attempt(fixed, tag.confidence, (Source(Kind.ANSWER, "Answer from our team", "", fixed),))
-    if tag.risk is Risk.HIGH:
-        reply = replace(_hand_off(inquiry, question, tag, shop), settled=approved if fixed else Attempt())
+    own = shop.custom.get(tag.intent) if tag.confidence >= FIXED_REPLY_FROM else None
+    if tag.risk is Risk.HIGH or (own and not own.read_only):
+        tag = replace(tag, risk=Risk.HIGH)
+        reply = _hand_off(inquiry, question, tag, shop)
+        reply = replace(reply, settled=approved) if fixed else reply
+    elif own and (begun := requesting.begin(inquiry, tag, shop)):
+        reply = begun
     elif fixed:
         reply = Reply(Decision.ANSWER, Reason.FIXED_REPLY, fixed, attempt=approved)
     elif tag.intent == ORDER_STATUS:
-        reply = orders.look_up(inquiry, shop.actions)
+        reply = orders.look_up(inquiry, shop)
     else:
         reply = dialogue.small_talk(inquiry, tag) or dialogue.reply_to(inquiry, question, tag, shop)
     is_about_one = len(question.products) == 1 and (question.named or tag.intent not in (SHIPPING, POLICY))
@@ -131,7 +165,7 @@ def _route(inquiry: Inquiry, question: Question, tag: Tag, rules: HouseRules, sh
 
 
 def _hand_off(inquiry: Inquiry, question: Question, tag: Tag, shop: Shop) -> Reply:
-    reply = Reply(Decision.ESCALATE, Reason.HIGH_RISK, "")
+    reply = _prepared(Reply(Decision.ESCALATE, Reason.HIGH_RISK, ""), inquiry, tag, shop)
     if tag.intent == HUMAN or not ASKS.search(fold(inquiry.message)):
         return reply
     # A risky question still gets a draft, held back, since the line that it points at saves the agent a search.
@@ -142,16 +176,31 @@ def _hand_off(inquiry: Inquiry, question: Question, tag: Tag, shop: Shop) -> Rep
         return reply
 
 
+def _prepared(handoff: Reply, inquiry: Inquiry, tag: Tag, shop: Shop) -> Reply:
+    """The handoff, followed by the first question that would save the team some work."""
+    try:
+        step = requesting.begin(inquiry, tag, shop)
+    except StoreDown as failure:
+        return replace(handoff, follow_up=wording.STORE_DOWN, effects=(StoreFailed(str(failure)),))
+    if step is None or step.decision is Decision.ESCALATE:
+        return replace(handoff, effects=step.effects if step else ())
+    if step.decision is Decision.ANSWER:
+        return replace(handoff, settled=step.attempt, effects=step.effects)
+    follow_up = f"{wording.MEANWHILE} {step.text}"
+    return replace(handoff, follow_up=follow_up, choices=step.choices, memory=step.memory, effects=step.effects)
+
+
 def _finished(reply: Reply, inquiry: Inquiry) -> Reply:
     """The reply with its memory brought up to date and, for a handoff, its wording."""
     before = reply.memory if reply.memory.finding_order or inquiry.memory.finding_order else inquiry.memory
     asks_back = reply.decision is Decision.CLARIFY and reply.reason is not Reason.SMALL_TALK and not reply.cards
+    asks_back = asks_back and reply.reason is not Reason.REQUEST_DETAILS  # A request counts its own stalls.
     asked_back = before.asked_back + 1 if asks_back else 0
     if asked_back > MOST_QUESTIONS_BACK:
         reply, asked_back = replace(reply, decision=Decision.ESCALATE, reason=Reason.STILL_UNCLEAR), 0
     if reply.decision is Decision.ESCALATE:
         text = wording.handoff(reply.reason, reply.tag, waiting=inquiry.waiting)
-        reply = replace(reply, text=text, choices=())
+        reply = replace(reply, text=f"{text}\n\n{reply.follow_up}", choices=reply.choices if reply.follow_up else ())
     offered = [choice.product for choice in reply.choices if choice.product] or [card.handle for card in reply.cards]
     remembered = {
         "asked_back": asked_back,

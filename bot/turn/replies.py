@@ -1,10 +1,14 @@
 """What goes into a turn, and what comes out."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
+from actions.identity import Identity
+from actions.stores import Address
 from bot.handoff.reasons import Reason
 from bot.knowledge.questions import Said
 from bot.knowledge.sources import Source
@@ -12,10 +16,53 @@ from bot.llm.prompt import Messages
 from bot.risk.classifier import Tag
 from bot.signals.doubts import Doubt
 from bot.signals.scorer import Signals
+from bot.turn.effects import Effect, Proposal
+from models.approvals import Kind
 from models.conversations import Decision, Risk
 
 UNTAGGED = Tag("unknown", Risk.LOW, 0.0)
 LIKELY = 0.6
+
+
+class Slot(StrEnum):
+    ORDER = "order"
+    CODE = "code"
+    ITEMS = "items"
+    QUANTITY = "quantity"
+    WANTED = "wanted"
+    REASON = "reason"
+    ADDRESS = "address"
+    CONSENT = "consent"
+
+
+class Request(BaseModel):
+    """What a shopper has said so far of a change that they want."""
+
+    model_config = ConfigDict(frozen=True)
+
+    kind: Kind
+    intent: str
+    number: str | None = None
+    email: str | None = None
+    said: tuple[str, ...] = ()
+    """The messages that may name items."""
+    quantity: int | None = None
+    wanted: str = ""
+    reason: str = ""
+    address: Address | None = None
+    asked: Slot | None = None
+    stalls: int = 0
+    shown: str = ""
+    """What they were asked to confirm."""
+
+
+class Code(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    email: str
+    digits: str
+    expires: datetime
+    tries: int = 0
 
 
 class Memory(BaseModel):
@@ -28,9 +75,14 @@ class Memory(BaseModel):
     finding_order: bool = False
     order_number: str | None = None
     email: str | None = None
+    last_order: str | None = None
+    """The order whose status was just given, for "cancel it"."""
     failed_lookups: int = 0
     offered: tuple[str, ...] = ()
     """The handles of the products in the last reply's buttons or cards, for "the second one"."""
+    request: Request | None = None
+    code: Code | None = None
+    wants_code: bool = False
     answers_an_agent: bool = False
     """The conversation fell idle in an agent's hands, so the next message is meant for a person."""
 
@@ -47,6 +99,9 @@ class Inquiry:
     translated: bool = False
     """A model wrote `message`, so it must never be quoted back."""
     has_file: bool = False
+    identity: Identity | None = None
+    """Who the shopper has proved to be. It comes from the conversation's row, and never from a message."""
+    visitor: str | None = None
 
 
 @dataclass(frozen=True)
@@ -100,6 +155,10 @@ class Reply:
     memory: Memory = field(default_factory=Memory)
     drafts: tuple[Attempt, ...] = ()
     """Every draft that was scored on the way: one for each question in the message."""
+    follow_up: str = ""
+    """For a handoff: what is said after it."""
+    effects: tuple[Effect, ...] = ()
+    proposal: Proposal | None = None
 
     @property
     def is_likely(self) -> bool:

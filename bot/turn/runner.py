@@ -6,21 +6,22 @@ import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import timedelta
 
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from bot.handoff import expecting, outages, states, transcript
+from bot.handoff import approvals, expecting, identities, outages, outbox, states, transcript
 from bot.handoff.reasons import Reason
 from bot.knowledge.questions import Said
 from bot.loop import Loop
-from bot.turn import keeping, pipeline
+from bot.turn import keeping, pipeline, wording
 from bot.turn.replies import Inquiry, Memory, Reply
 from bot.turn.shop import Shop
 from models.base import now
 from models.conversations import Conversation, Decision, Role, State, Turn, TurnStatus
-from models.handoffs import Service
+from models.handoffs import Errand, Service
 
 log = logging.getLogger(__name__)
 
@@ -108,6 +109,8 @@ def _inquiry(session: Session, turn: Turn) -> Inquiry:
         memory=Memory.model_validate(conversation.memory),
         waiting=conversation.state is State.WAITING,
         has_file=any(message.attachment for message in new),
+        identity=identities.proved(conversation),
+        visitor=conversation.visitor,
     )
 
 
@@ -119,14 +122,30 @@ def _commit(session: Session, claimed: Turn, reply: Reply, shop: Shop) -> None:
     if turn.last_seq != claimed.last_seq:  # The shopper wrote again meanwhile, so start over with all that they said.
         turn.lease, turn.lease_until, turn.attempts = None, now(), 0
         return
+    shown = _on_the_card(conversation)
+    for effect in reply.effects:
+        effect.apply(session, conversation)
+    if (proposal := reply.proposal) and not approvals.file(session, conversation, proposal.approval, proposal.order):
+        text = reply.text.replace(reply.follow_up, wording.ALREADY_OPEN)
+        reply = replace(reply, text=text, reason=Reason.HIGH_RISK, proposal=None)
     _record(session, conversation, turn, reply, shop.model.name)
     session.add_all(keeping.as_row(draft, shop, conversation.id, turn.id) for draft in reply.drafts)
     if reply.decision is Decision.ESCALATE:
         states.hand_off(session, conversation, turn, reply.reason)
+    if reply.proposal:
+        approvals.announce(session, conversation, reply.proposal.approval)
+    elif shown and shown != _on_the_card(conversation):
+        outbox.add(session, Errand.CARD, conversation.id, outbox.CAN_WAIT)
     if reply.reason is Reason.MODEL_FAILED:
         outages.note(session, Service.MODEL, f"{shop.model.name} gave no usable reply; the server's log says why")
     elif reply.drafts:
         outages.note(session, Service.MODEL, None)
+
+
+def _on_the_card(conversation: Conversation) -> tuple[object, ...] | None:
+    """What a turn can change of a waiting conversation's card."""
+    is_waiting = conversation.state is State.WAITING
+    return (conversation.order_summary, bool(conversation.memory.get("request"))) if is_waiting else None
 
 
 def _record(session: Session, conversation: Conversation, turn: Turn, reply: Reply, model: str) -> None:
@@ -135,7 +154,7 @@ def _record(session: Session, conversation: Conversation, turn: Turn, reply: Rep
     if is_handing_off and (warning := expecting.warning(session, conversation)):
         text, extras = f"{text}\n\n{warning}", extras | {"asks_for_email": not conversation.email}
     message = transcript.append(session, conversation, Role.BOT, text, extras=extras)
-    conversation.memory = reply.memory.model_dump()
+    conversation.memory = reply.memory.model_dump(mode="json")
     turn.status, turn.finished_at, turn.reply_seq, turn.model = TurnStatus.DONE, now(), message.seq, model
     turn.decision, turn.reasons = reply.decision, [reply.reason]
     turn.intent, turn.risk, turn.product = reply.tag.intent, reply.tag.risk, reply.product

@@ -1,5 +1,4 @@
 from actions.order_status import OrderStatus
-from actions.stores.imported import ImportedOrders
 from bot import runtime
 from bot.database import Database
 from bot.knowledge.search import Knowledge
@@ -11,6 +10,7 @@ from bot.settings import LOCAL_MODEL, Settings
 from bot.trust.fingerprints import fingerprint
 from bot.trust.rule import Rule
 from bot.trust.standing import rule_in_force
+from bot.turn.backoffice import back_office
 from bot.turn.bridge import Actions
 
 
@@ -26,7 +26,10 @@ class Shop:
         self.pipeline = fingerprint(settings)
         self.knowledge = Knowledge(db)
         self.model = Model(settings)
-        self.actions = Actions([OrderStatus(ImportedOrders(db.read))])
+        office = back_office(db, settings)
+        self.store, self.custom = office.store, office.custom
+        # A turn is given no action that writes, so no message can reach one.
+        self.actions = Actions([OrderStatus(self.store), *(c.action for c in self.custom.values() if c.read_only)])
 
     def house_rules(self) -> HouseRules:
         with self.db.read() as session:

@@ -42,16 +42,18 @@ def join(replies: dict[str, Reply], *, quoting: bool = True) -> Reply:
     if len({(reply.decision, reply.text) for reply in unsure.values()}) > 1:  # One reply cannot ask back twice.
         rest = replace(rest, decision=Decision.ESCALATE)
     drafts = tuple(draft for reply in replies.values() for draft in reply.drafts)
+    effects = tuple(effect for reply in replies.values() for effect in reply.effects)
+    rest = replace(rest, drafts=drafts, effects=effects)
     if not sure:
-        return replace(rest, drafts=drafts)
+        return rest
     weakest = min(sure, key=lambda reply: reply.attempt.confidence).attempt
     sources = tuple(source for reply in sure for source in reply.attempt.sources)
     settled = Attempt("\n\n".join(reply.text for reply in sure), weakest.confidence, sources, weakest.signals)
     cards = tuple(dict.fromkeys(card for reply in sure for card in reply.cards))
     if not unsure:
-        return replace(sure[0], text=settled.text, attempt=settled, cards=cards, drafts=drafts)
+        return replace(sure[0], text=settled.text, attempt=settled, cards=cards, drafts=drafts, effects=effects)
     leading = f"{settled.text}\n\n{wording.as_for(' '.join(unsure)) if quoting else wording.AS_FOR_THE_REST}"
-    return replace(rest, settled=replace(settled, text=leading), cards=cards, drafts=drafts)
+    return replace(rest, settled=replace(settled, text=leading), cards=cards)
 
 
 def _is_question(part: str) -> bool:

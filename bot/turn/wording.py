@@ -1,9 +1,11 @@
 """The bot's own words."""
 
 from bot.handoff.reasons import Reason
+from bot.handoff.telling import MAY_STILL_SHIP
 from bot.language import listed
 from bot.risk.classifier import SURE, Tag
 from bot.signals.doubts import Doubt
+from models.approvals import Kind
 
 ASK_THE_TEAM = "Talk to a person"
 GREETING = "Hello! I'm the shop's AI assistant. What can I help you with?"
@@ -19,6 +21,21 @@ WHICH_PRODUCT = "Which product do you mean?"
 ORDER_AND_EMAIL = "I can check that. What's the order number, and the email you ordered with?"
 ORDER_NUMBER = "Thanks. What's the order number?"
 ORDER_EMAIL = "Thanks. Which email did you order with?"
+EMAIL_FOR_CODE = "No problem. Which email did you order with? I'll send a code to it."
+CODE_FOR_TRACKING = "Email me a code to see tracking"
+WHAT_CODE = "What's the six-digit code from the email?"
+WRONG_CODE = "That code isn't right, or has expired. Try again, or write “send a new code”."
+WHICH_ORDER = "Which order is it?"
+WHICH_ITEMS = "Which items is it about?"
+WHAT_INSTEAD = "What would you like instead?"
+WHAT_ADDRESS = "What's the new address? Please write it like this: 12 High Street, Apt 3, Portland, OR 97201"
+WHY = "What's the reason?"
+YES_SEND = "Yes, send it"
+START_OVER = "Let's try again."
+REQUEST_DROPPED = "OK, I haven't sent that request. The team still has your messages."
+ALREADY_OPEN = "There is an open request for that already, so I haven't made another."
+STORE_DOWN = "I can't reach the shop's order system just now, so I couldn't look up your order."
+MEANWHILE = "Meanwhile, I can get it ready for them."
 
 _WHY = {
     Reason.HIGH_RISK: "This needs a person.",
@@ -31,6 +48,10 @@ _WHY = {
     Reason.STILL_UNCLEAR: "Sorry, I still haven't understood.",
     Reason.ORDER_DETAILS: "I can't look up an order without its number and email.",
     Reason.ORDER_NOT_FOUND: "I still can't find that order.",
+    Reason.UNVERIFIED: "A person will need to check that it's you.",
+    Reason.STORE_DOWN: STORE_DOWN,
+    Reason.REQUEST_FILED: "Thanks.",
+    Reason.REQUEST_UNFINISHED: "No problem, a person can take it from here.",
     Reason.PAUSED: "Thanks for your message.",
     Reason.ATTACHMENT: "Thanks. I can't look at files myself.",
     Reason.RETURNED: "Welcome back.",
@@ -59,6 +80,29 @@ HANDOFF_IN = {
     "nl": "Ik heb iemand van het team gevraagd om je hier te antwoorden.",
     "pt": "Pedi a alguém da equipe que responda aqui.",
 }
+
+
+def code_sent(email: str) -> str:
+    return f"If {email} has ordered from us, a six-digit code is on its way there. Please type it here."
+
+
+def request_order(number: str | None, email: str | None) -> str:
+    if number or email:
+        return "Which email did you order with?" if number else "What's the order number?"
+    return "What's the order number, and the email you ordered with?"
+
+
+def how_many(items: str) -> str:
+    return f"How many of {items}?"
+
+
+def confirm(summary: str) -> str:
+    return f"Here is the request: {summary}. Shall I send it for approval?"
+
+
+def request_filed(kind: Kind) -> str:
+    may_ship = f" {MAY_STILL_SHIP}" if kind in (Kind.CANCEL, Kind.ADDRESS) else ""
+    return f"Nothing changes until a person approves it.{may_ship}"
 
 
 def which_of(names: str, *, guessed: bool) -> str:

@@ -10,7 +10,7 @@ from fastapi.responses import StreamingResponse
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel, Field
 
-from bot.handoff import files, incoming, transcript, visitors
+from bot.handoff import files, identities, incoming, transcript, visitors
 from bot.profile import load_profile
 from bot.web.pages import download
 from bot.web.site import Site, ThisSite
@@ -33,6 +33,10 @@ class NewMessage(BaseModel):
 
 class Contact(BaseModel):
     email: str = Field(max_length=300)
+
+
+class SignedIdentity(BaseModel):
+    token: str = Field(max_length=1000, description="customer|email|expiry|signature, from the storefront.")
 
 
 class Seen(BaseModel):
@@ -106,6 +110,12 @@ def read_file(own: Own, attachment_id: str, site: ThisSite) -> Response:
 def leave_email(own: Own, contact: Contact, site: ThisSite) -> None:
     with site.db.write() as session:
         incoming.leave_address(session, transcript.find(session, own, lock=True), contact.email)
+
+
+@router.post("/conversations/{conversation_id}/identity", status_code=204)
+def identify(own: Own, identity: SignedIdentity, site: ThisSite) -> None:
+    with site.db.write() as session:
+        identities.sign_in(session, transcript.find(session, own, lock=True), identity.token)
 
 
 @router.post("/conversations/{conversation_id}/seen", status_code=204)

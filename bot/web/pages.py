@@ -10,6 +10,7 @@ from fastapi import HTTPException, Response
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from bot.handoff import deciding, telling
 from bot.handoff.reasons import in_words
 from bot.knowledge.fields import money
 from bot.risk import intents
@@ -39,7 +40,7 @@ _templates = Environment(
     loader=FileSystemLoader(Path(__file__).parent / "templates"), autoescape=True, undefined=StrictUndefined
 )
 _templates.filters.update(ago=ago, money=money, percent="{:.0%}".format, in_words=in_words, intent=intents.label)
-_templates.globals.update(meanings=SIGNALS)
+_templates.globals.update(meanings=SIGNALS, telling=telling, offered=deciding.offered)
 
 
 def render(template: str, status: int = 200, **values: Any) -> HTMLResponse:

@@ -4,17 +4,22 @@ import logging
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 
 from sqlalchemy.orm import Session
 
+from actions.stores import StoreDown
 from bot import mail
 from bot.database import Database
 from bot.handoff import outages, outbox, transcript
 from bot.handoff.outbox import DeliveryError
+from bot.knowledge.syncing import sync
 from bot.settings import Settings
 from bot.slack.client import client
 from bot.slack.delivery import Delivery
 from bot.slack.fetching import fetch
+from bot.turn.backoffice import back_office
+from bot.worker.executing import Executor, NotYet
 from bot.worker.uploads import import_uploads
 from models.conversations import Conversation
 from models.handoffs import Errand, Lane, Outbox, Service
@@ -22,12 +27,14 @@ from models.handoffs import Errand, Lane, Outbox, Service
 log = logging.getLogger(__name__)
 
 MOST_CRASHES = 10
-SERVICES = {Lane.SLACK: Service.SLACK, Lane.MAIL: Service.MAIL}
+SERVICES = {Lane.SLACK: Service.SLACK, Lane.MAIL: Service.MAIL, Lane.STORE: Service.STORE}
 
 
 class Errands:
     def __init__(self, db: Database, settings: Settings) -> None:
         self._db, self._settings, self._slack = db, settings, client(settings)
+        office = back_office(db, settings)
+        self._store, self._executor = office.store, Executor(db, office)
 
     def next_due(self) -> int | None:
         with self._db.read() as session:
@@ -41,10 +48,13 @@ class Errands:
                 self._attempt(errand)
 
     def _attempt(self, errand: Outbox) -> None:
-        failure, is_telling = None, False
+        failure: DeliveryError | None = None
+        is_telling = False
         try:
             with self._leased(errand):
                 is_telling = self._run(errand)
+        except NotYet as waiting:
+            failure = waiting
         except DeliveryError as error:
             log.warning("Errand %s (%s): %s", errand.id, errand.errand, error)
             # One bad address does not mean that mail is down.
@@ -52,13 +62,15 @@ class Errands:
             failure = error
         except Exception as error:
             log.exception("Errand %s (%s) crashed", errand.id, errand.errand)
-            failure = DeliveryError(type(error).__name__, permanent=errand.attempts >= MOST_CRASHES)
+            # An approved request is never given up, and its crashes are shown as the store's.
+            is_telling = errand.lane is Lane.STORE
+            failure = DeliveryError(type(error).__name__, permanent=errand.attempts >= MOST_CRASHES and not is_telling)
         with self._db.write() as session:
             conversation = (
                 transcript.find(session, errand.conversation_id, lock=True) if errand.conversation_id else None
             )
             outbox.settle(session, errand, failure)
-            if is_telling and (service := SERVICES.get(errand.lane)):
+            if is_telling and (service := Service.STORE if errand.errand is Errand.SYNC else SERVICES.get(errand.lane)):
                 outages.note(session, service, str(failure) if failure else None)
             if conversation and errand.errand is Errand.MAIL_REPLIES and failure and failure.permanent:
                 _ask_for_a_mail_by_hand(session, conversation, failure)
@@ -69,6 +81,10 @@ class Errands:
         match errand.errand:
             case Errand.IMPORT:
                 import_uploads(db, errand.payload["uploads"], errand.attempts)
+            case Errand.EXECUTE:
+                self._executor.execute(errand.payload["approval"])
+            case Errand.SYNC:
+                self._sync()
             case Errand.MAIL:
                 mail.send_text(db, settings, errand)
             case Errand.MAIL_REPLIES:
@@ -79,6 +95,12 @@ class Errands:
             case _ if settings.slack_bot_token:
                 return Delivery(db, self._slack, settings.slack_channel or "", errand).carry_out()
         return True
+
+    def _sync(self) -> None:
+        try:
+            sync(self._db, self._store, timedelta(minutes=self._settings.sync_minutes))
+        except StoreDown as failure:
+            raise DeliveryError(str(failure), permanent=True) from failure  # The next is scheduled anyway.
 
     @contextmanager
     def _leased(self, errand: Outbox) -> Iterator[None]:

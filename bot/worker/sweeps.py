@@ -1,16 +1,18 @@
 """What is done because time has passed. Any number of processes may sweep at once."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
-from bot.database import Database
+from bot.database import Database, take_lock
 from bot.handoff import deadlines, outbox, transcript
+from bot.profile import PROFILE_LOCK
 from bot.settings import Settings
 from models.base import now
 from models.conversations import Conversation, State
 from models.handoffs import Errand, Handoff, Lane, Outbox, OutboxStatus, Thread
+from models.settings import Setting
 
 EVERY = 2.0
 RETRY_REFUSED = timedelta(minutes=1)
@@ -32,6 +34,17 @@ def sweep(db: Database, settings: Settings) -> None:
                 )
     with db.write() as session:
         deadlines.tidy(session)
+        if settings.shopify_url or settings.woocommerce_url:
+            _schedule_sync(session, timedelta(minutes=settings.sync_minutes))
+
+
+def _schedule_sync(session: Session, every: timedelta) -> None:
+    take_lock(session, PROFILE_LOCK)
+    last = session.get(Setting, "sync")
+    is_due = not last or now() - datetime.fromisoformat(last.value["at"]) >= every
+    if is_due and not outbox.is_busy(session, None, Lane.IMPORT):
+        session.merge(Setting(name="sync", value={"at": now().isoformat()}))
+        outbox.add(session, Errand.SYNC, None, outbox.CAN_WAIT)
 
 
 def _undelivered(session: Session) -> list[tuple[str, int]]:

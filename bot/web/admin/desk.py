@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from starlette.datastructures import UploadFile
 
 from bot.errors import CandorError
-from bot.handoff import drafts, files, remarks, states, teaching, transcript
+from bot.handoff import deciding, drafts, files, remarks, states, teaching, transcript
 from bot.handoff.moves import MOVES
 from bot.profile import load_profile
 from bot.trust import labels
@@ -89,6 +89,17 @@ def reject_draft(conversation_id: str, turn: RowId, visit: AsAgent) -> Response:
         drafts.reject(session, agent, drafts.find(session, conversation, turn))
 
     return _do(visit, conversation_id, work)
+
+
+@router.post("/requests/{request}/{version}/{button}")
+def decide(
+    conversation_id: str, request: RowId, version: RowId, button: str, visit: AsAgent, typed: Typed = ""
+) -> Response:
+    def work(session: Session, conversation: Conversation, agent: Agent) -> None:
+        approval = deciding.find(session, conversation, agent, button, request, version)
+        deciding.decide(session, conversation, agent, approval, button, typed)
+
+    return _do(visit, conversation_id, work, typed if button == "deny" else "")
 
 
 @router.post("/drafts/{draft}/{verdict}")

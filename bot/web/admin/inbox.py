@@ -6,7 +6,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Response
 from sqlalchemy.orm import Session
 
-from bot.handoff import drafts, files, moves, outages, queue, remarks, states, teaching, transcript
+from bot.handoff import approvals, drafts, files, moves, outages, queue, remarks, states, teaching, transcript
 from bot.reports import conversations
 from bot.web.admin.access import AsAgent, Denied, Visit, see
 from bot.web.pages import download
@@ -19,7 +19,9 @@ router = APIRouter()
 def inbox(visit: AsAgent) -> Response:
     with visit.site.db.read() as session:
         troubles = [outages.in_words(outage) for outage in outages.current(session)]
-        return visit.page("inbox", rows=conversations.queue(session), troubles=troubles)
+        return visit.page(
+            "inbox", rows=conversations.queue(session), troubles=troubles, requests=approvals.still_open(session)
+        )
 
 
 @router.post("/inbox/next")

@@ -14,7 +14,7 @@ async function refresh() {
     if (!next || next.innerHTML === shown.get(part.id)) continue;
     shown.set(part.id, next.innerHTML);
     const unfolded = [...part.querySelectorAll("details[open]")].map((details) => details.id);
-    const typed = [...part.querySelectorAll("textarea[id]")];
+    const typed = [...part.querySelectorAll("textarea[id], input[id]")];
     const focused = document.activeElement;
     part.replaceChildren(...next.childNodes);
     for (const id of unfolded) document.getElementById(id)?.setAttribute("open", "");

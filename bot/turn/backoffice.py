@@ -1,0 +1,40 @@
+"""The store and the actions that the settings name."""
+
+from dataclasses import dataclass
+
+from actions import custom
+from actions.custom import Custom
+from actions.stores import Store
+from actions.stores.imported import ImportedOrders
+from actions.stores.shopify import Shopify
+from actions.stores.shopify_api import Api
+from actions.stores.woocommerce import WooCommerce
+from bot.database import Database
+from bot.errors import CandorError
+from bot.profile import load_profile
+from bot.settings import Settings
+
+
+@dataclass(frozen=True)
+class BackOffice:
+    store: Store
+    custom: dict[str, Custom]
+    """By intent."""
+
+
+def back_office(db: Database, settings: Settings) -> BackOffice:
+    store = _store(db, settings)
+    try:
+        return BackOffice(store, custom.load(settings.actions, store) if settings.actions else {})
+    except Exception as error:  # It is the shop's own code, and may raise anything.
+        raise CandorError(f"CANDOR_ACTIONS: {settings.actions} could not be loaded: {error}") from error
+
+
+def _store(db: Database, settings: Settings) -> Store:
+    if settings.shopify_url:
+        token, client, secret = settings.shopify_token, settings.shopify_client_id, settings.shopify_client_secret
+        app = (client, secret.get_secret_value()) if client and secret else None
+        return Shopify(Api(settings.shopify_url, token.get_secret_value() if token else None, app))
+    if settings.woocommerce_url and (key := settings.woocommerce_key) and (secret := settings.woocommerce_secret):
+        return WooCommerce(settings.woocommerce_url, key.get_secret_value(), secret.get_secret_value())
+    return ImportedOrders(db.read, lambda session: load_profile(session).currency)

@@ -1,0 +1,145 @@
+"""Carry out an approved request, once.
+
+A request is marked as running before it is sent. So whoever finds one running, after a crash or a lost answer, looks
+in the store first, and sends it again only if the store is sure to notice the repeat. Otherwise a person decides.
+"""
+
+import logging
+from datetime import timedelta
+
+from actions.changes import changing
+from actions.stores import OutcomeUnknown, Result, StoreDown, StoreOrder, StoreRefused
+from bot.database import Database
+from bot.handoff import approvals, checking
+from bot.handoff.outbox import DeliveryError
+from bot.turn.backoffice import BackOffice
+from bot.turn.bridge import Actions, slots_of
+from models.approvals import Approval, Kind, Stage
+from models.base import now
+
+log = logging.getLogger(__name__)
+
+PATIENCE = {Stage.RUNNING: timedelta(minutes=2), Stage.ACCEPTED: timedelta(minutes=15)}
+"""How long a store may show no sign of a change."""
+LONGEST_PAYMENT = timedelta(days=1)
+REPEAT_WITHIN = timedelta(hours=1)
+"""Shopify forgets a key after a day."""
+STAGES = {Result.DONE: Stage.DONE, Result.UNDER_WAY: Stage.ACCEPTED, Result.BY_HAND: Stage.BY_HAND}
+
+
+class NotYet(DeliveryError):
+    """The store is well, and has not finished."""
+
+
+class Executor:
+    def __init__(self, db: Database, office: BackOffice) -> None:
+        self._db, self._store = db, office.store
+        self._actions = Actions([*changing(office.store), *(each.action for each in office.custom.values())])
+
+    def execute(self, approval_id: int) -> None:
+        with self._db.read() as session:
+            approval = session.get_one(Approval, approval_id)
+        try:
+            if approval.stage is Stage.APPROVED:
+                self._start(approval)
+            elif approval.stage in PATIENCE:
+                self._follow(approval)
+        except (StoreDown, OutcomeUnknown) as failure:
+            raise DeliveryError(str(failure)) from failure
+
+    def _start(self, approval: Approval) -> None:
+        order = self._order(approval)
+        # A person who asks for another try may have looked too early.
+        if approval.started_at and order and approval.kind is not Kind.CUSTOM and self._settle(approval, order):
+            return
+        with self._db.write() as session:
+            if not (held := approvals.locked(session, approval.id, [Stage.APPROVED])):
+                return
+            conversation, approval = held
+            if approval.order_id and not order:
+                approvals.advance(session, conversation, approval, Stage.FAILED, note="It no longer has this order")
+                return
+            if order and (objection := checking.objection(session, approval, order)):
+                checking.record(session, approval, order)
+                approvals.advance(session, conversation, approval, Stage.PENDING, note=f"Stopped. {objection}")
+                return
+            approval.started_at = now()
+            approvals.advance(session, conversation, approval, Stage.RUNNING)
+        if order is None or approval.kind is Kind.CUSTOM:
+            self._run_custom(approval)
+            return
+        try:
+            self._send(approval, order)
+        except StoreDown:
+            self._move(approval, Stage.APPROVED)
+            raise
+        except StoreRefused as refusal:
+            self._move(approval, Stage.FAILED, str(refusal))
+
+    def _follow(self, approval: Approval) -> None:
+        order = None if approval.kind is Kind.CUSTOM else self._order(approval)
+        if order is None:
+            self._move(approval, Stage.UNKNOWN, "It was interrupted")
+            return
+        if self._settle(approval, order):
+            return
+        age = now() - (approval.started_at or now())
+        if approval.stage is Stage.RUNNING and age < REPEAT_WITHIN and self._may_repeat(approval, order):
+            try:
+                self._send(approval, order)
+                return
+            except StoreRefused as refusal:  # Perhaps only because the first is still in progress.
+                log.warning("A repeat of request %s was refused: %s", approval.id, refusal)
+        if age < PATIENCE[approval.stage]:
+            raise NotYet("The store shows no sign of it yet")
+        self._move(approval, Stage.UNKNOWN, "It was sent, and the store shows no sign of it")
+
+    def _settle(self, approval: Approval, order: StoreOrder) -> bool:
+        """Whether the store knows what became of it."""
+        try:
+            result = self._store.look_up(checking.as_change(approval, order))
+        except StoreRefused as refusal:
+            self._move(approval, Stage.FAILED, str(refusal))
+            return True
+        if result:
+            self._record(approval, result)
+        return result is not None
+
+    def _may_repeat(self, approval: Approval, order: StoreOrder) -> bool:
+        with self._db.read() as session:
+            objection = checking.objection(session, approval, order)
+        return not objection and self._store.may_repeat(checking.as_change(approval, order))
+
+    def _send(self, approval: Approval, order: StoreOrder) -> None:
+        outcome = self._actions.run(approval.action, change=checking.as_change(approval, order))
+        self._record(approval, outcome.slots["result"])
+
+    def _record(self, approval: Approval, result: Result) -> None:
+        if result is Result.UNDER_WAY and now() - (approval.started_at or now()) > LONGEST_PAYMENT:
+            self._move(approval, Stage.UNKNOWN, "The payment has been pending for a day")
+            return
+        is_partly_made = result is Result.BY_HAND and self._store.is_live and approval.kind is Kind.CANCEL
+        self._move(approval, STAGES[result], "It is canceled, but not refunded" if is_partly_made else "")
+        if result is Result.UNDER_WAY:
+            raise NotYet("The store is working on it")
+
+    def _run_custom(self, approval: Approval) -> None:
+        try:
+            said = self._actions.run(approval.action, **slots_of(approval)).text
+        except Exception as error:  # It may have got half-way.
+            log.exception("The action %s failed", approval.action)
+            self._move(approval, Stage.UNKNOWN, f"The action raised {type(error).__name__}")
+        else:
+            self._move(approval, Stage.DONE, said=said)
+
+    def _order(self, approval: Approval) -> StoreOrder | None:
+        order = self._store.find_order(approval.order_name.lstrip("#")) if approval.order_name else None
+        return order if order and order.id == approval.order_id else None
+
+    def _move(self, approval: Approval, stage: Stage, note: str = "", said: str = "") -> None:
+        """Unless somebody else has moved it since it was read. A store's yes is recorded even then."""
+        stages = [approval.stage, *([Stage.UNKNOWN, Stage.ACCEPTED] if stage is Stage.DONE else [])]
+        with self._db.write() as session:
+            held = approvals.locked(session, approval.id, stages)
+            if held and held[1].stage is not stage and (stage is Stage.DONE or held[1].version == approval.version):
+                approvals.advance(session, *held, stage, note=note, said=said)

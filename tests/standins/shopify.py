@@ -1,0 +1,192 @@
+"""Shopify's Admin API, on loopback. Its pages hold two, so that a client that does not page is found out."""
+
+import json
+import re
+from decimal import Decimal
+from pathlib import Path
+from urllib.parse import parse_qsl
+
+import graphql
+
+from tests.standins.stores import Store
+
+SCHEMA = graphql.build_schema(Path(__file__).with_suffix(".graphql").read_text())
+APP = {"client_id": "an-app", "client_secret": "its-secret"}
+ADDRESS = ("address1", "address2", "city", "provinceCode", "zip")
+OK = {"userErrors": [], "orderCancelUserErrors": []}
+
+
+def refused(message):
+    return dict.fromkeys(OK, ({"message": message},))
+
+
+def money(amount):
+    return {"presentmentMoney": {"amount": str(amount)}}
+
+
+def paged(nodes):
+    def page(_, first, after=0):
+        end = int(after or 0) + min(first, 2)
+        return {"nodes": nodes[int(after or 0) : end], "pageInfo": {"hasNextPage": end < len(nodes), "endCursor": end}}
+
+    return page
+
+
+def number_in(gid):
+    return int(gid.rpartition("/")[2])
+
+
+class Shopify(Store):
+    def reset(self):
+        super().reset()
+        self.tokens, self._answered = set(), {}
+        self.scopes = ["write_orders", "write_returns", "read_customers", "read_products"]
+
+    def settings(self):
+        return {"shopify_url": self.url} | {f"shopify_{name}": value for name, value in APP.items()}
+
+    def is_write(self, path, body):
+        return b'"mutation ' in body
+
+    def throttled(self):
+        cost = {"requestedQueryCost": 50, "throttleStatus": {"currentlyAvailable": 45, "restoreRate": 100}}
+        return 200, {"errors": [{"extensions": {"code": "THROTTLED"}}], "extensions": {"cost": cost}}
+
+    def answer(self, path, headers, body):
+        if path == "/admin/oauth/access_token":
+            if dict(parse_qsl(body.decode())) != APP | {"grant_type": "client_credentials"}:
+                return 400, {"error": "invalid_client"}
+            self.tokens.add(token := f"token-{len(self.tokens)}")
+            return 200, {"access_token": token, "expires_in": 86399}
+        if headers["X-Shopify-Access-Token"] not in self.tokens:
+            return 401, {"errors": "Invalid API key or access token"}
+        request = json.loads(body)
+        return 200, graphql.graphql_sync(SCHEMA, request["query"], self._root(), None, request["variables"]).formatted
+
+    def _root(self):
+        products = [_product(place, each) for place, each in enumerate(self.products)]
+        return {
+            "shop": {"name": "Wrenfield", "currencyCode": "USD"},
+            "currentAppInstallation": {"accessScopes": [{"handle": scope} for scope in self.scopes]},
+            "order": lambda _, id: _order(self.by_id(number_in(id))),
+            "orders": self._search,
+            "returnableFulfillments": self._returnable,
+            "products": paged(products),
+            "product": lambda _, id: products[number_in(id)],
+            "refundCreate": self._refund,
+            "orderCancel": self._cancel,
+            "orderUpdate": self._readdress,
+            "returnCreate": self._return,
+        }
+
+    def _search(self, _, query, **__):
+        """Loosely, as Shopify does."""
+        wanted = [json.loads(each).lower() for each in re.findall(r'\w+:("(?:[^"\\]|\\.)*")', query)]
+        found = (o for o in self.orders.values() if any(each in f"#{o.number} {o.email}" for each in wanted))
+        return {"nodes": [_order(order) for order in found][::-1]}
+
+    def _returnable(self, _, orderId, first):
+        order = self.by_id(number_in(orderId))
+        lines = [
+            {
+                "quantity": line.quantity,
+                "fulfillmentLineItem": {"id": f"shipped/{line.id}", "lineItem": _line(order, line)},
+            }
+            for line in order.lines
+        ]
+        return {"nodes": [{"returnableFulfillmentLineItems": {"nodes": lines}}] if order.shipped_at else []}
+
+    def _refund(self, info, input):
+        directive = SCHEMA.get_directive("idempotent")
+        key = graphql.get_directive_values(directive, info.field_nodes[0], info.variable_values)["key"]
+        if key not in self._answered:
+            amount = sum(Decimal(each["amount"]) for each in input["transactions"])
+            items = {number_in(each["lineItemId"]): each["quantity"] for each in input["refundLineItems"]}
+            if not (made := self.refund(self.by_id(number_in(input["orderId"])), amount, input["note"], items)):
+                return refused("The refund was declined")
+            self._answered[key] = made
+        return OK | {"refund": _refund(self._answered[key])}
+
+    def _cancel(self, _, orderId, staffNote, **__):
+        order = self.by_id(number_in(orderId))
+        if self.is_refusing or order.is_cancelled or order.shipped_at:
+            return refused("The order cannot be canceled")
+        order.is_cancelled = True
+        self.writes.append(("cancel", order.number))
+        if order.is_paid:
+            self.refund(order, order.total - order.refunded, staffNote, {})
+        return OK
+
+    def _readdress(self, _, input):
+        order, to = self.by_id(number_in(input["id"])), input["shippingAddress"]
+        if self.is_refusing or not to.get("lastName"):
+            return refused("Enter a last name")
+        order.address = tuple(to[part] or "" for part in (*ADDRESS, "countryCode"))
+        self.writes.append(("address", order.number))
+        return OK
+
+    def _return(self, _, returnInput):
+        if self.is_refusing:
+            return refused("It cannot be returned")
+        order = self.by_id(number_in(returnInput["orderId"]))
+        order.returns.append({"returnLineItems": {"nodes": returnInput["returnLineItems"]}})
+        self.writes.append(("return", order.number))
+        return OK
+
+
+def _order(order):
+    settled = sum(refund.amount for refund in order.refunds if not refund.is_pending)
+    payment = {"gateway": "card", "parentTransaction": {"id": "payment/1"}}
+    parcel = {"status": "SUCCESS", "trackingInfo": [{"company": "UPS", "number": f"1Z{order.number}"}]}
+    return {
+        "id": f"gid://shopify/Order/{order.id}",
+        "name": f"#{order.number}",
+        "email": order.email,
+        "customer": {"id": f"gid://shopify/Customer/{order.customer}"},
+        "cancelledAt": "2026-12-01T00:00:00Z" if order.is_cancelled else None,
+        "displayFinancialStatus": "REFUNDED" if settled == order.total else "PAID" if order.is_paid else "PENDING",
+        "displayFulfillmentStatus": "FULFILLED" if order.shipped_at else "UNFULFILLED",
+        "presentmentCurrencyCode": "USD",
+        "totalReceivedSet": money(order.total * order.is_paid),
+        "totalRefundedSet": money(settled),
+        "shippingAddress": dict(zip((*ADDRESS, "countryCodeV2"), order.address, strict=True), lastName="Shopper"),
+        "fulfillments": [parcel | {"createdAt": order.shipped_at.isoformat()}] if order.shipped_at else [],
+        "refunds": [_refund(refund) for refund in order.refunds],
+        "returns": {"nodes": order.returns},
+        "lineItems": paged([_line(order, line) for line in order.lines]),
+        "suggestedRefund": {
+            "suggestedTransactions": [payment | {"maximumRefundableSet": money(order.total - order.refunded)}]
+        },
+    }
+
+
+def _line(order, line):
+    return {
+        "id": f"gid://shopify/LineItem/{line.id}",
+        "name": line.name,
+        "sku": line.sku,
+        "refundableQuantity": line.quantity - order.returned(line),
+        "discountedUnitPriceAfterAllDiscountsSet": money(line.price),
+    }
+
+
+def _refund(refund):
+    payment = {"status": "PENDING" if refund.is_pending else "SUCCESS", "amountSet": money(refund.amount)}
+    return {"note": refund.note, "transactions": {"nodes": [payment]}}
+
+
+def _product(place, product):
+    sold = {"price": product.price, "availableForSale": product.is_in_stock, "inventoryPolicy": "DENY"}
+    sizes = product.sizes or ["Default Title"]
+    return {
+        "id": f"gid://shopify/Product/{place}",
+        "handle": product.handle,
+        "title": product.title,
+        "vendor": "",
+        "productType": "",
+        "tags": product.tags,
+        "status": "ACTIVE" if product.is_public else "DRAFT",
+        "publishedAt": "2026-01-01T00:00:00Z",
+        "descriptionHtml": "<p>Made in Portugal.</p>",
+        "variants": paged([sold | {"selectedOptions": [{"name": "Size", "value": size}]} for size in sizes]),
+    }

@@ -1,0 +1,142 @@
+"""What the Shopify and WooCommerce stand-ins share: the demo's orders, a ledger of writes, and faults."""
+
+import csv
+import threading
+import time
+from dataclasses import dataclass, field
+from datetime import datetime
+from decimal import Decimal
+from itertools import groupby
+
+from bot import demo
+from tests.standins.loopback import Loopback
+
+THROTTLE, DOWN, HANG = "throttle", "down", "hang"
+"""Faults for any request. None of them changes anything."""
+LOST, DROP, CRASH, REFUSE = "lost", "drop", "crash", "refuse"
+"""Faults for a write: never heard; made and not answered; made and answered with a 502; turned down."""
+
+
+@dataclass
+class Line:
+    id: int
+    name: str
+    sku: str
+    quantity: int
+    price: Decimal
+
+
+@dataclass
+class Refund:
+    amount: Decimal
+    note: str = ""
+    items: dict = field(default_factory=dict)
+    is_pending: bool = False
+
+
+@dataclass
+class Order:
+    number: int
+    email: str
+    total: Decimal
+    is_paid: bool
+    shipped_at: datetime | None
+    is_cancelled: bool
+    lines: list
+    refunds: list
+    address: tuple = ("1 Old Road", "", "Salem", "OR", "97301", "US")
+    returns: list = field(default_factory=list)
+
+    @property
+    def id(self):
+        return self.number + 5000
+
+    @property
+    def customer(self):
+        return self.number + 7000
+
+    @property
+    def refunded(self):
+        return sum((refund.amount for refund in self.refunds), Decimal(0))
+
+    def returned(self, line):
+        return sum(refund.items.get(line.id, 0) for refund in self.refunds)
+
+
+@dataclass
+class Product:
+    handle: str
+    title: str
+    price: str
+    is_in_stock: bool = True
+    is_public: bool = True
+    sizes: tuple = ()
+    tags: tuple = ()
+
+
+def demo_orders():
+    rows = csv.DictReader((demo.FOLDER / "orders.csv").read_text().splitlines())
+    for name, group in groupby(rows, lambda row: row["Name"]):
+        lines, number = list(group), int(name[1:])
+        first, refunded = lines[0], Decimal(lines[0]["Refunded Amount"])
+        yield Order(
+            number,
+            first["Email"],
+            Decimal(first["Total"]),
+            first["Financial Status"] != "pending",
+            datetime.strptime(first["Fulfilled at"], "%Y-%m-%d %H:%M:%S %z") if first["Fulfilled at"] else None,
+            bool(first["Cancelled at"]),
+            [_line(number * 10 + place, row) for place, row in enumerate(lines)],
+            [Refund(refunded)] if refunded else [],
+        )
+
+
+def _line(line_id, row):
+    name, sku, quantity, price = (row[f"Lineitem {part}"] for part in ("name", "sku", "quantity", "price"))
+    return Line(line_id, name, sku, int(quantity), Decimal(price))
+
+
+class Store(Loopback):
+    """A subclass says which requests write, how it throttles, and how it answers."""
+
+    def __init__(self):
+        self._lock = threading.Lock()
+        self.reset()
+
+    def reset(self):
+        self.orders = {order.number: order for order in demo_orders()}
+        self.products, self.writes = [], []
+        self.faults, self.write_faults = [], []
+        """For the next requests, and for the next writes. None lets one through."""
+        self.is_down = self.pays_slowly = self.is_refusing = False
+        self.on_write = lambda is_done: None
+
+    def handle(self, path, headers, body):
+        fault = DOWN if self.is_down else self.faults.pop(0) if self.faults else None
+        if fault == HANG:
+            time.sleep(1)
+        if fault:
+            return self.throttled() if fault == THROTTLE else (503, b"<h1>Back soon</h1>")
+        if not self.is_write(path, body):
+            return self.answer(path, headers, body)
+        fault = self.write_faults.pop(0) if self.write_faults else None
+        if fault == THROTTLE:
+            return self.throttled()
+        if fault == LOST or self.on_write(is_done=False) == LOST:
+            return None
+        with self._lock:
+            self.is_refusing = fault == REFUSE
+            response = self.answer(path, headers, body)
+        self.on_write(is_done=True)
+        return {DROP: None, CRASH: (502, b"<h1>Bad gateway</h1>")}.get(fault, response)
+
+    def refund(self, order, amount, note, items):
+        """Like a real store, it pays whatever it is asked to while anything is left."""
+        if self.is_refusing or amount > order.total - order.refunded:
+            return None
+        order.refunds.append(refund := Refund(amount, note, items, self.pays_slowly))
+        self.writes.append(("refund", order.number, amount, note))
+        return refund
+
+    def by_id(self, order_id):
+        return next((order for order in self.orders.values() if order.id == int(order_id)), None)

@@ -1,0 +1,136 @@
+"""WooCommerce's REST API, on loopback. It has no idempotency keys, and its pages hold two."""
+
+import base64
+import json
+import math
+from decimal import Decimal
+from urllib.parse import parse_qsl, urlsplit
+
+from tests.standins.stores import Store
+
+KEY, SECRET = "ck_test", "cs_test"
+ADDRESS = ("address_1", "address_2", "city", "state", "postcode", "country")
+
+
+def paged(records, query):
+    start = 2 * (int(query.get("page", 1)) - 1)
+    return 200, records[start : start + 2], {"X-WP-TotalPages": str(math.ceil(len(records) / 2))}
+
+
+class WooCommerce(Store):
+    def settings(self):
+        return {"woocommerce_url": self.url, "woocommerce_key": KEY, "woocommerce_secret": SECRET}
+
+    def is_write(self, path, body):
+        return bool(body)
+
+    def throttled(self):
+        return 429, b"Too many requests", {"Retry-After": "0.05"}
+
+    def answer(self, path, headers, body):
+        if headers["Authorization"] != f"Basic {base64.b64encode(f'{KEY}:{SECRET}'.encode()).decode()}":
+            return 401, {"code": "woocommerce_rest_cannot_view"}
+        address = urlsplit(path)
+        query = dict(parse_qsl(address.query))
+        match address.path.removeprefix("/wp-json/wc/v3/").split("/"):
+            case ["data", "currencies", "current"]:
+                return 200, {"code": "USD"}
+            case ["products"]:
+                return paged([_product(place, each) for place, each in enumerate(self.products)], query)
+            case ["products", place, "variations"]:
+                product = self.products[int(place)]
+                sizes = [{"attributes": [{"name": "Size", "option": size}]} for size in product.sizes]
+                return paged([_product(place, product) | size for size in sizes], query)
+            case ["orders"]:
+                wanted = query.get("search", "").lower()
+                return 200, [_order(o) for o in self.orders.values() if wanted in f"{o.number} {o.email}"][::-1]
+            case ["orders", order_id, *_] if not self.by_id(order_id):
+                return 404, {"code": "woocommerce_rest_shop_order_invalid_id"}
+            case ["orders", order_id]:
+                return self._update(self.by_id(order_id), json.loads(body or "{}"))
+            case ["orders", order_id, "refunds"] if body:
+                return self._refund(self.by_id(order_id), json.loads(body))
+            case ["orders", order_id, "refunds"]:
+                return paged([_refund(refund) for refund in self.by_id(order_id).refunds], query)
+        return 404, {"code": "rest_no_route"}
+
+    def _update(self, order, changes):
+        if changes and self.is_refusing:
+            return 400, {"code": "rest_invalid_param", "message": "Invalid parameter"}
+        if changes.get("status") == "cancelled" and not order.is_cancelled:
+            order.is_cancelled = True
+            self.writes.append(("cancel", order.number))
+        if "shipping" in changes:
+            order.address = tuple(changes["shipping"][part] for part in ADDRESS)
+            self.writes.append(("address", order.number))
+        return 200, _order(order)
+
+    def _refund(self, order, asked):
+        items = {line["id"]: line["quantity"] for line in asked["line_items"]}
+        if made := self.refund(order, Decimal(asked["amount"]), asked["reason"], items):
+            return 201, _refund(made)
+        return 500, {"code": "woocommerce_rest_cannot_create_order_refund", "message": "The refund was declined"}
+
+
+def _order(order):
+    states = {
+        "cancelled": order.is_cancelled,
+        "refunded": order.refunded == order.total,
+        "completed": order.shipped_at,
+        "processing": order.is_paid,
+        "pending": True,
+    }
+    parcel = {"tracking_provider": "UPS", "tracking_number": f"1Z{order.number}"}
+    return {
+        "id": order.id,
+        "number": str(order.number),
+        "status": next(name for name, holds in states.items() if holds),
+        "currency": "USD",
+        "total": str(order.total),
+        "customer_id": order.customer,
+        "billing": {"email": order.email},
+        "shipping": dict(zip(ADDRESS, order.address, strict=True)),
+        "date_paid_gmt": "2026-11-01T00:00:00" if order.is_paid else None,
+        "date_completed_gmt": order.shipped_at and f"{order.shipped_at:%Y-%m-%dT%H:%M:%S}",
+        "refunds": [{"total": str(-refund.amount)} for refund in order.refunds],
+        "meta_data": [{"key": "_wc_shipment_tracking_items", "value": [parcel]}] if order.shipped_at else [],
+        "line_items": [
+            vars(line) | {"price": float(line.price), "total": str(line.price * line.quantity), "total_tax": "0"}
+            for line in order.lines
+        ],
+    }
+
+
+def _refund(refund):
+    return {
+        "amount": str(refund.amount),
+        "reason": refund.note,
+        "refunded_payment": not refund.is_pending,
+        "line_items": [
+            {"quantity": -quantity, "meta_data": [{"key": "_refunded_item_id", "value": str(line)}]}
+            for line, quantity in refund.items.items()
+        ],
+    }
+
+
+def _product(place, product):
+    return {
+        "id": place,
+        "slug": product.handle,
+        "name": product.title,
+        "status": "publish" if product.is_public else "draft",
+        "catalog_visibility": "visible",
+        "permalink": f"https://shop.example/product/{product.handle}",
+        "description": "<p>Made in Portugal.</p>",
+        "short_description": "",
+        "sku": "",
+        "price": product.price,
+        "regular_price": product.price,
+        "on_sale": False,
+        "stock_status": "instock" if product.is_in_stock else "outofstock",
+        "variations": list(range(len(product.sizes))),
+        "tags": [{"name": tag} for tag in product.tags],
+        "categories": [],
+        "images": [],
+        "attributes": [],
+    }
