@@ -1,16 +1,18 @@
 """A running Candor, and the people who use it."""
 
+import hmac
 import io
 import json
 import re
 import threading
+import time
 import uuid
 from contextlib import contextmanager
 
 import httpx
 from PIL import Image
 
-from bot.handoff import staff
+from bot.handoff import identities, staff
 from bot.knowledge.questions import Said
 from bot.turn.pipeline import respond
 from bot.turn.replies import Inquiry, Memory
@@ -64,6 +66,10 @@ class Chat:
     def texts(self, role):
         return [message["text"] for message in self.read()["messages"] if message["role"] == role]
 
+    def told(self, words):
+        """Wait for a note from the shop that has these words."""
+        return eventually(lambda: next((text for text in self.texts("system") if words in text), None))
+
     def shown(self, role):
         """The texts as a widget would show them, after edits and deletions."""
         places = []
@@ -111,9 +117,10 @@ class Talk:
 class Shopper:
     """A shopper in a browser, with the widget open."""
 
-    def __init__(self, page, url):
+    def __init__(self, page, url=None):
         self.page = page
-        page.goto(url)
+        if url:
+            page.goto(url)
         page.get_by_role("button", name="Ask us").click()
 
     @property
@@ -146,3 +153,11 @@ class Staff:
         return call(
             "POST", self.url + path, cookies=self.cookies, data={"form_token": self.form_token} | fields, files=files
         )
+
+
+def signed_identity(db, number, life=3600):
+    """What a storefront would sign for the owner of one of the demo's orders."""
+    with db.write() as session:
+        key = identities.signing_key(session)
+    claims = f"{number + 7000}|order{number}@example.com|{int(time.time()) + life}"
+    return f"{claims}|{hmac.new(key.encode(), claims.encode(), 'sha256').hexdigest()}"

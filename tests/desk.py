@@ -1,13 +1,31 @@
 """An empty shop with a desk, whose time a test can move on."""
 
-from sqlalchemy import select, update
+from sqlalchemy import delete, select, update
 
 from bot.profile import change_profile
 from models import Base
+from models.approvals import Approval, Guess
 from models.base import Moment
+from models.conversations import Conversation
 from models.handoffs import Outbox, OutboxStatus
+from models.people import Agent
 from tests.clients import Chat
 from tests.standins.loopback import eventually
+from tests.standins.slack import NAMES
+
+REFUND = "I want a refund for the kettle from order #1042, order1042@example.com, because it leaks"
+
+
+def age(db, span):
+    """Move every stored moment into the past, as if that much time had gone by."""
+    with db.write() as session:
+        for table in Base.metadata.sorted_tables:
+            moments = [column for column in table.columns if isinstance(column.type, Moment)]
+            for row in session.execute(select(*table.primary_key, *moments).with_for_update()).all() if moments else ():
+                same = [column == row._mapping[column] for column in table.primary_key]
+                earlier = {column: moment - span for column in moments if (moment := row._mapping[column])}
+                if earlier:
+                    session.execute(update(table).where(*same).values(earlier))
 
 
 class Desk:
@@ -26,22 +44,30 @@ class Desk:
         thread.press("take", user)
         return chat, thread
 
+    def request(self, text=REFUND):
+        """A request that the shopper has confirmed, and its card."""
+        chat = self.hand_off(text)
+        chat.say("Yes.")
+        return chat, self.slack.thread_for(chat)
+
+    def permit(self, user):
+        with self.db.write() as session:
+            agent = session.scalar(select(Agent).filter_by(slack_user=user)) or Agent(name=NAMES[user], slack_user=user)
+            agent.is_approver = True
+            session.add(agent)
+
+    def forget(self):
+        with self.db.write() as session:
+            for table in (Approval, Guess, Conversation):
+                session.execute(delete(table))
+        self.slack.posts.clear()
+
     def set(self, **changes):
         with self.db.write() as session:
             change_profile(session, **changes)
 
     def age(self, span):
-        """Move every stored moment into the past, as if that much time had gone by."""
-        with self.db.write() as session:
-            for table in Base.metadata.sorted_tables:
-                moments = [column for column in table.columns if isinstance(column.type, Moment)]
-                for row in (
-                    session.execute(select(*table.primary_key, *moments).with_for_update()).all() if moments else ()
-                ):
-                    same = [column == row._mapping[column] for column in table.primary_key]
-                    earlier = {column: moment - span for column in moments if (moment := row._mapping[column])}
-                    if earlier:
-                        session.execute(update(table).where(*same).values(earlier))
+        age(self.db, span)
 
     def settle(self):
         """Wait until the outbox is empty."""

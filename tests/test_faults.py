@@ -1,25 +1,32 @@
 """Things going wrong around real processes. Where one is killed, time is moved on past its leases."""
 
 import signal
+import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
-from sqlalchemy import delete
 
-from models.conversations import Conversation
 from tests.clients import Chat
 from tests.deployment import RETURNS, deployed
 from tests.standins.loopback import eventually
 from tests.standins.slack import CHANNEL, DROP, Thread, refusal, throttled
+from tests.standins.stores import LOST
+from tests.standins.woocommerce import WooCommerce
 
 QUESTION = "How many days do I have to return something?"
 LEASE = timedelta(seconds=20)
 
 
 @pytest.fixture(scope="module")
-def _deployment(postgres, tmp_path_factory, _hosted):
-    with deployed(postgres, tmp_path_factory.mktemp("home"), **_hosted.settings()) as deployment:
+def store():
+    with WooCommerce() as standin:  # It has no idempotency keys to hide a repeat.
+        yield standin
+
+
+@pytest.fixture(scope="module")
+def _deployment(postgres, tmp_path_factory, _hosted, store):
+    with deployed(postgres, tmp_path_factory.mktemp("home"), **_hosted.settings(), **store.settings()) as deployment:
         yield deployment
 
 
@@ -29,9 +36,7 @@ def live(_deployment, hosted):
     _deployment.mend()
     yield _deployment
     slack.spacing, slack.channels, slack.on_call = 0, {CHANNEL, "C2"}, lambda *_, **__: None
-    with _deployment.db.write() as session:
-        session.execute(delete(Conversation))
-    slack.posts.clear()
+    _deployment.forget()
     assert (slack.rejected, slack.faults) == ([], [])
 
 
@@ -167,6 +172,42 @@ def test_a_worker_killed_on_either_side_of_each_post_posts_it_once(live):
     assert Thread(live.slack, card).lines() == [f"Shopper: {QUESTION}", f"Bot: {RETURNS}"]
 
 
+@pytest.mark.parametrize("is_made", [True, False])
+def test_a_worker_killed_in_mid_refund_never_sends_it_again(live, store, is_made):
+    def kill(is_done):
+        if is_done == is_made:
+            live.worker.kill()
+            killed.append(True)
+            return LOST
+        return None
+
+    store.reset()
+    killed, store.on_write = [], kill
+    live.permit("U1")
+    chat, thread = live.request()
+    thread.press("approve", "U1")
+    eventually(lambda: killed)
+    store.on_write = lambda is_done: None
+    live.age(timedelta(minutes=3))
+    live.mend()
+    live.settle()
+    assert chat.told("We've refunded" if is_made else "isn't confirmed yet")
+    assert len(store.writes) == is_made
+
+
+def test_two_approvers_at_once_make_one_refund(live, store):
+    store.reset()
+    for user in ("U1", "U2"):
+        live.permit(user)
+    chat, thread = live.request()
+    button = eventually(lambda: thread.buttons().get("approve"))
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(lambda user: thread.press("approve", user, button), ["U1", "U2"] * 2))
+    live.settle()
+    assert chat.told("We've refunded")
+    assert len(store.writes) == 1
+
+
 def test_fifty_handoffs_meet_one_post_a_second_gravest_first(live, hosted):
     kinds = {
         "The kettle caught fire!": "Safety or health",
@@ -176,12 +217,13 @@ def test_fifty_handoffs_meet_one_post_a_second_gravest_first(live, hosted):
         QUESTION: "pages don't say",
     }
     live.set(nudge_minutes=60)
-    live.slack.spacing, live.slack.faults = 1, [throttled(200)]
+    live.slack.spacing, live.slack.last_post = 200, time.monotonic()
     hosted.reply = "UNKNOWN"
     with ThreadPoolExecutor(4) as pool:
         chats = list(pool.map(live.hand_off, [*reversed(kinds)] * 10))
     assert live.slack.posts == []
 
+    live.slack.spacing = 1
     live.age(timedelta(seconds=200))
     eventually(lambda: len(live.slack.posts) >= 3)
     live.slack.spacing = 0

@@ -23,6 +23,10 @@ ASKS = re.compile(
 )
 PRICE_OR_STOCK_OF = re.compile(r"\bhow much (?:is|are) ([a-z ]+)\W*$|\b(?:is|are) ([a-z ]+?) (?:in stock|sold out)\b")
 BESIDE = re.compile(r"\b(with|than|to|as|like|fits?|inside|into|and|from)\s+$")
+WINDOW = re.compile(
+    r"\b(?:what(?:'s| is)|how long is) (?:your|the) (return|exchange)s? (?:window|period|deadline|time ?(?:frame|limit))"
+)
+"""The trade's own term, which the pages that answer it seldom use."""
 CLOSE_ENOUGH = 0.62
 """The cosine at which "the jumper" is taken for a guess at a product."""
 
@@ -75,7 +79,7 @@ def understand(index: Index, message: str, page: str | None = None, history: Seq
 
 
 def _resolve(index: Index, message: str, page: str | None, history: Sequence[Said]) -> Question:
-    text = " ".join(index.speller.mend(message).split())
+    text = WINDOW.sub(r"how long do i have to \1 an item", " ".join(index.speller.mend(message).split()))
     current = _in_view(index, text, page, history)
     if current and _asks_after_another(index, text, current):
         current = None

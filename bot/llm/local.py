@@ -55,7 +55,10 @@ class LocalReader(CustomLLM):
 
 def worth_reading(sources: list[Source]) -> list[Source]:
     """Of sources in order of relevance, those that a close reading might put first."""
-    return [s for s in sources[:READ] if logit(s.relevance) > logit(sources[0].relevance) - WITHIN_REACH]
+    near = [s for s in sources[:READ] if logit(s.relevance) > logit(sources[0].relevance) - WITHIN_REACH]
+    # A description that happens to share a word is no rival to the very field that was asked for.
+    has_field = any(s.kind is Kind.FIELD and s.by_rule for s in near)
+    return [s for s in near if not (has_field and s.kind is Kind.PRODUCT)]
 
 
 def _keywords(question: str) -> str:

@@ -153,7 +153,11 @@ def _collect(request: Request, order: StoreOrder, identity: Identity, inquiry: I
         if not (items := details.items_in(request.said, order.lines)):
             names = [line.name for line in order.lines if line.quantity and identity.is_strong][:5]
             return _ask(request, Slot.ITEMS, wording.WHICH_ITEMS, *map(Choice, [*names, "Everything"]))
-        unsure = [said for line, (said, count) in items.items() if not count and line.quantity > 1]
+        unsure = [
+            line.name if identity.is_strong else said
+            for line, (said, count) in items.items()
+            if not count and line.quantity > 1
+        ]
         if unsure and not request.quantity:
             return _ask(request, Slot.QUANTITY, wording.how_many(listed(unsure)))
     if request.kind is Kind.EXCHANGE and not request.wanted:

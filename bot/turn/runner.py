@@ -46,6 +46,11 @@ class Runner:
         with Loop("lease renewal", self._renew, every=LEASE.total_seconds() / 3), self._pool, self._dispatcher:
             yield
 
+    def run_next(self) -> None:
+        """Do one waiting turn in this thread."""
+        if turn := self._claim():
+            self._run(turn)
+
     def _dispatch(self) -> None:
         """Start the turns that nobody holds: new ones, and those of a process that died."""
         while len(self._leases) < THREADS and (turn := self._claim()):

@@ -108,7 +108,7 @@ def test_reasoning_is_asked_for_by_a_setting_and_never_reaches_the_shopper(demo_
     for reasoning in (False, True):
         reply = respond(QUESTION, Shop(demo_db, hosted_settings.model_copy(update={"reasoning": reasoning})))
         assert ("Reasoning:" in hosted.requests[-1]["messages"][0]["content"]) is reasoning
-        assert (reply.text, reply.attempt.signals["stated"]) == ("It is a mere $19 to send it there.", 1)
+        assert (reply.text, reply.attempt.signals["stated"]) == ("Shipping to Canada is $19.", 1)
 
 
 def test_each_sentence_must_be_in_the_source_that_it_cites(hosted_shop, hosted):

@@ -49,7 +49,7 @@ class Slack(Loopback):
         self.on_call = lambda method, call, is_done: None
         """Called before and after each API call is carried out."""
         self.candor = self.socket_url = None
-        self._lock, self._last_ts, self._last_post = threading.Lock(), 0, 0
+        self._lock, self._last_ts, self.last_post = threading.Lock(), 0, 0
 
     def settings(self):
         return {
@@ -109,12 +109,12 @@ class Slack(Loopback):
 
     def chat_postMessage(self, call):
         with self._lock:
-            if (wait := self._last_post + self.spacing - time.monotonic()) > 0:
+            if (wait := self.last_post + self.spacing - time.monotonic()) > 0:
                 return throttled(math.ceil(wait))
             fault = self.faults.pop(0) if self.faults else None
             if fault not in (None, DROP):
                 return fault
-            self._last_post = time.monotonic()
+            self.last_post = time.monotonic()
         if call.get("thread_ts") and not self._post(call["thread_ts"]):
             return refusal("thread_not_found")
         self.posts.append(call := call | {"ts": self.next_ts()})

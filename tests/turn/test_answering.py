@@ -5,7 +5,8 @@ import pytest
     ("question", "fact", "title"),
     [
         ("What's the delivery time to Japan?", "10 to 16 business days", "Shipping"),
-        ("how many days do I have to return something?", "45 days", "Returns and refunds"),
+        ("how long do I have to return an item?", "45 days", "Returns and refunds"),
+        ("What's your returns window?", "45 days", "Returns and refunds"),
         ("Do you accept PayPal?", "PayPal", "Which payment methods do you accept?"),
         ("How much is the 12-inch skillet?", "$110.00", "Forge Cast Iron Skillet"),
         ("Where is the dutch oven made?", "France", "Hearth Dutch Oven"),

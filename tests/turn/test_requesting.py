@@ -1,0 +1,65 @@
+from decimal import Decimal
+
+import pytest
+
+from actions.stores import Address
+from bot.turn.details import address_in, details
+
+WHO = "1042, order1042@example.com"
+
+
+def last(talk, *said):
+    return [talk.say(text) for text in said][-1]
+
+
+@pytest.mark.parametrize("typed", ["#1042", "order no. 1042", "Order number: 1042.", "I paid $153.00 for order 1042"])
+def test_an_order_number_is_read_however_it_is_typed(typed):
+    assert details(f"{typed} (me@example.com)") == ("1042", "me@example.com")
+
+
+@pytest.mark.parametrize(
+    ("typed", "address"),
+    [
+        ("Send it to 5 New St, Austin TX 78701, thanks", Address("5 New St", "", "Austin", "TX", "78701", "US")),
+        ("9 Mill Lane\nFlat 2\nLeeds\nls1 4ab\nUK", Address("9 Mill Lane", "Flat 2", "Leeds", "", "LS1 4AB", "GB")),
+        ("my new place", None),
+    ],
+)
+def test_an_address_is_read_or_asked_for_again(typed, address):
+    assert address_in(typed, "US") == address
+
+
+@pytest.mark.parametrize(
+    ("said", "quantities", "amount"),
+    [
+        (["the coffee", "1", "stale"], {"2": 1}, "17.00"),
+        (["kettle and both coffees, because they came late"], {"1": 1, "2": 2}, "153.00"),
+        (["everything", "too slow", "actually only the kettle"], {"1": 1}, "119.00"),
+        (["everything", "too slow", "no", "the kettle", "it leaks"], {"1": 1}, "119.00"),
+        (["How much is shipping to Canada?", "the kettle", "I'd rather not say"], {"1": 1}, "119.00"),
+    ],
+)
+def test_items_and_a_reason_are_collected_and_confirmed(talk, said, quantities, amount):
+    assert last(talk, "I want my money back", WHO, *said).proposal is None
+    approval = talk.say("yes").proposal.approval
+    assert ({item["id"]: item["quantity"] for item in approval.items}, approval.amount) == (quantities, Decimal(amount))
+
+
+def test_a_number_and_an_email_are_told_nothing_of_what_was_ordered(talk):
+    replies = [talk.say(text) for text in ("I want my money back", WHO, "the kettle", "it leaks")]
+    told = " ".join(f"{reply.text} {reply.choices}" for reply in replies)
+    assert not any(secret in told for secret in ("Heron", "Coffee", "119"))
+
+
+@pytest.mark.parametrize(
+    "said", [["I don't have the order number"], ["just get me a human"], [WHO, "the teapot", "the teapot"]]
+)
+def test_a_shopper_who_cannot_give_details_is_with_the_team_anyway(talk, said):
+    assert talk.say("I want my money back").decision == "escalate"
+    reply = last(talk, *said)
+    assert (reply.decision, reply.proposal, reply.memory.request) == ("escalate", None, None)
+
+
+def test_cancel_it_means_the_order_just_looked_up(talk):
+    reply = last(talk, "where is order 1046, order1046@example.com", "cancel it", "found it cheaper", "ok")
+    assert (reply.proposal.approval.kind, reply.proposal.approval.order_name) == ("cancel", "#1046")
