@@ -8,6 +8,7 @@ from babel.numbers import is_currency
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 from sqlalchemy.orm import Session
 
+from bot.appearance import Appearance
 from bot.database import take_lock
 from bot.errors import CandorError
 from bot.hours import DAYS, Hours, dates_in, shifts_in
@@ -36,6 +37,8 @@ class Profile(BaseModel):
     policy: Policy = Policy.CALIBRATED
     is_paused: bool = False
     """The bot sends nothing of its own, and hands every message to the team."""
+
+    widget: Appearance = Appearance()
 
     time_zone: str = "UTC"
     week: tuple[str, ...] = Field(default=("",) * 7, min_length=7, max_length=7)
@@ -127,7 +130,7 @@ def changed(profile: Profile, **changes: object) -> Profile:
         return Profile.model_validate(profile.model_dump() | changes)
     except ValidationError as error:
         fault = error.errors()[0]
-        name = str(fault["loc"][0]).replace("_", " ").capitalize()
+        name = str(fault["loc"][1 if fault["loc"][0] == "widget" else 0]).replace("_", " ").capitalize()
         raise CandorError(f"{name}: {fault['msg'].removeprefix('Value error, ')}.") from error
 
 

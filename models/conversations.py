@@ -86,6 +86,8 @@ class Conversation(Base):
     """The last message that the shopper has seen, or been mailed."""
     unseen_since: Mapped[datetime | None] = mapped_column(index=True)
     """When an agent wrote the first message after that one."""
+    rating: Mapped[int | None]
+    """The shopper's, from 1 to 5."""
 
     agent: Mapped[Agent | None] = relationship()
 
@@ -196,6 +198,8 @@ class Turn(Base):
     model: Mapped[str | None]
     draft: Mapped[str | None]
     fate: Mapped[Fate | None]
+    is_helpful: Mapped[bool | None]
+    """The shopper's thumb."""
     sources: Mapped[list[dict[str, Any]]] = mapped_column(default=list)
     signals: Mapped[dict[str, Any]] = mapped_column(default=dict)
     reasons: Mapped[list[str]] = mapped_column(default=list)

@@ -37,6 +37,7 @@ def from_shopper(
     product: str | None = None,
     *,
     pressed: bool = False,
+    wants_person: bool = False,
 ) -> Message:
     """Store the message and, unless an agent has the conversation, the turn that will answer it.
 
@@ -46,7 +47,7 @@ def from_shopper(
     if earlier := transcript.already_sent(session, conversation, client_id):
         return earlier
     address, is_all = _address_left(conversation, text)
-    extras = {"is_settled": True} if is_all else {}
+    extras = {name: True for name, holds in {"is_settled": is_all, "wants_person": wants_person}.items() if holds}
     message = _admit(session, conversation, text, client_id=client_id, product=product, extras=extras)
     if address:
         _keep_address(session, conversation, address)

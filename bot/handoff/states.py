@@ -94,6 +94,16 @@ def close(session: Session, conversation: Conversation, agent: Agent) -> None:
         _end(session, conversation, State.CLOSED, CLOSED)
 
 
+def leave(session: Session, conversation: Conversation) -> None:
+    """The shopper ends a chat in which nothing is owed to them."""
+    if conversation.state is State.CLOSED:
+        return
+    if owes_a_request(session, conversation) or not _move(session, conversation, {State.BOT}, State.CLOSED, memory={}):
+        raise CandorError("This chat is with the team, who will close it.")
+    _stop_drafting(session, conversation)
+    transcript.append(session, conversation, Role.SYSTEM, CLOSED, mirror=False)
+
+
 def block(session: Session, conversation: Conversation, agent: Agent) -> None:
     if conversation.state is State.HUMAN:
         _require_a_say(conversation, agent)

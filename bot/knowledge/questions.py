@@ -24,7 +24,7 @@ ASKS = re.compile(
 PRICE_OR_STOCK_OF = re.compile(r"\bhow much (?:is|are) ([a-z ]+)\W*$|\b(?:is|are) ([a-z ]+?) (?:in stock|sold out)\b")
 BESIDE = re.compile(r"\b(with|than|to|as|like|fits?|inside|into|and|from)\s+$")
 WINDOW = re.compile(
-    r"\b(?:what(?:'s| is)|how long is) (?:your|the) (return|exchange)s? (?:window|period|deadline|time ?(?:frame|limit))"
+    r"\b(?:what(?:'s| is)|how long is) (?:your|the) (return|exchange)s? (?:window|period|deadline|time ?frame)"
 )
 """The trade's own term, which the pages that answer it seldom use."""
 CLOSE_ENOUGH = 0.62

@@ -64,6 +64,8 @@ def failed(inquiry: Inquiry) -> Reply:
 
 def _held_back(reply: Reply, inquiry: Inquiry, shop: Shop) -> Reply:
     """A handoff in place of the reply, where a person must see the message whatever the bot makes of it."""
+    if inquiry.wants_person and not (reply.decision is Decision.ESCALATE and reply.reason is Reason.HIGH_RISK):
+        return _finished(Reply(Decision.ESCALATE, Reason.HIGH_RISK, "", Tag(HUMAN, Risk.HIGH, 1.0)), inquiry)
     if reply.decision is Decision.ESCALATE:
         return reply
     if inquiry.has_file:

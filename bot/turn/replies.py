@@ -99,6 +99,8 @@ class Inquiry:
     translated: bool = False
     """A model wrote `message`, so it must never be quoted back."""
     has_file: bool = False
+    wants_person: bool = False
+    """They pressed the button for one, which the shop may have worded in any language."""
     identity: Identity | None = None
     """Who the shopper has proved to be. It comes from the conversation's row, and never from a message."""
     visitor: str | None = None

@@ -114,6 +114,7 @@ def _inquiry(session: Session, turn: Turn) -> Inquiry:
         memory=Memory.model_validate(conversation.memory),
         waiting=conversation.state is State.WAITING,
         has_file=any(message.attachment for message in new),
+        wants_person=any(message.extras.get("wants_person") for message in new),
         identity=identities.proved(conversation),
         visitor=conversation.visitor,
     )

@@ -7,8 +7,7 @@ from pathlib import Path
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.cors import CORSMiddleware
-from fastapi.responses import FileResponse, JSONResponse
-from fastapi.staticfiles import StaticFiles
+from fastapi.responses import JSONResponse
 from sqlalchemy import select
 
 from bot.database import Database
@@ -18,8 +17,8 @@ from bot.slack.events import bolt_app
 from bot.slack.socket_mode import listening
 from bot.turn.runner import Runner
 from bot.turn.shop import Shop
-from bot.web import admin, chat, check, slack, storefront
-from bot.web.pages import render
+from bot.web import admin, chat, check, embedding, slack, storefront
+from bot.web.assets import Assets, CompressedAssets
 from bot.web.site import Site, ThisSite
 from bot.web.streams import Streams
 from bot.worker.app import Worker
@@ -49,18 +48,18 @@ def create_app(db: Database, settings: Settings) -> FastAPI:
     app.add_middleware(
         CORSMiddleware, allow_origins=["*"], allow_methods=["GET", "POST"], allow_headers=["*"], max_age=7200
     )
+    app.add_middleware(CompressedAssets)
     app.exception_handler(CandorError)(_refused)
     app.exception_handler(RequestValidationError)(_malformed)
     app.get("/healthz")(healthz)
-    app.get("/widget.js", include_in_schema=False)(widget)
-    app.get("/chat", include_in_schema=False)(chat_page)
+    app.include_router(embedding.router)
     app.include_router(chat.router)
     app.include_router(check.router)
     app.include_router(slack.router(settings, bolt))
     app.include_router(storefront.router)
     admin.install(app)
-    app.mount("/widget", StaticFiles(directory=HERE / "widget"))
-    app.mount("/static", StaticFiles(directory=HERE / "static"))
+    app.mount("/widget", Assets(directory=embedding.FOLDER))
+    app.mount("/static", Assets(directory=HERE / "static"))
     return app
 
 
@@ -68,15 +67,6 @@ def healthz(site: ThisSite) -> dict[str, str]:
     with site.db.read() as session:
         session.execute(select(1))
     return {"status": "ok"}
-
-
-def widget() -> Response:
-    return FileResponse(HERE / "widget" / "loader.js", headers={"Cache-Control": "max-age=300"})
-
-
-def chat_page(site: ThisSite) -> Response:
-    """Where a mail's link leads. The token is in the fragment, which no server or proxy ever logs."""
-    return render("chat.html", shop=site.shop.profile().name)
 
 
 def _refused(request: Request, error: CandorError) -> Response:

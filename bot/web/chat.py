@@ -10,8 +10,7 @@ from fastapi.responses import StreamingResponse
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel, Field
 
-from bot.handoff import files, identities, incoming, transcript, visitors
-from bot.profile import load_profile
+from bot.handoff import feedback, files, identities, incoming, states, transcript, visitors
 from bot.web.pages import download
 from bot.web.site import Site, ThisSite
 from models.conversations import Message
@@ -29,6 +28,7 @@ class NewMessage(BaseModel):
     client_id: str = Field(pattern=CLIENT_ID, description="Any unique id. Sent again, it stores nothing.")
     product: str | None = Field(None, pattern=r"^[^\x00]*$", max_length=255, description="The product page's handle.")
     pressed: bool = Field(False, description="It came from a button, so the bot need not wait for more.")
+    wants_person: bool = Field(False, description="Hand off, whatever the text says.")
 
 
 class Contact(BaseModel):
@@ -41,6 +41,14 @@ class SignedIdentity(BaseModel):
 
 class Seen(BaseModel):
     seq: int = Field(ge=0, le=LARGEST_SEQ)
+
+
+class Thumb(Seen):
+    helpful: bool
+
+
+class Rating(BaseModel):
+    score: int = Field(ge=1, le=5)
 
 
 def _own_conversation(
@@ -58,12 +66,6 @@ def _own_conversation(
 Own = Annotated[str, Depends(_own_conversation)]
 
 
-@router.get("/widget")
-def widget_settings(site: ThisSite) -> dict[str, Any]:
-    with site.db.read() as session:
-        return {"shop": load_profile(session).name, "longest_message": transcript.LONGEST_MESSAGE}
-
-
 @router.post("/conversations", status_code=201)
 def start_conversation(request: Request, site: ThisSite) -> dict[str, str]:
     with site.db.write() as session:
@@ -76,9 +78,7 @@ def start_conversation(request: Request, site: ThisSite) -> dict[str, str]:
 def send_message(own: Own, message: NewMessage, site: ThisSite) -> dict[str, int]:
     with site.db.write() as session:
         conversation = transcript.find(session, own, lock=True)
-        stored = incoming.from_shopper(
-            session, conversation, message.text, message.client_id, message.product, pressed=message.pressed
-        )
+        stored = incoming.from_shopper(session, conversation, **message.model_dump())
     return {"seq": stored.seq}
 
 
@@ -125,6 +125,24 @@ def mark_seen(own: Own, seen: Seen, site: ThisSite) -> None:
         transcript.mark_seen(transcript.find(session, own, lock=True), seen.seq)
 
 
+@router.post("/conversations/{conversation_id}/thumb", status_code=204)
+def give_a_thumb(own: Own, thumb: Thumb, site: ThisSite) -> None:
+    with site.db.write() as session:
+        feedback.thumb(session, transcript.find(session, own, lock=True), thumb.seq, helpful=thumb.helpful)
+
+
+@router.post("/conversations/{conversation_id}/rating", status_code=204)
+def rate(own: Own, rating: Rating, site: ThisSite) -> None:
+    with site.db.write() as session:
+        feedback.rate(transcript.find(session, own, lock=True), rating.score)
+
+
+@router.post("/conversations/{conversation_id}/end", status_code=204)
+def end(own: Own, site: ThisSite) -> None:
+    with site.db.write() as session:
+        states.leave(session, transcript.find(session, own, lock=True))
+
+
 @router.get("/conversations/{conversation_id}/messages")
 def read_messages(own: Own, site: ThisSite, after: After = 0) -> dict[str, Any]:
     return _since(site, own, after)
@@ -138,9 +156,9 @@ async def stream_messages(
         yield ": open\n\n"
         while not site.streams.closed:
             news = await run_in_threadpool(_since, site, own, seen)
-            for message in news["messages"]:
+            for message in news.pop("messages"):
                 seen = message["seq"]
-                yield f"id: {seen}\ndata: {json.dumps(message | {'state': news['state']})}\n\n"
+                yield f"id: {seen}\ndata: {json.dumps(message | news)}\n\n"
             while not await site.streams.wait(own, seen, KEEP_ALIVE):
                 yield ": still here\n\n"
 
@@ -154,7 +172,12 @@ def _since(site: Site, conversation_id: str, after: int) -> dict[str, Any]:
         # Up to the last message that this state knows of, so that the two always belong together.
         messages = transcript.messages(session, conversation_id, after, until=conversation.last_seq)
     latest = {message.replaces or message.seq: message for message in messages}.values()
-    return {"state": conversation.state, "messages": [_for_shopper(each, each in latest) for each in messages]}
+    return {
+        "state": conversation.state,
+        "has_email": bool(conversation.email),
+        "rating": conversation.rating,
+        "messages": [_for_shopper(each, each in latest) for each in messages],
+    }
 
 
 def _for_shopper(message: Message, is_latest: bool) -> dict[str, Any]:

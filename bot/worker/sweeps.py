@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import exists, select
+from sqlalchemy import ColumnElement, exists, select
 from sqlalchemy.orm import Session
 
 from bot.database import Database, take_lock
@@ -28,7 +28,8 @@ def sweep(db: Database, settings: Settings) -> None:
     for conversation_id, gravity in undelivered:
         with db.write() as session:
             conversation = transcript.find(session, conversation_id, lock=True)
-            if not outbox.is_busy(session, conversation_id, Lane.SLACK):
+            is_idle = not outbox.is_busy(session, conversation_id, Lane.SLACK)
+            if is_idle and _undelivered(session, Conversation.id == conversation_id):  # It may have just gone out.
                 outbox.add(
                     session, Errand.CARD, conversation_id, gravity, seq=conversation.last_seq, announce="Still waiting"
                 )
@@ -47,7 +48,7 @@ def _schedule_sync(session: Session, every: timedelta) -> None:
         outbox.add(session, Errand.SYNC, None, outbox.CAN_WAIT)
 
 
-def _undelivered(session: Session) -> list[tuple[str, int]]:
+def _undelivered(session: Session, *among: ColumnElement[bool]) -> list[tuple[str, int]]:
     """Open handoffs that Slack refused, or that came before it was set up. It may have been mended since."""
     own = (Outbox.conversation_id == Conversation.id, Outbox.errand.in_([Errand.CARD, Errand.MIRROR]))
     last_try = select(Outbox.status).where(*own).order_by(Outbox.id.desc()).limit(1).scalar_subquery()
@@ -55,5 +56,5 @@ def _undelivered(session: Session) -> list[tuple[str, int]]:
     tried_lately = exists().where(*own, Outbox.created_at > now() - RETRY_REFUSED)
     query = select(Conversation.id, Handoff.gravity).join(Handoff).where(Handoff.ended_at.is_(None), ~Handoff.is_held)
     is_open = Conversation.state.in_([State.WAITING, State.HUMAN])
-    rows = session.execute(query.where(is_open, ~tried_lately, ~has_thread | (last_try == OutboxStatus.FAILED)))
+    rows = session.execute(query.where(*among, is_open, ~tried_lately, ~has_thread | (last_try == OutboxStatus.FAILED)))
     return [(conversation_id, gravity) for conversation_id, gravity in rows]

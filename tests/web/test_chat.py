@@ -11,7 +11,7 @@ def test_a_new_conversation_is_empty_and_with_the_bot(server):
     created = call("POST", f"{server}/v1/conversations")
     assert created.status_code == 201
     assert set(created.json()) == {"id", "token"}
-    assert Chat(server).read() == {"state": "bot", "messages": []}
+    assert Chat(server).read() == {"state": "bot", "has_email": False, "rating": None, "messages": []}
 
 
 def test_messages_are_numbered_and_can_be_read_from_any_point(chat):

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Form, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from sqlalchemy import select
 
+from bot.appearance import GREETING, STRINGS
 from bot.errors import CandorError
 from bot.handoff import identities
 from bot.handoff.transcript import UNSTORABLE
@@ -36,6 +37,9 @@ async def save_settings(request: Request, visit: AsManager) -> Response:
     changes: dict[str, object] = {name: UNSTORABLE.sub("", str(form[name])) for name in EDITABLE & form.keys()}
     if "week" in form:
         changes["week"] = [UNSTORABLE.sub("", str(day)) for day in form.getlist("week")]
+    if "colour" in form:
+        look = {name: UNSTORABLE.sub("", str(form[name])) for name in form}
+        changes["widget"] = look | {"strings": {name: look.get(f"say_{name}", "") for name in STRINGS}}
     return await run_in_threadpool(_save, request, visit, changes)
 
 
@@ -72,5 +76,7 @@ def _show(request: Request, visit: Visit, typed: dict[str, object], refusal: str
         team=team,
         signing_key=key,
         days=DAYS,
+        strings=STRINGS,
+        greeting=GREETING,
         zones=ZONES,
     )

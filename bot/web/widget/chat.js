@@ -1,182 +1,200 @@
-// The chat panel. Everything that anyone wrote goes in as text nodes, never as markup.
-import { Conversation } from "./conversation.js";
+// The chat: it puts the parts together, and keeps them in step with the conversation.
+import { Conversation, Refusal } from "./conversation.js";
+import { element, icon, iconButton } from "./dom.js";
+import { draw, speaker, stars } from "./messages.js";
+import { panel } from "./panel.js";
+import { Storage } from "./storage.js";
 
-const STATUS = {
-  bot: "AI assistant",
-  waiting: "Waiting for a person",
-  human: "You're talking to a person",
-  closed: "AI assistant",
-};
+const FILE_TYPES = "image/jpeg,image/png,image/gif,image/webp,application/pdf";
+const IME = 229; // Safari ends a composition before its Enter arrives, and marks the key with this instead.
 
-function element(tag, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children.filter(Boolean));
-  return made;
-}
-
-function link(href, text) {
-  const url = URL.canParse(href, location.href) && href ? new URL(href, location.href) : null;
-  if (!/^https?:$/.test(url?.protocol)) return element("span", {}, text);
-  return element("a", { href: url.href, rel: "noopener noreferrer", target: url.origin === location.origin ? "" : "_blank" }, text);
-}
-
-function card(product) {
-  const shown = link(product.url, "");
-  shown.className = "card";
-  const picture = product.image && element("img", { src: product.image, alt: "", loading: "lazy", onerror: () => picture.remove() });
-  const facts = [product.price, product.stock].filter(Boolean).join(" · ");
-  shown.append(picture || "", element("span", {}, element("strong", {}, product.title), element("small", {}, facts)));
-  return shown;
-}
-
-const withLinks = (text) => text.split(/(https?:\/\/[^\s<>"]*[\w/])/).map((part, i) => (i % 2 ? link(part, part) : part));
-const newId = () => crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
-
-export async function mount({ root, launcher, base, storageKey, product, given }) {
-  const [css, settings] = await Promise.all([
-    fetch(`${base}widget/chat.css`).then((response) => response.text()),
-    fetch(`${base}v1/widget`).then((response) => response.json()),
-  ]);
+export async function mount({ root, frame, launcher, base, page, contact }) {
+  const get = (path) => fetch(base + path).then((response) => (response.ok ? response : Promise.reject(response)));
+  const [css, settings] = await Promise.all([get("widget/chat.css").then((r) => r.text()), get("v1/widget").then((r) => r.json())]);
   const sheet = new CSSStyleSheet();
   sheet.replaceSync(css);
   root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
 
-  const status = element("small", {}, STATUS.bot);
+  const { words } = settings;
+  const tab = new Storage(`candor:${base}`, "sessionStorage");
+  const conversation = new Conversation(base, page, { onMessage, onUnsent, onRefusal, onReset, onReach });
+  const context = { words, conversation, send };
+  let received = [];
+  let reported = 0;
+  let isAtEnd = true;
+
+  const avatar = element("span", { className: "avatar" });
+  const status = element("small", { role: "status" });
+  const badge = element("span", { className: "badge", role: "img", hidden: true });
+  const announcer = element("div", { className: "unseen", ariaLive: "polite" });
   const stored = element("div");
   const unsent = element("div");
-  const typing = element("div", { className: "typing", hidden: true, ariaLabel: "The assistant is typing", role: "img" },
-    element("i"), element("i"), element("i"));
-  const greeting = `Hi! I'm ${settings.shop}'s AI assistant. I answer from the shop's own pages, and ask a person when I'm not sure.`;
-  const log = element("div", { className: "log", role: "log", tabIndex: 0 }, bubble({ role: "bot", text: greeting }), stored, unsent, typing);
-  const input = element("textarea", { rows: 1, maxLength: settings.longest_message, placeholder: "Ask a question", ariaLabel: "Your message", dir: "auto" });
-  const form = element("form", {}, input, element("button", { className: "send" }, "Send"));
-  const person = element("button", { className: "person", onclick: () => send("Talk to a person") }, "Talk to a person");
-  const picker = element("input", { type: "file", accept: "image/jpeg,image/png,image/gif,image/webp,application/pdf", hidden: true });
-  picker.onchange = () => (send(picker.files[0].name, { file: picker.files[0] }), (picker.value = ""));
-  form.prepend(picker, element("button", { type: "button", className: "attach", ariaLabel: "Attach a photo or PDF", onclick: () => picker.click() }, "+"));
-  const panel = element("section", { className: "panel", role: "dialog", ariaLabel: `Chat with ${settings.shop}`, hidden: true },
-    element("header", {},
-      element("div", {}, element("strong", {}, settings.shop), status),
-      element("button", { ariaLabel: "Close the chat", onclick: close }, "×")),
-    log, form, person);
-  root.append(panel);
+  const typing = element("div", { className: "typing", role: "img", ariaLabel: words.typing }, element("i"), element("i"), element("i"));
+  const rating = stars(words, conversation);
+  const thread = element("div", {}, draw({ role: "bot", text: words.greeting }, context), stored, unsent, typing, rating);
+  // The announcer speaks only what is new. A live log would read out the whole history on every page.
+  const log = element("div", { className: "log", role: "log", ariaLive: "off", ariaLabel: words.title, tabIndex: 0 }, thread);
+  const problem = element("p", { className: "bar problem", role: "alert", hidden: true });
+  const down = element("p", { className: "bar down-bar", role: "alert", hidden: true }, words.offline,
+    contact && ` ${words.contact} `, contact && element("a", { href: `mailto:${contact}` }, contact));
+  const address = element("input", { type: "email", required: true, autocomplete: "email", placeholder: words.email, ariaLabel: words.email });
+  const email = element("form", { className: "bar email", onsubmit: leaveEmail },
+    element("span", { dir: "auto" }, words.ask_email), address, element("button", {}, words.save));
+  const input = element("textarea", { rows: 1, maxLength: settings.longest_message, placeholder: words.placeholder, ariaLabel: words.message, enterKeyHint: "send" });
+  const picker = element("input", { type: "file", accept: FILE_TYPES, hidden: true, onchange: () => (attach(picker.files[0]), (picker.value = "")) });
+  const form = element("form", { className: "composer", onsubmit: submit }, picker,
+    iconButton("clip", words.attach, { onclick: () => picker.click() }), input,
+    iconButton("send", words.send, { type: "submit", onpointerdown: (event) => event.preventDefault() })); // The keyboard stays up.
+  const person = element("button", { onclick: () => send(words.person, { wants_person: true }) }, icon("person"), words.person);
+  const end = element("button", { onclick: () => conversation.tell("end").catch(complain) }, words.end);
+  const restart = element("button", { onclick: () => (conversation.forget(), input.focus()) }, words.restart);
+  const { dialog, open } = panel({ launcher, label: words.title, input, isPage: page.isChat, onToggle },
+    element("div", { className: "head" }, avatar, element("div", {}, element("strong", { dir: "auto" }, settings.shop), status),
+      iconButton("close", words.close, { hidden: page.isChat, onclick: () => dialog.close() })),
+    log, down, problem, email, form, element("div", { className: "foot" }, person, end, restart), announcer);
+  frame.append(dialog);
+  launcher.append(badge);
 
-  const conversation = new Conversation(base, storageKey, receive, () => stored.replaceChildren(), given);
-  let sending = Promise.resolve();
+  function send(text, { product, file, ...fields } = {}) {
+    const onPage = page.product ?? decodeURIComponent(location.pathname.match(/\/products?\/([^/]+)/)?.[1] ?? "");
+    conversation.send({ text, product: product || onPage || null, pressed: true, ...fields }, file);
+    if (stored.querySelector(".choices:focus-within")) log.focus(); // The button is about to go.
+    stored.querySelector(".choices")?.remove();
+    problem.hidden = true;
+    onToggle();
+  }
 
-  function bubble(message) {
-    if (message.role === "system") return element("p", { className: "note" }, message.text);
-    const speaker = { bot: "AI assistant", agent: message.name }[message.role];
-    const products = message.products ?? [];
-    const sources = new Map((message.sources ?? []).map((source) => [source.title, source]));
-    for (const shown of products) sources.delete(shown.title); // Its card says as much.
-    return element("div", { className: `message ${message.role} ${message.decision ?? ""}` },
-      speaker && element("small", {}, message.decision === "hedge" ? `${speaker} · not sure` : speaker),
-      message.attachment ? attachment(message.attachment) : element("p", { dir: "auto" }, ...withLinks(message.text)),
-      ...products.map(card),
-      ...[...sources.values()].map((source) => element("small", { className: "source" }, "Source: ", link(source.url, source.title))),
-      message.asks_for_email && element("form", { className: "email", onsubmit: leaveEmail },
-        element("input", { type: "email", required: true, placeholder: "you@example.com", ariaLabel: "Your email" }),
-        element("button", { className: "send" }, "Save")),
-      message.choices?.length > 0 && element("div", { className: "choices" },
-        ...message.choices.map((choice) => element("button", { onclick: () => send(choice.text, { about: choice.product }) }, choice.text))));
+  function submit(event) {
+    event.preventDefault();
+    if (input.value.trim()) send(input.value.trim(), { pressed: false });
+    input.value = "";
+  }
+
+  function attach(file) {
+    if (file?.size > settings.largest_file) complain(new Refusal(words.too_large));
+    else if (file) send(file.name, { file });
   }
 
   function leaveEmail(event) {
     event.preventDefault();
-    const [field] = event.target.elements;
-    conversation.send("email", { email: field.value }).then(() => event.target.remove(), () => field.focus());
+    conversation.tell("email", { email: address.value }).then(() => log.focus(), complain);
   }
 
-  function attachment({ id, name, type }) {
-    const shown = element("a", { download: name }, name);
-    conversation.file(id).then((blob) => {
-      shown.href = URL.createObjectURL(blob);
-      if (type.startsWith("image/")) shown.replaceChildren(element("img", { src: shown.href, alt: name }));
-    }, () => {});
-    return element("p", {}, shown);
+  function complain(error) {
+    problem.textContent = error instanceof Refusal ? error.message : words.offline;
+    problem.hidden = false;
   }
 
-  function place(message) {
+  function onRefusal({ text, isFile }, cause) {
+    if (!isFile) input.value ||= text;
+    complain(new Refusal(isFile ? `${text}: ${cause || words.attach_again}` : cause));
+  }
+
+  function onReach(isReachable) {
+    down.hidden = isReachable;
+  }
+
+  function onMessage(message) {
     const at = (seq) => stored.querySelector(`[data-seq="${seq}"]`);
-    const shown = bubble(message);
+    const shown = Object.assign(draw(message, context), { hidden: !message.text });
     shown.dataset.seq = message.replaces ?? message.seq;
-    shown.hidden = !message.text;
-    if (at(message.replaces)) at(message.replaces).replaceWith(shown);
-    else stored.insertBefore(shown, at(message.before));
+    if (!message.replaces && (message.role !== "system" || message.state !== "waiting")) stored.querySelector(".choices")?.remove();
+    at(message.replaces) ? at(message.replaces).replaceWith(shown) : stored.insertBefore(shown, at(message.before));
+    if (isNews(message)) announcer.append(element("p", {}, `${speaker(message, words)} ${message.text}`));
+    received.push(message);
+    rating.show(message.rating);
+    refresh();
+    dispatchEvent(new CustomEvent("candor:message", { detail: { role: message.role, seq: message.seq } }));
   }
 
-  function reportSeen() {
-    const seq = Number(stored.dataset.seq);
-    if (seq && !panel.hidden && !document.hidden && stored.querySelector(".agent")) conversation.send("seen", { seq }, false).catch(() => {});
+  function onUnsent() {
+    const messages = conversation.unsent;
+    const state = JSON.stringify(messages.map(({ client_id, progress }) => [client_id, progress === "failed"]));
+    if (unsent.state !== state) {
+      if (unsent.matches(":focus-within")) log.focus();
+      unsent.replaceChildren(...messages.map(({ text, progress }) => {
+        const shown = draw({ role: "shopper", text }, context);
+        if (progress === "failed") shown.append(element("button", { className: "failed", onclick: () => conversation.flush() }, words.retry));
+        return shown;
+      }));
+      unsent.state = state;
+    }
+    refresh();
   }
 
-  function receive(message) {
-    [...unsent.children].find((pending) => pending.dataset.id === message.client_id)?.remove();
-    stored.querySelector(".choices")?.remove();
-    place(message);
-    status.textContent = STATUS[message.state];
-    typing.hidden = message.role !== "shopper" || message.state === "human";
-    person.hidden = message.state === "waiting" || message.state === "human";
-    if (!panel.hidden) conversation.remember({ read: message.seq });
-    else if (message.role !== "shopper" && message.seq > (conversation.recall("read") ?? 0)) launcher.classList.add("unread");
-    stored.dataset.seq = message.seq;
-    reportSeen();
-    log.scrollTop = log.scrollHeight;
+  function onReset() {
+    if (!conversation.exists) {
+      input.value = "";
+      for (const name of tab.names()) tab.set(name);
+    }
+    [received, reported, address.value] = [[], 0, ""];
+    stored.replaceChildren();
+    announcer.replaceChildren();
   }
 
-  function send(text, { about, file, pressed = true } = {}) {
-    const message = { text, pressed, client_id: newId(), product: about || product() || null };
-    const request = file ? [`attachments?${new URLSearchParams({ client_id: message.client_id, name: text })}`, file] : ["messages", message];
-    const pending = bubble({ role: "shopper", text });
-    pending.dataset.id = message.client_id;
-    unsent.append(pending);
-    log.scrollTop = log.scrollHeight;
-    // One after another, so that messages arrive in the order they were typed. A retry keeps its id.
-    const attempt = () => {
-      pending.querySelector(".failed")?.remove();
-      sending = sending.then(() => conversation.send(...request)).catch((error) => {
-        pending.append(error instanceof RangeError
-          ? element("small", { className: "failed" }, error.message)
-          : element("button", { className: "failed", onclick: attempt }, "Not sent. Try again"));
-        log.scrollTop = log.scrollHeight;
-      });
-    };
-    attempt();
+  function onToggle() {
+    if (conversation.exists) tab.set("open", dialog.open);
+    isAtEnd = true;
+    refresh();
   }
 
-  function show(open) {
-    [panel.hidden, launcher.hidden] = [!open, open];
-    launcher.classList.remove("unread");
-    conversation.remember(stored.dataset.seq ? { open, read: Number(stored.dataset.seq) } : { open });
-    reportSeen();
-    log.scrollTop = log.scrollHeight;
+  function isNews({ role, seq, text, replaces }) {
+    return role !== "shopper" && text && !replaces && seq > conversation.read;
   }
 
-  function open() {
-    show(true);
-    input.focus();
+  function refresh() {
+    const { state = "bot", seq = 0, role, is_settled, has_email } = received.at(-1) ?? {};
+    const isWithTeam = state === "waiting" || state === "human";
+    const heading = words[isWithTeam ? state : "assistant"];
+    if (status.textContent !== heading) {
+      status.textContent = heading;
+      avatar.replaceChildren(icon(isWithTeam ? "person" : "spark"));
+    }
+    typing.hidden = role !== "shopper" || is_settled || state === "human" || state === "closed";
+    email.hidden = !isWithTeam || has_email || (state === "human" && received.some((message) => message.role === "agent"));
+    person.disabled = isWithTeam;
+    end.hidden = state !== "bot" || !seq;
+    rating.hidden = restart.hidden = state !== "closed";
+
+    const isInView = dialog.open && !document.hidden;
+    if (isInView) conversation.read = seq;
+    if (isInView && seq > reported && received.some((message) => message.role === "agent" || message.request)) {
+      reported = seq; // Or the reply would be mailed too.
+      conversation.tell("seen", { seq }).catch(() => (reported = 0));
+    }
+    const unread = received.filter(isNews).length;
+    Object.assign(badge, { hidden: !unread, textContent: unread, ariaLabel: words.unread.replace("{count}", unread) });
+    keepAtEnd();
   }
 
-  function close() {
-    show(false);
-    launcher.focus();
+  // A shopper who has scrolled up to read is left there.
+  function keepAtEnd() {
+    if (isAtEnd) log.scrollTop = log.scrollHeight;
   }
 
-  form.addEventListener("submit", (event) => {
-    event.preventDefault();
-    if (input.value.trim()) send(input.value.trim(), { pressed: false });
-    input.value = "";
+  let lastTop = 0;
+  log.addEventListener("scroll", () => {
+    isAtEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 40 || (isAtEnd && log.scrollTop >= lastTop);
+    lastTop = log.scrollTop;
   });
+  const resizing = new ResizeObserver(keepAtEnd);
+  for (const part of [log, thread]) resizing.observe(part);
+  input.addEventListener("input", () => (input.dir = input.value ? "auto" : ""));
+  input.addEventListener("paste", (event) => attach(event.clipboardData.files[0]));
   input.addEventListener("keydown", (event) => {
-    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-    event.preventDefault();
-    form.requestSubmit();
+    if (event.key === "Enter" && !event.shiftKey && !event.isComposing && event.keyCode !== IME) submit(event);
   });
-  document.addEventListener("visibilitychange", reportSeen);
-  panel.addEventListener("keydown", (event) => event.key === "Escape" && close());
-  // On a phone the panel covers the page, which the shopper has just chosen to look at.
-  if (conversation.recall("open") && matchMedia("(min-width: 481px)").matches) show(true);
+  document.addEventListener("visibilitychange", refresh);
+  addEventListener("pagehide", () => conversation.exists && tab.set("typed", input.value));
 
-  return { open, close, ask: (text) => (open(), send(text)) };
+  conversation.identify();
+  if (conversation.exists) input.value = tab.get("typed") ?? "";
+  if (conversation.exists && tab.get("open")) open({ quietly: true });
+
+  return {
+    open: () => open(),
+    close: () => dialog.close(),
+    ask: (text) => (open(), send(text)),
+    identify: () => conversation.identify(),
+  };
 }

@@ -1,112 +1,209 @@
-// One conversation with the server: starting it, sending to it and following it across reloads and outages.
+// One shopper's conversation with the server. A message is kept in the browser until the server's stream returns it,
+// and the server ignores an id that it has seen. So any tab may send anything again, and nothing is lost or doubled.
+import { Storage } from "./storage.js";
+import { follow } from "./stream.js";
 
-const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
-const SILENCE = 40000; // The server says something every 15 s, so a stream this quiet is dead.
+const SAVED = "";
+const UNSENT = "unsent:";
+
+// Trying again would not mend it.
+export class Refusal extends Error {}
 
 export class Conversation {
-  #base; #key; #onMessage; #onReset; #saved; #starting;
+  #base; #page; #listener; #storage; #reconnect; #id; #proved;
   #seen = 0;
-  #following = false;
+  #sending = Promise.resolve();
+  #files = new Map();
+  #progress = new Map(); // Of this tab's tries, by message: "sent" or "failed".
 
-  constructor(base, key, onMessage, onReset, given) {
-    [this.#base, this.#key, this.#onMessage, this.#onReset] = [base, key, onMessage, onReset];
-    this.#saved = given;
-    this.#resume();
-    addEventListener("storage", () => this.#resume()); // Another tab may have started it.
+  // The listener has onMessage, onUnsent, onRefusal, onReset and onReach.
+  constructor(base, page, listener) {
+    [this.#base, this.#page, this.#listener] = [base, page, listener];
+    const [id, token] = page.isChat ? location.hash.slice(1).split(".") : []; // From a link in a mail.
+    this.#storage = new Storage(`candor:${base}`, token ? "" : "localStorage");
+    if (token) this.#storage.set(SAVED, { id, token });
+    this.#reconnect = follow({
+      open: (signal) => this.#saved?.id && this.#call(`events?after=${this.#seen}`, { signal }),
+      onEvent: (message) => this.#receive(message),
+      onOpen: () => (listener.onReach(true), this.flush()),
+      onFailure: () => listener.onReach(false),
+    });
+    addEventListener("storage", () => this.#catchUp());
+    addEventListener("online", () => this.flush());
   }
 
-  recall(name) {
-    return this.#saved?.[name];
+  get exists() {
+    return Boolean(this.#saved);
   }
 
-  // Nothing is stored in the browser until the first message has started a conversation.
-  remember(values) {
-    if (!this.#saved) return;
-    Object.assign(this.#saved, values);
-    this.#store();
+  get read() {
+    return this.#saved?.read ?? 0;
   }
 
-  // The body is a file, or else JSON. A RangeError is a refusal that trying again would not mend.
-  async send(path, body, mayStartOver = true) {
-    if (!this.#saved) await (this.#starting ??= this.#start().finally(() => (this.#starting = null)));
+  set read(seq) {
+    if (seq > this.read) this.#save({ read: seq });
+  }
+
+  get unsent() {
+    const names = this.#saved ? this.#storage.names().filter((name) => name.startsWith(UNSENT)) : [];
+    const messages = names.sort().map((name) => this.#storage.get(name)).filter(Boolean);
+    return messages.map((message) => ({ ...message, progress: this.#progress.get(message.client_id) }));
+  }
+
+  // Call it at the start, and whenever the page's identity changes.
+  identify() {
+    const owner = this.#storage.get(SAVED)?.customer;
+    if (owner && this.#page.identity !== undefined && owner !== this.#customer) this.forget();
+    this.#catchUp();
+    this.flush();
+  }
+
+  forget() {
+    for (const name of this.#storage.names()) this.#storage.set(name);
+    this.#catchUp();
+  }
+
+  send(fields, file) {
+    if (!this.#saved) {
+      this.forget();
+      this.#storage.set(SAVED, { customer: this.#customer });
+    }
+    // It sorts by time, so messages go out in the order that they were typed.
+    const client_id = `${Date.now().toString(36)}-${crypto.getRandomValues(new BigUint64Array(1))[0].toString(36)}`;
+    this.#storage.set(UNSENT + client_id, { ...fields, client_id, isFile: Boolean(file) });
+    if (file) this.#files.set(client_id, file);
+    this.flush();
+  }
+
+  flush() {
+    for (const [id, progress] of this.#progress) if (progress === "failed") this.#progress.delete(id);
+    this.#listener.onUnsent();
+    this.#sending = this.#sending.then(() => this.#deliverAll()).catch(() => {
+      for (const { client_id, progress } of this.unsent) this.#progress.set(client_id, progress ?? "failed");
+      this.#listener.onReach(false);
+      this.#listener.onUnsent();
+    });
+  }
+
+  tell(path, body) {
     const isFile = body instanceof Blob;
-    const response = await this.#call(path, {
+    return this.#call(path, {
       method: "POST",
       headers: { "Content-Type": isFile ? "application/octet-stream" : "application/json" },
       body: isFile ? body : JSON.stringify(body),
       signal: AbortSignal.timeout(isFile ? 120000 : 15000),
     });
-    if (response.status === 401 && mayStartOver) return this.send(path, body, false);
-    if ([403, 413, 422].includes(response.status)) throw new RangeError((await response.json()).detail);
-    if (!response.ok) throw new Error(`The server answered ${response.status}`);
   }
 
   async file(id) {
-    const response = await this.#call(`attachments/${id}`, {});
-    if (!response.ok) throw new Error(`The server answered ${response.status}`);
-    return response.blob();
+    return (await this.#call(`attachments/${id}`)).blob();
+  }
+
+  get #customer() {
+    return this.#page.identity?.split("|", 2).find(Boolean) ?? "";
+  }
+
+  // A signed-in shopper's conversation stays out of sight until the page has said that it is they.
+  get #saved() {
+    const saved = this.#storage.get(SAVED);
+    return saved && (!saved.customer || saved.customer === this.#customer) ? saved : null;
+  }
+
+  #save(changes) {
+    if (this.#saved) this.#storage.set(SAVED, { ...this.#saved, ...changes });
+  }
+
+  // With what another tab has done.
+  #catchUp() {
+    if (this.#id !== this.#saved?.id) {
+      [this.#id, this.#seen, this.#proved] = [this.#saved?.id, 0];
+      this.#listener.onReset();
+      this.#reconnect();
+    }
+    this.#listener.onUnsent();
+  }
+
+  #receive(message) {
+    if (message.seq <= this.#seen) return;
+    this.#seen = message.seq;
+    this.#drop(message.client_id);
+    this.#listener.onMessage(message);
+  }
+
+  #drop(id) {
+    this.#storage.set(UNSENT + id);
+    this.#files.delete(id);
+    this.#listener.onUnsent();
+  }
+
+  async #deliverAll() {
+    if (this.#saved?.id) await this.#prove();
+    for (let message; (message = this.unsent.find(({ progress }) => progress !== "sent")); ) {
+      if (!this.#saved.id) await this.#start().then(() => this.#prove());
+      if (this.#saved?.id) await this.#deliver(message);
+    }
+  }
+
+  async #deliver({ isFile, progress, ...message }) {
+    const { client_id, text } = message;
+    try {
+      if (!isFile) await this.tell("messages", message);
+      else if (this.#files.has(client_id)) await this.tell(`attachments?${new URLSearchParams({ client_id, name: text })}`, this.#files.get(client_id));
+      else await this.#awaitFile(client_id);
+      this.#progress.set(client_id, "sent");
+      this.#listener.onReach(true);
+    } catch (error) {
+      if (!this.#saved?.id) return; // The server no longer has the conversation, so it goes into a new one.
+      if (!(error instanceof Refusal)) throw error;
+      this.#drop(client_id);
+      this.#listener.onRefusal({ text, isFile }, error.message);
+    }
+  }
+
+  // The file was chosen on another page. Either it arrived from there, or the shopper must choose it again.
+  async #awaitFile(id) {
+    const { messages } = await (await this.#call(`messages?after=${this.#seen}`)).json();
+    if (this.#storage.get(UNSENT + id) && !messages.some((message) => message.client_id === id)) throw new Refusal();
   }
 
   async #start() {
-    const response = await fetch(`${this.#base}v1/conversations`, { method: "POST" });
-    if (!response.ok) throw new Error(`The server answered ${response.status}`);
-    this.#saved = { ...(await response.json()), open: true };
-    this.#store();
-    this.#follow();
+    const start = async () => {
+      if (this.#saved?.id) return; // Another tab was quicker.
+      const response = await fetch(`${this.#base}v1/conversations`, { method: "POST", signal: AbortSignal.timeout(15000) });
+      if (!response.ok) throw new Error(`The server answered ${response.status}`);
+      const started = await response.json();
+      if (!this.#saved?.id) this.#save(started);
+    };
+    await (navigator.locks?.request("candor", start).catch(start) ?? start());
+    this.#catchUp();
   }
 
-  #resume() {
+  async #prove() {
+    const token = this.#page.identity;
+    if (!token || token === this.#proved || !this.#saved?.id) return;
     try {
-      this.#saved ??= JSON.parse(localStorage.getItem(this.#key));
-    } catch {} // With storage blocked, the conversation lasts as long as the page.
-    if (this.#saved) this.#follow();
+      await this.tell("identity", { token });
+    } catch (error) {
+      if (error.status === 409) return this.#save({ id: undefined, read: 0, customer: this.#customer }), this.#catchUp();
+      if (!(error instanceof Refusal)) throw error;
+      console.warn(`Candor: ${error.message}`);
+    }
+    this.#proved = token;
+    this.#save({ customer: this.#customer });
   }
 
-  #store() {
-    try {
-      this.#saved ? localStorage.setItem(this.#key, JSON.stringify(this.#saved)) : localStorage.removeItem(this.#key);
-    } catch {}
-  }
-
-  async #call(path, options) {
+  async #call(path, options = {}) {
     const { id, token } = this.#saved;
     const headers = { ...options.headers, Authorization: `Bearer ${token}` };
     const response = await fetch(`${this.#base}v1/conversations/${id}/${path}`, { ...options, headers });
-    if (response.status === 401 && this.#saved?.id === id) { // The server no longer has it.
-      [this.#saved, this.#seen] = [null, 0];
-      this.#store();
-      this.#onReset();
+    if (response.ok) return response;
+    if (response.status === 401 && this.#saved?.id === id) {
+      this.#progress.clear();
+      this.#save({ id: undefined, read: 0 });
+      this.#catchUp();
     }
-    return response;
-  }
-
-  async #follow() {
-    if (this.#following) return;
-    this.#following = true;
-    for (let failures = 0; this.#saved; await pause(Math.min(500 * 2 ** failures++, 8000))) {
-      await this.#stream(() => (failures = 0)).catch(() => {});
-    }
-    this.#following = false;
-  }
-
-  // EventSource cannot send a token, so the stream is read by hand.
-  async #stream(onAlive) {
-    const stop = new AbortController();
-    const response = await this.#call(`events?after=${this.#seen}`, { signal: stop.signal });
-    if (!response.ok) return;
-    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-    for (let buffer = ""; ; ) {
-      const watchdog = setTimeout(() => stop.abort(), SILENCE);
-      const { value, done } = await reader.read().finally(() => clearTimeout(watchdog));
-      if (done) return;
-      onAlive();
-      const lines = (buffer + value).split("\n");
-      buffer = lines.pop();
-      for (const line of lines.filter((each) => each.startsWith("data: "))) {
-        const message = JSON.parse(line.slice(6));
-        this.#seen = message.seq;
-        this.#onMessage(message);
-      }
-    }
+    if (![403, 409, 413, 422].includes(response.status)) throw new Error(`The server answered ${response.status}`);
+    const { detail } = await response.json().catch(() => ({ detail: response.statusText }));
+    throw Object.assign(new Refusal(detail), { status: response.status });
   }
 }

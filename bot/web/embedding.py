@@ -1,0 +1,48 @@
+"""What a storefront fetches to show the widget."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from fastapi import APIRouter, Response
+
+from bot.handoff import files, transcript
+from bot.web.pages import render
+from bot.web.site import ThisSite
+
+router = APIRouter()
+
+FOLDER = Path(__file__).parent / "widget"
+LOADER = (FOLDER / "loader.js").read_text("utf-8")
+CACHED = {"Cache-Control": "max-age=300, stale-if-error=604800"}
+
+
+@router.get("/widget.js", include_in_schema=False)
+def loader(site: ThisSite) -> Response:
+    """It carries what the launcher needs, so that a page that nobody chats on costs one request."""
+    profile = site.shop.profile()
+    look, words = profile.widget, profile.widget.words(profile.name)
+    shop = {
+        **look.model_dump(include={"colour", "position", "theme"}),
+        "ink": look.ink,
+        "contact": profile.contact_email,
+        "words": {name: words[name] for name in ("launcher", "offline", "contact")},
+    }
+    return Response(LOADER.replace("/* shop */", json.dumps(shop)), media_type="text/javascript", headers=CACHED)
+
+
+@router.get("/v1/widget")
+def widget_settings(site: ThisSite) -> dict[str, Any]:
+    profile = site.shop.profile()
+    return {
+        "shop": profile.name,
+        "longest_message": transcript.LONGEST_MESSAGE,
+        "largest_file": files.LARGEST_FILE,
+        "words": profile.widget.words(profile.name),
+    }
+
+
+@router.get("/chat", include_in_schema=False)
+def chat_page(site: ThisSite) -> Response:
+    """Where a mail's link leads. The token is in the fragment, which no server or proxy ever logs."""
+    return render("chat.html", shop=site.shop.profile().name)

@@ -1,0 +1,76 @@
+// How each kind of message is drawn.
+import { element, icon, iconButton, link, withLinks } from "./dom.js";
+
+const WIDEST_PICTURE = 520;
+
+export function draw(message, { words, conversation, send }) {
+  const { role, text, decision, attachment, products = [], choices = [] } = message;
+  if (role === "system") return element("p", { className: `note ${message.request ? "news" : ""}`, dir: "auto" }, text);
+  const isAnswer = decision === "answer" || decision === "hedge";
+  const sources = new Map(message.sources?.map((source) => [source.title, source]));
+  for (const product of products) sources.delete(product.title); // Its card says as much.
+  return element("div", { className: `message ${role} ${decision ?? ""}` },
+    element("small", { className: "speaker" },
+      element("bdi", {}, speaker(message, words)),
+      decision === "hedge" && element("b", {}, words.unsure),
+      message.replaces && element("i", {}, words.edited)),
+    element("p", { dir: "auto" }, ...(attachment ? [file(attachment, conversation)] : withLinks(text))),
+    ...products.map(card),
+    (sources.size > 0 || isAnswer) && element("div", { className: "under" },
+      element("span", { className: "sources" }, ...[...sources.values()].map((source) => cite(source, words))),
+      isAnswer && thumbs(message, words, conversation)),
+    choices.length > 0 && element("div", { className: "choices" },
+      ...choices.map((choice) => element("button", { dir: "auto", onclick: () => send(choice.text, { product: choice.product }) }, choice.text))));
+}
+
+export const speaker = ({ role, name }, words) => ({ bot: words.assistant, shopper: words.you, agent: name })[role] ?? "";
+
+export function stars(words, conversation) {
+  const question = element("p", { role: "status" }, words.rate);
+  const buttons = [1, 2, 3, 4, 5].map((score) => iconButton("star", words.stars.replace("{count}", score), {
+    onclick: () => conversation.tell("rating", { score }).then(() => show(score), () => {}),
+  }));
+  function show(score) {
+    question.textContent = score ? words.rated : words.rate;
+    buttons.forEach((button, place) => {
+      button.classList.toggle("lit", place < score);
+      button.ariaPressed = place + 1 === score;
+    });
+  }
+  return Object.assign(element("div", { className: "rating", hidden: true }, question, element("div", {}, ...buttons)), { show });
+}
+
+function cite({ title, url, quote }, words) {
+  const shown = link(url, icon("page"), element("span", { className: "unseen" }, `${words.source}: `), element("bdi", {}, title));
+  return Object.assign(shown, { className: "source", title: quote });
+}
+
+function thumbs(message, words, conversation) {
+  const buttons = [true, false].map((helpful) => iconButton("thumb", helpful ? words.helpful : words.unhelpful, {
+    onclick: () => conversation.tell("thumb", { seq: message.seq, helpful }).then(() => show(helpful), () => {}),
+  }));
+  const show = (helpful) => buttons.forEach((button, place) => (button.ariaPressed = helpful === (place === 0)));
+  show(message.helpful);
+  return element("span", { className: "thumbs" }, ...buttons);
+}
+
+function card({ title, url, image, price, stock }) {
+  const picture = image && element("img", { src: image, alt: "", onerror: () => picture.remove() });
+  const facts = element("small", {}, [price, stock].filter(Boolean).join(" · "));
+  return Object.assign(link(url, picture, element("span", { dir: "auto" }, element("strong", {}, title), facts)), { className: "card" });
+}
+
+// A canvas needs no blob: in the shop's content security policy, as an <img> would.
+function file({ id, name, type }, conversation) {
+  const shown = element("a", { className: "file", download: name }, icon("page"), name);
+  conversation.file(id).then(async (blob) => {
+    shown.href = URL.createObjectURL(blob);
+    if (!type.startsWith("image/")) return;
+    const picture = await createImageBitmap(blob);
+    const scale = Math.min(1, WIDEST_PICTURE / Math.max(picture.width, picture.height));
+    const canvas = element("canvas", { role: "img", ariaLabel: name, width: picture.width * scale, height: picture.height * scale });
+    canvas.getContext("2d").drawImage(picture, 0, 0, canvas.width, canvas.height);
+    shown.replaceChildren(canvas);
+  }).catch(() => {}); // Its name still shows.
+  return shown;
+}
