@@ -47,12 +47,17 @@ def _checks(change: Change, identity: Identity, terms: Terms, today: datetime) -
     if change.address:
         yield Check("Identity", identity.is_strong, "proved" if identity.is_strong else "needs a sign-in or a code")
     if change.address and order.address:
-        is_same = change.address.country == order.address.country
+        new, old = (
+            (each.country, each.postcode.replace("-", "").isdigit()) for each in (change.address, order.address)
+        )
+        is_same = new == old  # A postcode of another kind gives away a country that was not named.
         yield Check("Country", is_same, f"was {order.address}", binding=False)
     if change.kind.is_about_items:
         yield _items(change)
         yield _window(change, terms, today)
         yield _final_sale(change, terms)
+    if change.kind is Kind.REFUND and order.refunded:
+        yield _earlier_refunds(change)
     if change.amount is not None:
         left, refunded = (Money(each, order.currency) for each in (order.refundable, order.refunded))
         # A cancellation gives back all that is left, so that must be what the approver saw.
@@ -64,6 +69,13 @@ def _items(change: Change) -> Check:
     left = {line.id: line.quantity for line in change.order.lines}
     is_there = all(0 < quantity <= left.get(line, 0) for line, quantity in change.items.items())
     return Check("Items", is_there, "not yet refunded" if is_there else "some have been refunded already")
+
+
+def _earlier_refunds(change: Change) -> Check:
+    order = change.order
+    loose = Money(order.refunded - sum(line.price * line.refunded for line in order.lines), order.currency).rounded()
+    detail = f"{loose} names no item, and may have been for these" if loose.amount > 0 else "all for other items"
+    return Check("Earlier refunds", loose.amount <= 0, detail, binding=False)
 
 
 def _window(change: Change, terms: Terms, today: datetime) -> Check:

@@ -2,7 +2,6 @@
 
 import hmac
 import io
-import json
 import re
 import threading
 import time
@@ -25,8 +24,8 @@ PDF = b"%PDF-1.4\n%%EOF\n"
 
 
 @contextmanager
-def serving(db, settings):
-    socket, ready = listen("127.0.0.1", 0), threading.Event()
+def serving(db, settings, port=0):
+    socket, ready = listen("127.0.0.1", port), threading.Event()
     url = f"http://127.0.0.1:{socket.getsockname()[1]}"
     server = Server(create_app(db, settings), ready.set)
     thread = threading.Thread(target=server.run, args=([socket],), daemon=True)
@@ -125,7 +124,9 @@ class Shopper:
 
     @property
     def id(self):
-        return json.loads(eventually(lambda: self.page.evaluate("Object.values(localStorage)[0]")))["id"]
+        return eventually(lambda: self.page.evaluate("Object.values(localStorage).map(JSON.parse).find((v) => v.id)"))[
+            "id"
+        ]
 
     def type(self, text):
         self.page.get_by_label("Your message").fill(text)
@@ -133,6 +134,12 @@ class Shopper:
 
     def last(self, role):
         return self.page.locator(f".message.{role}").last
+
+    def texts(self, role):
+        return self.page.locator(f".message.{role} > p")
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).last.click()
 
 
 def sign_in_link(db, url, name="Manager", *, is_manager=True):

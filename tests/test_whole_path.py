@@ -56,7 +56,7 @@ def test_the_conversation_follows_the_shopper_to_another_page(server, new_page):
 
     shopper.page.goto(f"{server}/pages/shipping")
 
-    expect(shopper.page.locator(".message.shopper")).to_have_text(["Do you take PayPal?"])
+    expect(shopper.page.locator(".message.shopper p")).to_have_text(["Do you take PayPal?"])
     expect(shopper.last("bot")).to_contain_text("PayPal")
 
 
@@ -68,7 +68,7 @@ def test_markup_in_a_message_stays_text_in_the_widget_and_the_inbox(demo_db, ser
     manager.goto(sign_in_link(demo_db, server))
     manager.goto(f"{server}/admin/conversations/{shopper.id}")
 
-    expect(shopper.last("shopper")).to_have_text(markup)
+    expect(shopper.texts("shopper")).to_have_text(markup)
     expect(manager.locator("#transcript")).to_contain_text(markup)
     assert manager.locator("#transcript img").count() == 0
 

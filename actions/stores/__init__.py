@@ -44,8 +44,9 @@ class Line:
     quantity: int
     """How many have not been refunded."""
     price: Decimal
-    """What was paid for one."""
+    """What was paid for one, with its tax."""
     tags: tuple[str, ...] = ()
+    refunded: int = 0
 
 
 @dataclass(frozen=True)

@@ -68,7 +68,8 @@ class ImportedOrders:
         refunded = sum(
             (Counter({i["id"]: i["quantity"] for i in c.items}) for c in changes if c.amount), Counter[str]()
         )
-        is_cancelled = any(each.kind is Kind.CANCEL and each.ended_at for each in since)
+        is_cancelled = any(each.kind is Kind.CANCEL and each.ended_at for each in changes)
+        known = sum((each.amount for each in since if each.amount), order.refunded or Decimal(0))
         return StoreOrder(
             order.name,
             order.email,
@@ -78,12 +79,20 @@ class ImportedOrders:
             id=order.number,
             currency=order.currency or self.currency(session),
             paid=Decimal(0) if order.payment in (*UNPAID, "authorized", "voided") else order.total or Decimal(0),
-            refunded=sum((each.amount for each in since if each.amount), order.refunded or Decimal(0)),
-            lines=tuple(
-                Line(str(n), line.name, line.sku, max(line.quantity - refunded[str(n)], 0), line.price or Decimal(0))
-                for n, line in enumerate(order.lines, 1)
-            ),
+            # A file that was imported since may have been exported before.
+            refunded=max(known, sum((each.amount for each in changes if each.amount), Decimal(0))),
+            lines=tuple(_lines(order, refunded)),
         )
+
+
+def _lines(order: Order, refunded: Counter[str]) -> Iterator[Line]:
+    listed = sum((line.price * line.quantity for line in order.lines if line.price), Decimal(0))
+    share = (
+        min((order.total or listed) / listed, Decimal(1)) if listed else 1
+    )  # The file's prices are before discounts.
+    for number, line in enumerate(order.lines, 1):
+        gone, price = min(refunded[str(number)], line.quantity), (line.price or Decimal(0)) * share
+        yield Line(str(number), line.name, line.sku, line.quantity - gone, price, refunded=gone)
 
 
 def _progress(order: Order) -> Progress:

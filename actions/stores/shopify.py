@@ -180,7 +180,7 @@ def _order(order: Json, lines: list[Json]) -> StoreOrder:
         currency=order["presentmentCurrencyCode"],
         paid=_sum(order["totalReceivedSet"]),
         refunded=_sum(order["totalRefundedSet"]) + on_its_way,
-        lines=tuple(map(_line, lines)),
+        lines=tuple(_line(line, adds_tax=not order["taxesIncluded"]) for line in lines),
         delivered_at=delivered,
         tracking=tuple(" ".join(filter(None, each.values())) for parcel in parcels for each in parcel["trackingInfo"]),
         address=Address(*(to[part] for part in parts)) if to else None,
@@ -188,9 +188,11 @@ def _order(order: Json, lines: list[Json]) -> StoreOrder:
     )
 
 
-def _line(line: Json) -> Line:
+def _line(line: Json, *, adds_tax: bool) -> Line:
     price, tags = _sum(line["discountedUnitPriceAfterAllDiscountsSet"]), (line["product"] or {}).get("tags", ())
-    return Line(line["id"], line["name"], line["sku"] or "", line["refundableQuantity"], price, tuple(tags))
+    tax = sum((_sum(each["priceSet"]) for each in line["taxLines"] if adds_tax), Decimal(0)) / max(line["quantity"], 1)
+    left = line["refundableQuantity"]
+    return Line(line["id"], line["name"], line["sku"] or "", left, price + tax, tuple(tags), line["quantity"] - left)
 
 
 def _progress(order: Json) -> Progress:

@@ -76,29 +76,27 @@ class WooCommerce:
     def apply(self, change: Change) -> Result:
         path = f"/orders/{change.order.id}"
         if change.kind is Kind.REFUND:
-            self._refund(change)
-        elif change.kind is Kind.CANCEL:
+            return self._refund(change)
+        if change.kind is Kind.CANCEL:
             self._write("PUT", path, {"status": "cancelled"})  # This moves no money.
             try:
-                if change.amount:
-                    self._refund(change)
+                return self._refund(change) if change.amount else Result.DONE
             except (StoreDown, StoreRefused):
                 return Result.BY_HAND
-        elif change.address:
+        if change.address:
             self._write("PUT", path, {"shipping": dict(zip(ADDRESS, vars(change.address).values(), strict=True))})
-        else:
-            return Result.BY_HAND  # WooCommerce has no returns.
-        return Result.DONE
+            return Result.DONE
+        return Result.BY_HAND  # WooCommerce has no returns.
 
     def look_up(self, change: Change) -> Result | None:
-        if change.amount:
-            ours = [refund for refund in self._refunds(change.order.id) if change.mark in refund["reason"]]
-            # The record is written before the gateway is called, and removed if that fails.
-            return (Result.DONE if ours[0]["refunded_payment"] else Result.UNDER_WAY) if ours else None
+        if ours := [refund for refund in self._refunds(change.order.id) if change.mark in refund["reason"]]:
+            return _paid(ours[0])
         order = self._order(self._get(f"/orders/{change.order.id}").body)
         if change.address:
             return Result.DONE if change.address.is_like(order.address) else None
-        return Result.DONE if change.kind is Kind.CANCEL and order.progress is Progress.CANCELLED else None
+        if change.kind is Kind.CANCEL and order.progress is Progress.CANCELLED:
+            return Result.BY_HAND if change.amount else Result.DONE
+        return None
 
     def may_repeat(self, change: Change) -> bool:
         return not change.amount
@@ -118,11 +116,12 @@ class WooCommerce:
     def _order(self, order: Json) -> StoreOrder:
         return _order(order, self._refunds(order["id"]) if order["refunds"] else [])
 
-    def _refund(self, change: Change) -> None:
+    def _refund(self, change: Change) -> Result:
         """The amount alone decides the money. The lines say what it was for, and the reason is the mark."""
         lines = [{"id": int(line), "quantity": quantity} for line, quantity in change.items.items()]
-        refund = {"amount": str(change.amount), "reason": change.mark, "line_items": lines}
-        self._write("POST", f"/orders/{change.order.id}/refunds", refund | {"api_refund": True, "api_restock": False})
+        refund: Json = {"amount": str(change.amount), "reason": change.mark, "line_items": lines}
+        refund |= {"api_refund": True, "api_restock": False}
+        return _paid(self._write("POST", f"/orders/{change.order.id}/refunds", refund))
 
     def _get(self, path: str, **query: object) -> Answer:
         return _checked(call(self._client, "GET", path, params=query))
@@ -134,12 +133,18 @@ class WooCommerce:
             if page >= int(answer.headers.get("X-WP-TotalPages", 1)):
                 return
 
-    def _write(self, method: str, path: str, body: Json) -> None:
+    def _write(self, method: str, path: str, body: Json) -> Json:
         answer = call(self._client, method, path, writes=True, json=body)
         if 400 <= answer.status < 500 or answer.body.get("code") == REFUSED:
             raise StoreRefused(str(answer.body.get("message", f"HTTP {answer.status}"))[:300])
         if answer.status >= 500:
             raise OutcomeUnknown(f"WooCommerce answered HTTP {answer.status}")
+        return dict(answer.body)
+
+
+def _paid(refund: Json) -> Result:
+    """The record is written before the gateway is called, and removed if that fails."""
+    return Result.DONE if refund["refunded_payment"] else Result.UNDER_WAY
 
 
 def _checked(answer: Answer) -> Answer:
@@ -178,7 +183,8 @@ def _order(order: Json, refunds: list[Json]) -> StoreOrder:
 
 def _line(line: Json, returned: int, currency: str) -> Line:
     each = Money((Decimal(line["total"]) + Decimal(line["total_tax"])) / max(line["quantity"], 1), currency).rounded()
-    return Line(str(line["id"]), unescape(line["name"]), line["sku"] or "", line["quantity"] - returned, each.amount)
+    left = line["quantity"] - returned
+    return Line(str(line["id"]), unescape(line["name"]), line["sku"] or "", left, each.amount, refunded=returned)
 
 
 def _meta(record: Json, key: str) -> Any:

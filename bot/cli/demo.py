@@ -17,5 +17,7 @@ def load_demo_shop(db: Database) -> None:
                 raise CandorError(
                     "This data folder holds a real shop. Unset CANDOR_HOME and CANDOR_DATABASE_URL for the demo."
                 )
-            save_profile(session, Profile(name=demo.NAME, is_demo=True))
+            save_profile(
+                session, Profile(name=demo.NAME, is_demo=True, return_days=45, contact_email="help@example.com")
+            )
     import_documents(db, [read_file(path) for path in demo.files()])

@@ -10,6 +10,12 @@ NAME = "Wrenfield"
 FOLDER = Path(__file__).parent / "shop"
 PICTURES = Path(__file__).parent / "products.svg"
 PAGES = {"shipping": "Shipping", "returns": "Returns", "care": "Care", "faq": "FAQ"}
+TOUR = {
+    "An answer": "Does the skillet work on induction?",
+    "A hedge": "Can the grinder do Turkish coffee?",
+    "A handoff": "Does the kettle have bluetooth?",
+    "A refund": "I'd like a refund for the kettle from order #1042, order1042@example.com, because it leaks",
+}
 
 
 def files() -> list[Path]:

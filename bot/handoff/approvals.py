@@ -77,6 +77,13 @@ def advance(
         announce(session, conversation, approval)
 
 
+def note_message(session: Session, conversation: Conversation, text: str) -> None:
+    """The shopper may be taking a request back, so nobody approves it from a card that does not show their words."""
+    for approval in session.scalars(select(Approval).filter_by(conversation_id=conversation.id, stage=Stage.PENDING)):
+        approval.note, approval.version = f"The shopper has since written “{text[:300]}”", approval.version + 1
+        outbox.add(session, Errand.CARD, conversation.id, MONEY)
+
+
 def locked(session: Session, approval_id: int, stages: Collection[Stage]) -> tuple[Conversation, Approval] | None:
     """For a worker: the request with its conversation locked, if it is still at one of these stages."""
     conversation_id = session.scalars(select(Approval.conversation_id).where(Approval.id == approval_id)).one()

@@ -57,7 +57,8 @@ def decide(
 
 
 def _deny(session: Session, conversation: Conversation, agent: Agent, approval: Approval, reason: str) -> None:
-    """A no is worth a conversation, so it takes one that is waiting. Only the holder's words reach the shopper."""
+    """A no is worth a conversation, so it takes one that nobody has. Only the holder's words reach the shopper."""
+    states.call_back(session, conversation)
     if conversation.state is State.WAITING:
         states.take(session, conversation, agent)
     approvals.advance(session, conversation, approval, Stage.DENIED, by=agent, note=reason)

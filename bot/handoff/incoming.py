@@ -7,7 +7,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from bot.errors import CandorError
-from bot.handoff import files, outbox, states, transcript, visitors
+from bot.handoff import approvals, files, outbox, states, transcript, visitors
 from bot.handoff.masking import mask
 from bot.language import EMAIL, NEGATION, fold, is_address, is_pleasantry, is_thanks, words
 from models.base import now
@@ -51,6 +51,8 @@ def from_shopper(
     message = _admit(session, conversation, text, client_id=client_id, product=product, extras=extras)
     if address:
         _keep_address(session, conversation, address)
+    if conversation.state is State.WAITING and not (is_all or is_thanks(text)):
+        approvals.note_message(session, conversation, text)
     if not is_all:
         _await_reply(session, conversation, message, timedelta() if pressed else _pause_after(text))
     return message

@@ -24,6 +24,7 @@ STAGES = {
     Stage.DENIED: "Denied",
     Stage.FAILED: "The store refused",
 }
+NOT_REFUNDED = "It is canceled, but not refunded"
 MAY_STILL_SHIP = "Until it is confirmed here, the order may still ship."
 
 
@@ -57,6 +58,8 @@ def news(approval: Approval) -> str:
     may_ship = f" {MAY_STILL_SHIP}" if approval.kind in (Kind.CANCEL, Kind.ADDRESS) else ""
     is_strong = approval.identity and identities.from_json(approval.identity).is_strong
     money = f"{Money(approval.amount, approval.currency)} of " if approval.amount and is_strong else ""
+    if approval.note == NOT_REFUNDED:
+        return f"We've canceled {order}. Its refund hasn't been made yet, and is now a to-do for our staff."
     done = {
         Kind.REFUND: f"We've refunded {money or 'you for '}{order}. It can take a few days to reach your account.",
         Kind.RETURN: f"{yours} is set up.",
@@ -68,6 +71,6 @@ def news(approval: Approval) -> str:
         Stage.ACCEPTED: f"{yours} is approved, and the store is processing it.{may_ship}",
         Stage.UNKNOWN: f"{yours} is approved, but isn't confirmed yet. The team is looking into it.{may_ship}",
         Stage.FAILED: f"{yours} didn't go through. The team will follow up here.",
-        Stage.DENIED: f"{yours} was not approved.",
+        Stage.DENIED: f"{yours} {'has been called off' if approval.started_at else 'was not approved'}.",
         Stage.DONE: done.get(approval.kind, f"{yours} is done."),
     }.get(approval.stage, "")

@@ -19,8 +19,14 @@ BARE_NUMBER = re.compile(rf"(?<![\w$€£.,/-]){_CODE}(?![.,/-]\d)", re.I)
 EVERYTHING = re.compile(
     r"\b(everything|all of (it|them)|(whole|entire|full) (order|thing|lot|refund)|it all)\b|^\W*(all|both)\W*$"
 )
-EXCEPT = re.compile(r"\b(keep\w*|except|but not|not the|(is|are|was|were) (fine|great|ok\w*|perfect))\b")
+EXCEPT = re.compile(
+    r"\b(keep\w*|except|but not|not (the|everything|all)|loves?|happy with"
+    r"|(is|are|was|were) (fine|great|ok\w*|perfect))\b"
+)
 COUNTS = {word: n for n, word in enumerate("one two three four five six seven eight nine ten".split(), 1)} | {"both": 2}
+COUNTS["single"] = 1
+VERBS = re.compile(r"refund|return|exchang|swap|cancel|money back")
+UNWANTED = re.compile(r"\b(don.?t|do not|not|no|rather than|instead of)( want| need| after)?( an?| to)? \w+")
 ALL = 10_000
 """A count that stands for however many there are."""
 ASKING = frozenset(terms("refund return exchange order money back item cancel swap size new want please send set"))
@@ -55,11 +61,12 @@ def is_only_details(message: str) -> bool:
 
 def kind_of(intent: str, message: str) -> Kind | None:
     """Which change a high-risk message asks for, if it is one that the bot can prepare."""
-    said = fold(message)
+    said = UNWANTED.sub("", fold(message))
     is_swap, is_refund = re.search(r"exchang|swap|replace", said), re.search(r"refund|money back", said)
+    is_return = re.search(r"return|\b(send|ship)\w* .*back", said)
     return {
         "refund": Kind.REFUND,
-        "return_exchange": Kind.EXCHANGE if is_swap else Kind.RETURN,
+        "return_exchange": Kind.EXCHANGE if is_swap else Kind.REFUND if is_refund and not is_return else Kind.RETURN,
         "cancel": Kind.CANCEL if "cancel" in said and not re.search(r"subscri|\b(only|just) the\b", said) else None,
         "address_change": Kind.ADDRESS,
         "damaged_missing": Kind.REFUND if is_refund else Kind.EXCHANGE if is_swap else None,
@@ -70,18 +77,23 @@ def items_in(messages: Sequence[str], lines: Sequence[Line]) -> dict[Line, tuple
     """The lines that the latest message to name any means: each with the shopper's words for it, and how many."""
     for message in reversed(messages):
         said = INSTEAD.sub(lambda found: found[0].removesuffix(found[1] or ""), _without_details(fold(message)))
-        wanted = [part for clause in clauses(said) for part in re.split(r"\band\b|\b(?=but|except)", clause)]
-        named = dict(found for part in wanted if not EXCEPT.search(part) for found in _named(part, lines))
-        if EVERYTHING.search(said) and not EXCEPT.search(said):
-            return {line: ("everything", line.quantity) for line in lines if line.quantity}
-        if named:
-            return named
+        # The sentence that asks comes first, since the story around it may name other things.
+        asking = [part for part in re.split(r"[.?!]\s|\bbecause\b", said) if VERBS.search(part)]
+        for text in (*asking, said):
+            if EVERYTHING.search(text) and not EXCEPT.search(text) and not (text is said and _all_named(text, lines)):
+                return {line: ("everything", line.quantity) for line in lines if line.quantity}
+            if named := _all_named(text, lines):
+                return named
     return {lines[0]: ("what you ordered", None)} if len(lines) == 1 else {}
 
 
 def count_in(text: str) -> int | None:
     said = (int(word) if word.isdecimal() else COUNTS.get(word) for word in words(_without_details(text)))
     return next((count for count in said if count and count < 100), None)
+
+
+def quantity_in(text: str) -> int | None:
+    return count_in(text) or (ALL if "all" in words(text) else None)
 
 
 def reason_in(message: str) -> str:
@@ -101,6 +113,8 @@ def address_in(message: str, country: str) -> Address | None:
     parts = [part for each in re.split(r"[,\n]", text) if (part := each.strip(" .!")) and not THANKS.match(part)]
     if parts and parts[-1].lower() in COUNTRIES:
         country = COUNTRIES[parts.pop().lower()]
+    if len(parts) > 2 and UNIT.match(parts[0]):
+        parts[:2] = parts[1], parts[0]
     if len(parts) < 2 or not re.search(r"\d", parts[0]) or not (postcodes := POSTCODE.findall(", ".join(parts[1:]))):
         return None
     street, *rest = parts
@@ -116,6 +130,11 @@ def address_in(message: str, country: str) -> Address | None:
 
 def _without_details(text: str) -> str:
     return MARKED_NUMBER.sub("the order", EMAIL.sub("", text))
+
+
+def _all_named(text: str, lines: Sequence[Line]) -> dict[Line, tuple[str, int | None]]:
+    parts = [part for clause in clauses(text) for part in re.split(r"\band\b|\b(?=but|except)", clause)]
+    return dict(found for part in parts if not EXCEPT.search(part) for found in _named(part, lines))
 
 
 def _named(part: str, lines: Sequence[Line]) -> list[tuple[Line, tuple[str, int | None]]]:

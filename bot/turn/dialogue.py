@@ -83,7 +83,8 @@ def _suggestion(question: Question, tag: Tag, answered: Reply, shop: Shop) -> Re
     """Products for a shopper who is choosing, unless the shop's own words have already answered."""
     need = recommending.need_in(question.text)
     is_on_one = len(question.products) == 1 and not question.guessed and not cards.ANOTHER.search(question.text)
-    is_pricing = tag.intent in (RECOMMENDATION, "price") and not ABOUT_THIS_ONE.match(question.text)
+    is_choosing = tag.intent in (RECOMMENDATION, "price") or (tag.intent == "product" and not is_on_one)
+    is_pricing = is_choosing and not ABOUT_THIS_ONE.match(question.text)
     by_price = need.is_about_price and is_pricing
     if not (tag.intent == RECOMMENDATION or SHOPPING.search(question.text) or by_price):
         return None

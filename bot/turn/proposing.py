@@ -46,7 +46,7 @@ def propose(request: Request, order: StoreOrder | None, identity: Identity | Non
     )
     parts = [
         telling.NOUNS[request.kind] + (f" of {listed(named)}" if named else ""),
-        f"order {order.name}" if order else "",
+        f"{'all of ' if request.kind is Kind.CANCEL else ''}order {order.name}" if order else "",
         f"for {request.wanted}" if request.kind is Kind.EXCHANGE else "",
         f"to {address}" if address else "",
         f"“{request.reason}”" if request.reason else "",

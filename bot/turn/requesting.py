@@ -26,7 +26,8 @@ MOST_STALLS = 2
 LONGEST_DETAIL = 500
 TAKES_OVER = (HUMAN, "safety_health", "legal")
 YES = re.compile(
-    r"\W*(yes|yeah|yep|yup|sure|ok|okay|correct|confirm\w*|right|please do|go ahead|send it|that.?s (right|correct))\b"
+    r"\W*(yes|yeah|yep|yup|sure|ok|okay|correct|confirm\w*|right|please do|go ahead|send it"
+    r"|that.?s (right|correct)|(looks|sounds|all) (good|right|fine))\b"
 )
 BUT = re.compile(r"\b(but|not?|wait|actually|instead|only|just|also)\b|n't|\?")
 REFUSES = re.compile(
@@ -85,7 +86,7 @@ def _is_elsewhere(request: Request, said: str, tag: Tag, *, is_free_text: bool) 
 
 
 def _agrees(said: str) -> bool:
-    return bool(YES.match(said)) and not BUT.search(said) and len(said.split()) <= 6
+    return bool(YES.match(said)) and not (BUT.search(said) or DROPPING.search(said)) and len(said.split()) <= 10
 
 
 def _noted(request: Request, message: str) -> Request:
@@ -94,17 +95,14 @@ def _noted(request: Request, message: str) -> Request:
     if not text or (asked is Slot.CONSENT and _agrees(fold(text))):
         return request
     number, email = details.details(message)
-    # An address or a size is full of numbers.
-    is_number = details.MARKED_NUMBER.search(message) or (
-        asked in (None, Slot.ORDER) and not details.address_in(text, "")
-    )
+    # An address, a size or a story is full of numbers.
+    is_bare_number = (asked is Slot.ORDER or (email and not asked)) and not details.address_in(text, "")
+    is_number = details.MARKED_NUMBER.search(message) or is_bare_number
     given: dict[str, Any] = {
         "number": number if is_number and asked is not Slot.ADDRESS else None,
         "email": email,
         "said": (*request.said[-4:], message) if asked not in (Slot.REASON, Slot.WANTED, Slot.QUANTITY) else None,
-        "quantity": details.count_in(text) or (details.ALL if "all" in text.lower() else None)
-        if asked is Slot.QUANTITY
-        else None,
+        "quantity": details.quantity_in(text) if asked is Slot.QUANTITY else None,
         "wanted": text if asked is Slot.WANTED else details.wanted_in(text),
         "reason": text
         if asked is Slot.REASON or (request.kind is Kind.CUSTOM and not asked)
@@ -149,6 +147,8 @@ def _collect(request: Request, order: StoreOrder, identity: Identity, inquiry: I
         return codes.send(order.email, Memory(request=request.model_copy(update={"asked": Slot.CODE})), inquiry, shop)
     if request.kind is Kind.ADDRESS and not request.address:
         return _ask(request, Slot.ADDRESS, wording.WHAT_ADDRESS)
+    if request.kind is Kind.CANCEL and 0 < len(details.items_in(request.said, order.lines)) < len(order.lines):
+        return GIVEN_UP  # A store cancels all of an order or none.
     if request.kind.is_about_items:
         if not (items := details.items_in(request.said, order.lines)):
             names = [line.name for line in order.lines if line.quantity and identity.is_strong][:5]

@@ -17,7 +17,7 @@ from bot.slack.events import bolt_app
 from bot.slack.socket_mode import listening
 from bot.turn.runner import Runner
 from bot.turn.shop import Shop
-from bot.web import admin, chat, check, embedding, slack, storefront
+from bot.web import admin, chat, check, embedding, slack, storefront, why
 from bot.web.assets import Assets, CompressedAssets
 from bot.web.site import Site, ThisSite
 from bot.web.streams import Streams
@@ -57,6 +57,7 @@ def create_app(db: Database, settings: Settings) -> FastAPI:
     app.include_router(check.router)
     app.include_router(slack.router(settings, bolt))
     app.include_router(storefront.router)
+    app.include_router(why.router)
     admin.install(app)
     app.mount("/widget", Assets(directory=embedding.FOLDER))
     app.mount("/static", Assets(directory=HERE / "static"))

@@ -25,7 +25,7 @@ def home(site: ThisSite) -> Response:
         products = session.scalars(
             select(Product).join(Generation).where(Generation.live).order_by(Product.id).limit(60)
         )
-        return _page(session, "home", tiles=[_tile(product) for product in products])
+        return _page(session, "home", tour=demo.TOUR, tiles=[_tile(product) for product in products])
 
 
 @router.get("/products/{handle}")

@@ -5,12 +5,12 @@ in the store first, and sends it again only if the store is sure to notice the r
 """
 
 import logging
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from actions.changes import changing
 from actions.stores import OutcomeUnknown, Result, StoreDown, StoreOrder, StoreRefused
 from bot.database import Database
-from bot.handoff import approvals, checking
+from bot.handoff import approvals, checking, telling
 from bot.handoff.outbox import DeliveryError
 from bot.turn.backoffice import BackOffice
 from bot.turn.bridge import Actions, slots_of
@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 
 PATIENCE = {Stage.RUNNING: timedelta(minutes=2), Stage.ACCEPTED: timedelta(minutes=15)}
 """How long a store may show no sign of a change."""
+LONGEST_OUTAGE = timedelta(minutes=15)
 LONGEST_PAYMENT = timedelta(days=1)
 REPEAT_WITHIN = timedelta(hours=1)
 """Shopify forgets a key after a day."""
@@ -45,7 +46,17 @@ class Executor:
             elif approval.stage in PATIENCE:
                 self._follow(approval)
         except (StoreDown, OutcomeUnknown) as failure:
+            self._give_up_if_late(approval, failure)
             raise DeliveryError(str(failure)) from failure
+
+    def _give_up_if_late(self, approval: Approval, failure: Exception) -> None:
+        with self._db.read() as session:
+            approval = session.get_one(Approval, approval.id)
+        decided = max(datetime.fromisoformat(step["at"]) for step in approval.history if step["by"])
+        if approval.stage is Stage.APPROVED and now() - decided > LONGEST_OUTAGE:
+            self._move(approval, Stage.PENDING, f"Nothing was sent. {failure}")
+        elif approval.stage in PATIENCE and now() - (approval.started_at or decided) > LONGEST_OUTAGE:
+            self._move(approval, Stage.UNKNOWN, str(failure))
 
     def _start(self, approval: Approval) -> None:
         order = self._order(approval)
@@ -119,7 +130,7 @@ class Executor:
             self._move(approval, Stage.UNKNOWN, "The payment has been pending for a day")
             return
         is_partly_made = result is Result.BY_HAND and self._store.is_live and approval.kind is Kind.CANCEL
-        self._move(approval, STAGES[result], "It is canceled, but not refunded" if is_partly_made else "")
+        self._move(approval, STAGES[result], telling.NOT_REFUNDED if is_partly_made else "")
         if result is Result.UNDER_WAY:
             raise NotYet("The store is working on it")
 

@@ -13,6 +13,7 @@ from bot.knowledge.importers import read, read_file
 from bot.knowledge.library import import_documents
 from bot.risk import house
 from bot.settings import Settings
+from bot.worker import executing
 from models.conversations import Risk
 from tests.actions import own_actions
 from tests.actions.conftest import STANDINS
@@ -169,7 +170,7 @@ def test_a_refund_made_elsewhere_after_the_card_stops_the_approval(desk):
     _, thread = desk.request()
     desk.store.orders[1042].refunds.append(Refund(Decimal(20)))
     thread.press("approve", "U1")
-    shows(thread, "Stopped. Somebody has refunded part of the order since")
+    shows(thread, "Stopped. Earlier refunds: $20.00 names no item")
     assert "$133.00 is refundable" in thread.text()
     assert desk.store.writes == []
 
@@ -201,7 +202,7 @@ def test_an_outcome_that_cannot_be_found_goes_to_a_person(desk):
 @LIVE
 def test_refunded_is_said_only_once_the_store_has_paid(desk):
     chat, thread = desk.request()
-    desk.store.pays_slowly, desk.store.write_faults = True, [DROP]
+    desk.store.pays_slowly = True
     thread.press("approve", "U1")
     chat.told("the store is processing it")
     assert "refunded" not in " ".join(chat.texts("system"))
@@ -225,6 +226,42 @@ def test_a_cancellation_may_still_ship_until_it_is_confirmed(desk):
     thread.press("approve", "U1")
     chat.told("We've canceled order #1046")
     assert (desk.store.orders[1046].is_cancelled, amounts(desk)) == (True, [Decimal("61.50")])
+
+
+@pytest.mark.parametrize("desk", ["woocommerce"], indirect=True)
+def test_a_cancellation_that_stops_half_way_leaves_its_refund_to_staff(desk):
+    chat, thread = desk.request(CANCEL)
+    desk.store.write_faults = [DROP]
+    thread.press("approve", "U1")
+    chat.told("Its refund hasn't been made yet")
+    shows(thread, "canceled, but not refunded")
+    thread.press("deny", "U1")
+    desk.slack.submit("U1", typed="We sent a gift card instead.")
+    assert (amounts(desk), chat.texts("agent")) == ([], ["We sent a gift card instead."])
+
+
+def test_a_shoppers_second_thoughts_void_the_buttons(desk):
+    chat, thread = desk.request(CANCEL)
+    button = eventually(lambda: thread.buttons().get("approve"))
+    chat.say("Wait, don't cancel it, I want to keep the order.")
+    thread.press("approve", "U1", button)
+    thread.hint("U1", "want to keep the order")
+    assert desk.store.writes == []
+
+
+@EVERY
+def test_an_earlier_refund_that_names_no_item_is_pointed_out(desk):
+    _, thread = desk.request(REFUND.replace("1042", "1040").replace("kettle", "tea towels"))
+    shows(thread, "✗ Earlier refunds: $22.00 names no item")
+
+
+def test_a_long_outage_hands_a_request_back(desk, monkeypatch):
+    monkeypatch.setattr(executing, "LONGEST_OUTAGE", timedelta())
+    _, thread = desk.request()
+    desk.store.is_down = True
+    thread.press("approve", "U1")
+    shows(thread, "Nothing was sent")
+    assert "deny" in thread.buttons()
 
 
 @LIVE

@@ -146,6 +146,7 @@ def _order(order):
         "cancelledAt": "2026-12-01T00:00:00Z" if order.is_cancelled else None,
         "displayFinancialStatus": "REFUNDED" if settled == order.total else "PAID" if order.is_paid else "PENDING",
         "displayFulfillmentStatus": "FULFILLED" if order.shipped_at else "UNFULFILLED",
+        "taxesIncluded": False,
         "presentmentCurrencyCode": "USD",
         "totalReceivedSet": money(order.total * order.is_paid),
         "totalRefundedSet": money(settled),
@@ -166,7 +167,9 @@ def _line(order, line):
         "name": line.name,
         "sku": line.sku,
         "refundableQuantity": line.quantity - order.returned(line),
-        "discountedUnitPriceAfterAllDiscountsSet": money(line.price),
+        "discountedUnitPriceAfterAllDiscountsSet": money(line.price - 1),
+        "taxLines": [{"priceSet": money(line.quantity)}],
+        "quantity": line.quantity,
     }
 
 

@@ -63,3 +63,26 @@ def test_a_shopper_who_cannot_give_details_is_with_the_team_anyway(talk, said):
 def test_cancel_it_means_the_order_just_looked_up(talk):
     reply = last(talk, "where is order 1046, order1046@example.com", "cancel it", "found it cheaper", "ok")
     assert (reply.proposal.approval.kind, reply.proposal.approval.order_name) == ("cancel", "#1046")
+
+
+@pytest.mark.parametrize(
+    "story",
+    [
+        "I want a refund for the kettle. I tried everything",
+        "I want a refund for the kettle, not everything",
+        "I want a refund for the kettle. The coffee was lovely",
+        "I want a refund for the kettle that cost 119 dollars",
+    ],
+)
+def test_the_story_around_a_request_adds_nothing_to_it(talk, story):
+    assert last(talk, story, WHO, "it leaks", "Looks good").proposal.approval.amount == 119
+
+
+@pytest.mark.parametrize("said", ["ok never mind", "ok forget it", "yes but wait"])
+def test_a_yes_that_takes_itself_back_is_no_consent(talk, said):
+    assert last(talk, "I want a refund for the kettle", WHO, "it leaks", said).proposal is None
+
+
+def test_cancelling_one_item_never_cancels_the_order(talk):
+    reply = last(talk, "Please cancel the grinder from order #1047", "order1047@example.com")
+    assert (reply.decision, reply.memory.request) == ("escalate", None)

@@ -46,7 +46,7 @@ export async function mount({ root, frame, launcher, base, page, contact }) {
     iconButton("clip", words.attach, { onclick: () => picker.click() }), input,
     iconButton("send", words.send, { type: "submit", onpointerdown: (event) => event.preventDefault() })); // The keyboard stays up.
   const person = element("button", { onclick: () => send(words.person, { wants_person: true }) }, icon("person"), words.person);
-  const end = element("button", { onclick: () => conversation.tell("end").catch(complain) }, words.end);
+  const end = element("button", { onclick: () => conversation.tell("end").then(onToggle, complain) }, words.end);
   const restart = element("button", { onclick: () => (conversation.forget(), input.focus()) }, words.restart);
   const { dialog, open } = panel({ launcher, label: words.title, input, isPage: page.isChat, onToggle },
     element("div", { className: "head" }, avatar, element("div", {}, element("strong", { dir: "auto" }, settings.shop), status),

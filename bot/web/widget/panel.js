@@ -28,6 +28,7 @@ export function panel({ launcher, label, input, isPage, onToggle }, ...children)
   // A phone's keyboard covers the page without resizing it.
   const fit = () => {
     const { height, offsetTop, scale } = visualViewport;
+    dialog.classList.toggle("short", height < 480 && dialog.querySelector("textarea:focus") !== null);
     dialog.style.setProperty("--height", scale > 1.01 ? "100dvh" : `${height}px`);
     dialog.style.setProperty("--top", scale > 1.01 ? "0" : `${offsetTop}px`);
   };
