@@ -138,5 +138,18 @@ def percent(share: float) -> str:
     return f"{round(share * 100, 1):g}%"
 
 
+def duration(seconds: float | None) -> str:
+    """ "45 s", "12 min", "3 h 5 min" or "2 d 4 h"."""
+    if seconds is None:
+        return "\u2013"
+    minutes = round(seconds / 60)
+    if seconds < 59.5 or minutes < 60:
+        return f"{round(seconds)} s" if seconds < 59.5 else f"{minutes} min"
+    parts = (
+        {"h": minutes // 60, "min": minutes % 60} if minutes < 1440 else {"d": minutes // 1440, "h": minutes // 60 % 24}
+    )
+    return " ".join(f"{count} {unit}" for unit, count in parts.items() if count)
+
+
 def listed(items: list[str], last: str = "and") -> str:
     return f" {last} ".join([", ".join(items[:-1]), items[-1]]) if len(items) > 1 else "".join(items)

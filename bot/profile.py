@@ -1,6 +1,7 @@
 """The settings that a manager edits. They live in the database alone."""
 
 import secrets
+import zlib
 from enum import StrEnum
 from zoneinfo import ZoneInfo
 
@@ -13,7 +14,8 @@ from bot.database import take_lock
 from bot.errors import CandorError
 from bot.hours import DAYS, Hours, dates_in, shifts_in
 from bot.language import is_address
-from models.settings import Setting
+from models.people import Agent
+from models.settings import Setting, SettingChange
 
 BUDGET = 0.05
 PROFILE_LOCK = 0x5E77
@@ -37,6 +39,9 @@ class Profile(BaseModel):
     policy: Policy = Policy.CALIBRATED
     is_paused: bool = False
     """The bot sends nothing of its own, and hands every message to the team."""
+    paused_intents: tuple[str, ...] = ()
+    shadow_percent: int = Field(default=0, ge=0, le=100)
+    """Of conversations, those in which every draft goes to an agent first."""
 
     widget: Appearance = Appearance()
 
@@ -50,6 +55,8 @@ class Profile(BaseModel):
     marked_only: bool = False
     """Of what agents type, only the lines that they mark go to the shopper."""
     nudge_minutes: int = Field(default=5, ge=1, le=1440)
+    reply_minutes: int = Field(default=15, ge=1, le=10_080)
+    """The deadline for a first reply to a handoff, in opening hours."""
     requeue_minutes: int = Field(default=15, ge=2, le=10_080)
     mail_minutes: int = Field(default=3, ge=0, le=1440)
     idle_hours: int = Field(default=24, ge=1, le=8760)
@@ -58,6 +65,9 @@ class Profile(BaseModel):
 
     return_days: int = Field(default=30, ge=0, le=3650)
     final_sale_tag: str = Field(default="final sale", pattern=r"[^\W_]", max_length=80)
+
+    def shadows(self, conversation_id: str) -> bool:
+        return zlib.crc32(conversation_id.encode()) % 100 < self.shadow_percent
 
     @property
     def hours(self) -> Hours:
@@ -120,9 +130,25 @@ def save_profile(session: Session, profile: Profile) -> None:
     session.merge(Setting(name="profile", value=profile.model_dump(mode="json")))
 
 
-def change_profile(session: Session, **changes: object) -> None:
+def change_profile(session: Session, by: Agent | None = None, /, **changes: object) -> None:
     take_lock(session, PROFILE_LOCK)
-    save_profile(session, changed(load_profile(session), **changes))
+    old = load_profile(session)
+    save_profile(session, new := changed(old, **changes))
+    if names := {name for name in changes if getattr(old, name) != getattr(new, name)}:
+        before, after = (each.model_dump(mode="json", include=names) for each in (old, new))
+        session.add(SettingChange(agent_id=by and by.id, before=before, after=after))
+
+
+def can_undo(profile: Profile, change: SettingChange) -> bool:
+    """Only while nothing that it set has been changed again."""
+    return profile.model_dump(mode="json", include=set(change.after)) == change.after
+
+
+def undo(session: Session, by: Agent, change_id: int) -> None:
+    take_lock(session, PROFILE_LOCK)
+    if not (change := session.get(SettingChange, change_id)) or not can_undo(load_profile(session), change):
+        raise CandorError("That setting has been changed again since.")
+    change_profile(session, by, **change.before)
 
 
 def changed(profile: Profile, **changes: object) -> Profile:

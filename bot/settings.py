@@ -28,6 +28,8 @@ class Settings(BaseSettings):
     api_base: str | None = None
     model_timeout: float = Field(20, gt=0, le=60)
     """Seconds that one call to the model may take."""
+    model_prices: tuple[float, float] | None = None
+    """US dollars for a million tokens in and out, for a model whose price litellm does not know."""
     reasoning: bool = False
     """Have a hosted model reason before it answers. `candor eval --compare-reasoning` shows whether that helps."""
     question_deadline: float = Field(20, gt=0, le=120)

@@ -1,12 +1,13 @@
 """The tables. Importing this package registers all of them."""
 
-from models import approvals, conversations, handoffs, knowledge, lessons, orders, people, settings, trust
+from models import approvals, conversations, gaps, handoffs, knowledge, lessons, orders, people, settings, trust
 from models.base import Base
 
 __all__ = [
     "Base",
     "approvals",
     "conversations",
+    "gaps",
     "handoffs",
     "knowledge",
     "lessons",

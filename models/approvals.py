@@ -95,7 +95,7 @@ class Claim(Base):
 
 
 class Guess(Base):
-    """A failed try at an order, or a mailed code. They are counted across conversations."""
+    """A failed try at an order or a password, or a mailed code. They are counted across conversations."""
 
     __tablename__ = "guesses"
 

@@ -4,11 +4,13 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import JSON, ForeignKey, UniqueConstraint
+from sqlalchemy import JSON, ForeignKey, Index, UniqueConstraint, false, text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from models.base import Base, now
 from models.people import Agent
+
+TO_REVIEW = text("NOT is_helpful AND NOT is_reviewed")
 
 
 class State(StrEnum):
@@ -58,6 +60,13 @@ class Fate(StrEnum):
     WRONG = "wrong"
 
 
+class Outcome(StrEnum):
+    CONFIRMED = "confirmed"
+    ANSWERED = "answered"
+    HANDED_OFF = "handed_off"
+    ABANDONED = "abandoned"
+
+
 class Conversation(Base):
     __tablename__ = "conversations"
 
@@ -88,6 +97,19 @@ class Conversation(Base):
     """When an agent wrote the first message after that one."""
     rating: Mapped[int | None]
     """The shopper's, from 1 to 5."""
+
+    # These sum up its turns, so that a report reads one table.
+    outcome: Mapped[Outcome | None]
+    """None until the bot has replied."""
+    reason: Mapped[str | None]
+    """Why it was first handed off."""
+    intent: Mapped[str | None]
+    risk: Mapped[Risk | None]
+    """These two are of that handoff or, with none, of its first question."""
+    cost: Mapped[float] = mapped_column(default=0.0, server_default="0")
+    """Of its model calls, in US dollars."""
+    is_sample: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """It is part of the demo's made-up history."""
 
     agent: Mapped[Agent | None] = relationship()
 
@@ -131,7 +153,7 @@ class Message(Base):
     """The seq of the message that it corrects. With no text, it deletes that message."""
     thread_id: Mapped[int | None]
     """The Slack thread that it was written in, which needs no copy of it."""
-    created_at: Mapped[datetime] = mapped_column(default=now)
+    created_at: Mapped[datetime] = mapped_column(default=now, index=True)
 
     agent: Mapped[Agent | None] = relationship(lazy="joined")
 
@@ -174,6 +196,10 @@ class Turn(Base):
     """The bot's work on the shopper messages from `first_seq` to `last_seq`. A conversation has one open at most."""
 
     __tablename__ = "turns"
+    __table_args__ = (
+        Index("ix_turns_created_at_decision", "created_at", "decision"),
+        Index("ix_turns_to_review", "id", postgresql_where=TO_REVIEW, sqlite_where=TO_REVIEW),
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     conversation_id: Mapped[str] = mapped_column(ForeignKey("conversations.id", ondelete="CASCADE"), index=True)
@@ -185,7 +211,7 @@ class Turn(Base):
     """The shopper may still be typing until then."""
     lease: Mapped[str | None]
     lease_until: Mapped[datetime] = mapped_column(default=now)
-    created_at: Mapped[datetime] = mapped_column(default=now, index=True)
+    created_at: Mapped[datetime] = mapped_column(default=now)
     finished_at: Mapped[datetime | None]
 
     reply_seq: Mapped[int | None]
@@ -200,6 +226,8 @@ class Turn(Base):
     fate: Mapped[Fate | None]
     is_helpful: Mapped[bool | None]
     """The shopper's thumb."""
+    is_reviewed: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """A manager has looked at it, after a thumb down."""
     sources: Mapped[list[dict[str, Any]]] = mapped_column(default=list)
     signals: Mapped[dict[str, Any]] = mapped_column(default=dict)
     reasons: Mapped[list[str]] = mapped_column(default=list)

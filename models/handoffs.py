@@ -16,12 +16,14 @@ class Handoff(Base):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     conversation_id: Mapped[str] = mapped_column(ForeignKey("conversations.id", ondelete="CASCADE"), index=True)
-    turn_id: Mapped[int] = mapped_column(ForeignKey("turns.id", ondelete="CASCADE"))
+    turn_id: Mapped[int] = mapped_column(ForeignKey("turns.id", ondelete="CASCADE"), index=True)
     reason: Mapped[str]
     agent_id: Mapped[int | None] = mapped_column(ForeignKey("agents.id"))
     created_at: Mapped[datetime] = mapped_column(default=now, index=True)
     taken_at: Mapped[datetime | None]
-    ended_at: Mapped[datetime | None]
+    replied_at: Mapped[datetime | None]
+    """When a person first answered the shopper, or decided their request."""
+    ended_at: Mapped[datetime | None] = mapped_column(index=True)
     seq: Mapped[int] = mapped_column(default=0, server_default="0")
     """The conversation's last message at the time. The card shows up to here, and the thread the rest."""
     gravity: Mapped[int] = mapped_column(default=0, server_default="0")
@@ -58,6 +60,7 @@ class Errand(StrEnum):
     ANNOUNCE = "announce"
     """Tell the team something, in the conversation's thread or else in the channel."""
     BACKLOG = "backlog"
+    DIGEST = "digest"
     FETCH = "fetch"
     """Download an agent's file from Slack, for the shopper."""
     MAIL_REPLIES = "mail_replies"

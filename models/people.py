@@ -16,6 +16,9 @@ class Agent(Base):
     is_manager: Mapped[bool] = mapped_column(default=False)
     is_approver: Mapped[bool] = mapped_column(default=False, server_default=false())
     slack_user: Mapped[str | None] = mapped_column(unique=True)
+    password_hash: Mapped[str | None]
+    is_removed: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """They can no longer sign in or approve. What they did keeps their name."""
     created_at: Mapped[datetime] = mapped_column(default=now)
 
     @property

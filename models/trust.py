@@ -4,7 +4,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import JSON, ForeignKey
+from sqlalchemy import JSON, ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from models.base import Base, now
@@ -67,6 +67,7 @@ class Label(Base):
 
 class ScoredDraft(Base):
     __tablename__ = "scored_drafts"
+    __table_args__ = (Index("ix_scored_drafts_created_at_confidence", "created_at", "sendable", "confidence"),)
 
     id: Mapped[int] = mapped_column(primary_key=True)
     turn_id: Mapped[int | None] = mapped_column(ForeignKey("turns.id", ondelete="CASCADE"), index=True)
@@ -79,11 +80,13 @@ class ScoredDraft(Base):
     text: Mapped[str]
     sources: Mapped[list[dict[str, Any]]]
     signals: Mapped[dict[str, Any]]
+    confidence: Mapped[float] = mapped_column(server_default="0")
+    """As it was scored at the time."""
     stated_reason: Mapped[str] = mapped_column(default="")
     sendable: Mapped[bool]
     """Nothing but its confidence stood between it and a plain answer."""
     round_id: Mapped[int | None] = mapped_column(ForeignKey("rounds.id"), index=True)
-    created_at: Mapped[datetime] = mapped_column(default=now, index=True)
+    created_at: Mapped[datetime] = mapped_column(default=now)
 
     labels: Mapped[list[Label]] = relationship(lazy="selectin", passive_deletes=True)
 

@@ -1,10 +1,12 @@
 import os
 import re
+import sys
 
 import pytest
 from hypothesis import settings as hypothesis_settings
 
 from bot import runtime
+from bot.cli import main
 from bot.cli.demo import load_demo_shop
 from bot.database import Database
 from bot.settings import Settings
@@ -192,3 +194,20 @@ def new_page(_browser):
     for context in contexts:
         context.close()
     assert errors == []
+
+
+@pytest.fixture
+def candor(tmp_path, monkeypatch, capsys):
+    """Runs the command in an empty data folder, and returns its output. A failure raises SystemExit."""
+    monkeypatch.setenv("CANDOR_HOME", str(tmp_path / "home"))
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["candor", *map(str, arguments)])
+        try:
+            main()
+        except SystemExit as ending:
+            if ending.code:
+                raise
+        return capsys.readouterr().out
+
+    return run

@@ -15,7 +15,7 @@ def test_a_shopper_gets_a_cited_answer_and_then_an_agent_from_slack(server, slac
     shopper.type("Does it work on induction?")
     expect(shopper.last("bot")).to_contain_text("works on gas, electric and induction stoves")
     source = shopper.last("bot").get_by_role("link", name="Forge Cast Iron Skillet")
-    expect(source).to_have_attribute("href", f"{server}/products/forge-cast-iron-skillet")
+    expect(source).to_have_js_property("href", f"{server}/products/forge-cast-iron-skillet")
 
     shopper.type("I'd like a refund for order #1042")
     expect(shopper.last("bot")).to_contain_text("I've asked someone from the team")
@@ -80,4 +80,4 @@ def test_a_shopper_chooses_with_a_button_and_gets_a_product_card(server, new_pag
 
     card = shopper.last("bot").locator(".card")
     expect(card).to_contain_text("$96.00 · In stock")
-    expect(card).to_have_attribute("href", f"{server}/products/kestrel-bread-knife")
+    expect(card).to_have_js_property("href", f"{server}/products/kestrel-bread-knife")

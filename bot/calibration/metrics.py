@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.stats import binomtest, rankdata
+from scipy.stats import rankdata
+
+from bot.calibration.certifying import upper_bound
 
 Array = NDArray[Any]
 BINS = 5
@@ -27,9 +29,9 @@ def share(flags: Sequence[bool]) -> Estimate | None:
     """With an exact binomial interval."""
     if not len(flags):
         return None
-    hits = int(sum(flags))
-    interval = binomtest(hits, len(flags)).proportion_ci()
-    return Estimate(hits / len(flags), float(interval.low), float(interval.high), len(flags))
+    hits, count = int(sum(flags)), len(flags)
+    low, high = 1 - upper_bound(count - hits, count, 0.025), upper_bound(hits, count, 0.025)
+    return Estimate(hits / count, low, high, count)
 
 
 def resampled(statistic: Callable[..., float], *columns: Sequence[float]) -> Estimate | None:

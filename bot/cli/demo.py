@@ -1,11 +1,12 @@
 from sqlalchemy import select
 
 from bot import demo
+from bot.cli.samples import forget_samples
 from bot.database import Database
 from bot.errors import CandorError
 from bot.knowledge.importers import read_file
 from bot.knowledge.library import import_documents
-from bot.profile import Profile, load_profile, save_profile
+from bot.profile import Profile, changed, load_profile, save_profile
 from models.conversations import Conversation
 from models.knowledge import Generation
 
@@ -21,3 +22,11 @@ def load_demo_shop(db: Database) -> None:
                 session, Profile(name=demo.NAME, is_demo=True, return_days=45, contact_email="help@example.com")
             )
     import_documents(db, [read_file(path) for path in demo.files()])
+
+
+def leave_the_demo(db: Database) -> None:
+    """A demo's folder that is served as a shop becomes one: no sample counts, and no shopper is shown a score."""
+    with db.write() as session:
+        if load_profile(session).is_demo:
+            forget_samples(session)
+            save_profile(session, changed(load_profile(session), is_demo=False))

@@ -15,6 +15,7 @@ def demo(port: Port = 8000) -> None:
     from bot import runtime
     from bot.cli.demo import load_demo_shop
     from bot.cli.home import open_home
+    from bot.cli.samples import replay_history
     from bot.handoff import staff
     from bot.web.app import create_app
     from bot.web.server import Server, listen
@@ -26,6 +27,7 @@ def demo(port: Port = 8000) -> None:
     load_demo_shop(db)
     socket = listen(LOOPBACK, port)
     with db.write() as session:
+        replay_history(session)
         token = staff.invite(session, "Demo manager", is_manager=True)
     address = f"http://{LOOPBACK}:{socket.getsockname()[1]}"
     ready = (
@@ -36,12 +38,14 @@ def demo(port: Port = 8000) -> None:
 
 def serve(port: Port = 8000, host: Annotated[str, typer.Option(help="The address to listen on.")] = LOOPBACK) -> None:
     """Serve the chat API, the widget and /admin."""
+    from bot.cli.demo import leave_the_demo
     from bot.cli.home import open_home
     from bot.web.app import create_app
     from bot.web.server import Server, listen
 
     db, settings = open_home()
     socket = listen(host, port)
+    leave_the_demo(db)
     ready = (
         f"Candor is at http://{host}:{socket.getsockname()[1]}/admin. For a sign-in link: candor invite NAME --manager"
     )

@@ -1,8 +1,7 @@
 """Commands for running the desk."""
 
 import json
-from dataclasses import asdict
-from datetime import timedelta
+from datetime import datetime
 from typing import Annotated
 
 import typer
@@ -29,25 +28,34 @@ def invite(
 
 
 def stats(
-    days: Annotated[int, typer.Option(min=1, max=36500, help="How far back to count.")] = 30,
+    days: Annotated[int, typer.Option(min=1, max=36500, help="How many days to count, today included.")] = 30,
+    first: Annotated[datetime | None, typer.Option("--from", formats=["%Y-%m-%d"], help="Or the first day.")] = None,
+    last: Annotated[datetime | None, typer.Option("--to", formats=["%Y-%m-%d"], help="The last day.")] = None,
     as_json: Annotated[bool, typer.Option("--json")] = False,
 ) -> None:
-    """Print the dashboard's figures."""
+    """Print the dashboard's figures, for whole days in the shop's time zone."""
     from bot.cli.home import open_home
-    from bot.reports.overview import overview
-    from models.base import now
+    from bot.handoff import outcomes
+    from bot.profile import load_profile
+    from bot.reports.figures import figures
+    from bot.reports.periods import Period
+    from bot.trust.fingerprints import fingerprint
 
-    db, _ = open_home()
+    db, settings = open_home()
     with db.read() as session:
-        figures = overview(session, now() - timedelta(days=days))
+        zone = load_profile(session).hours.zone
+        period = Period.of(zone, first.date() if first else None, last.date() if last else None, days)
+        found = figures(session, period, fingerprint(settings))
     if as_json:
-        typer.echo(json.dumps(asdict(figures)))
+        typer.echo(json.dumps(found.as_json(), default=str))
         return
-    rate = f"{figures.escalation_rate or 0:.0%}"
-    typer.echo(
-        f"{figures.conversations} conversations, {figures.handed_off} handed off ({rate}), {figures.waiting} waiting"
-    )
-    for reason, count in figures.reasons.items():
+    whole = found.overview
+    typer.echo(f"{period}{', with sample data' if found.has_samples else ''}")
+    typer.echo(f"{whole.conversations} conversations, {whole.waiting} waiting now")
+    for name, words in outcomes.WORDS.items():
+        typer.echo(f"{whole.outcomes[name]:6}  {words} ({whole.shares[name]}%)")
+    typer.echo("Handed off for:" if whole.reasons else "Nothing was handed off.")
+    for reason, count in whole.reasons.items():
         typer.echo(f"{count:6}  {reason}")
 
 

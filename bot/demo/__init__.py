@@ -9,6 +9,8 @@ from markdown_it import MarkdownIt
 NAME = "Wrenfield"
 FOLDER = Path(__file__).parent / "shop"
 PICTURES = Path(__file__).parent / "products.svg"
+HISTORY = Path(__file__).parent / "history.jsonl"
+"""Recorded by benchmarks/record_demo.py."""
 PAGES = {"shipping": "Shipping", "returns": "Returns", "care": "Care", "faq": "FAQ"}
 TOUR = {
     "An answer": "Does the skillet work on induction?",

@@ -36,7 +36,7 @@ def find(
     if not approval or approval.conversation_id != conversation.id:
         raise CandorError("This conversation has no such request.")
     if not agent.may_approve and not (button == "mark_done" and approval.stage is Stage.BY_HAND):
-        raise CandorError("You may not decide requests. A manager can allow it under Settings.")
+        raise CandorError("You may not decide requests. A manager can allow it under People.")
     if approval.version != version or button not in offered(approval):
         raise CandorError(f"That request has moved on. {telling.status(approval)}.")
     return approval
@@ -46,6 +46,7 @@ def decide(
     session: Session, conversation: Conversation, agent: Agent, approval: Approval, button: str, typed: str = ""
 ) -> None:
     """`typed` is the new amount, or the reason for a denial."""
+    states.note_reply(session, conversation, agent)
     if button == "deny":
         _deny(session, conversation, agent, approval, transcript.checked(typed, LONGEST_REASON))
     elif button == "mark_done":

@@ -4,8 +4,10 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bot.errors import CandorError
+from bot.handoff import outcomes
 from bot.trust import labels
 from models.conversations import Conversation, Decision, Message, Turn
+from models.people import Agent
 from models.trust import Origin, ScoredDraft
 
 
@@ -19,9 +21,20 @@ def thumb(session: Session, conversation: Conversation, seq: int, *, helpful: bo
     drafts = session.scalars(select(ScoredDraft).filter_by(turn_id=turn.id)).all()
     if len(drafts) == 1:  # Of several answers in one reply, a thumb does not say which it means.
         labels.record(session, drafts[0], Origin.THUMB, is_right=helpful)
+    outcomes.update(session, conversation)
 
 
-def rate(conversation: Conversation, score: int) -> None:
+def rate(session: Session, conversation: Conversation, score: int) -> None:
     if not conversation.last_seq:
         raise CandorError("There is nothing to rate yet.")
     conversation.rating = score
+    outcomes.update(session, conversation)
+
+
+def review(session: Session, turn: Turn, agent: Agent, *, is_right: bool) -> None:
+    """A manager's verdict on an answer that got a thumb down."""
+    turn.is_reviewed = True
+    drafts = session.scalars(select(ScoredDraft).filter_by(turn_id=turn.id)).all()
+    if is_right or len(drafts) == 1:
+        for draft in drafts:
+            labels.record(session, draft, Origin.AGENT, is_right=is_right, agent_id=agent.id)

@@ -18,7 +18,7 @@ from models.conversations import Conversation
 
 LONGEST_SIGNATURE = timedelta(hours=25)
 GUESS_MEMORY = timedelta(hours=1)
-MOST_GUESSES = {"order": 5, "email": 5, "visitor": 10, "code": 3}
+MOST_GUESSES = {"order": 5, "email": 5, "visitor": 10, "code": 3, "account": 10, "signing_in_from": 20}
 
 
 class BadIdentity(CandorError):
@@ -65,7 +65,7 @@ def from_json(kept: dict[str, str]) -> Identity:
 
 
 def is_spent(session: Session, **subjects: str | None) -> bool:
-    """Whether any of an order number, email, visitor or code address has had its tries for the hour."""
+    """Whether any of these, such as an order number or an email, has had its tries for the hour."""
     recent = select(func.count()).where(Guess.created_at > now() - GUESS_MEMORY)
     return any(
         (session.scalar(recent.where(Guess.subject == _subject(kind, value))) or 0) >= MOST_GUESSES[kind]
@@ -77,6 +77,10 @@ def is_spent(session: Session, **subjects: str | None) -> bool:
 def count(session: Session, subjects: Iterable[tuple[str, str | None]]) -> None:
     session.execute(delete(Guess).where(Guess.created_at < now() - GUESS_MEMORY))
     session.add_all(Guess(subject=_subject(kind, value)) for kind, value in subjects if value)
+
+
+def forgive(session: Session, kind: str, value: str) -> None:
+    session.execute(delete(Guess).where(Guess.subject == _subject(kind, value)))
 
 
 def _subject(kind: str, value: str) -> str:

@@ -38,6 +38,6 @@ def offered(conversation: Conversation) -> dict[str, Move]:
 
 def pause_the_bot(session: Session, agent: Agent, *, paused: bool) -> None:
     if load_profile(session).is_paused != paused:
-        change_profile(session, is_paused=paused)
+        change_profile(session, agent, is_paused=paused)
         news = "paused the bot. Every message now comes here." if paused else "resumed the bot."
         outbox.add(session, Errand.ANNOUNCE, None, text=f"{agent.name} {news}")

@@ -34,6 +34,8 @@ class Reason(StrEnum):
     REQUEST_UNFINISHED = "request_unfinished"
     CUSTOM_ACTION = "custom_action"
     PAUSED = "paused"
+    SHADOW = "shadow"
+    THANKED = "thanked"
     ATTACHMENT = "attachment"
     RETURNED = "returned"
 
@@ -67,9 +69,13 @@ WORDS = {
     Reason.REQUEST_UNFINISHED: "A request's details could not be collected",
     Reason.CUSTOM_ACTION: "One of the shop's own actions",
     Reason.PAUSED: "The bot is paused",
+    Reason.SHADOW: "Shadow mode",
+    Reason.THANKED: "The shopper said thanks",
     Reason.ATTACHMENT: "The shopper sent a file",
     Reason.RETURNED: "The shopper came back to an agent's reply",
 }
+UNANSWERED = (Reason.NO_ANSWER, Reason.LOW_CONFIDENCE, Reason.UNSUPPORTED, Reason.CONFLICT, Reason.UNSURE)
+"""A saved answer would mend these."""
 GRAVITY = {"human": 1, "anger": 1, "cancel": 3, "address_change": 3, "safety_health": 4}
 MONEY = 2
 """The gravity of every other high-risk intent. A handoff for any other reason has none."""

@@ -120,6 +120,7 @@ def _append(
     session: Session, conversation: Conversation, agent: Agent, text: str, thread_id: int | None, **columns: object
 ) -> Message:
     is_from_slack = thread_id is not None
+    states.note_reply(session, conversation, agent)
     return transcript.append(
         session, conversation, Role.AGENT, text, mirror=not is_from_slack, agent=agent, thread_id=thread_id, **columns
     )

@@ -5,7 +5,7 @@ from datetime import datetime
 from itertools import takewhile
 from typing import Any
 
-from sqlalchemy import exists, select, update
+from sqlalchemy import exists, func, literal, select, update
 from sqlalchemy.orm import Session
 
 from bot.errors import CandorError
@@ -13,7 +13,7 @@ from bot.handoff import expecting, outbox, queue, transcript, visitors
 from bot.handoff.reasons import Reason, gravity
 from bot.language import is_thanks
 from models.approvals import ENDED, Approval, Stage
-from models.base import now
+from models.base import Moment, now
 from models.conversations import Conversation, Decision, Message, Role, State, Turn, TurnStatus
 from models.handoffs import Errand, Handoff
 from models.people import Agent
@@ -179,6 +179,11 @@ def close_idle_with_the_bot(session: Session, since: datetime) -> None:
 
 def reopen(session: Session, conversation: Conversation) -> None:
     _move(session, conversation, {State.CLOSED}, State.BOT)
+
+
+def note_reply(session: Session, conversation: Conversation, agent: Agent) -> None:
+    first = {"replied_at": func.coalesce(Handoff.replied_at, literal(now(), Moment))}
+    _mark_handoff(session, conversation, **first, agent_id=func.coalesce(Handoff.agent_id, agent.id))
 
 
 def holds(conversation: Conversation, agent: Agent) -> bool:

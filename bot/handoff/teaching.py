@@ -1,5 +1,8 @@
 """Turn an agent's reply into a proposed answer for the next shopper."""
 
+import re
+from collections.abc import Sequence
+
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -49,10 +52,8 @@ def suggestion(session: Session, conversation: Conversation, seq: int, author: A
         raise CandorError("Only an agent's reply can be saved as an answer.")
 
     question, product = _question(session, messages)
-    names = personal.names_given(message.text for message in messages if message.role in (Role.SHOPPER, Role.AGENT))
-    pages = select(Passage.text).join(Generation).where(Generation.live, Passage.product.is_(None))
-    published = "\n".join(session.scalars(pages))
-    names |= set(words(reply.agent.name)) - set(words(published))
+    published = published_text(session)
+    names = names_in(messages, published)
     asking = [sentence for sentence in sentences(question) if sentence.endswith("?")]  # The rest is their own story.
     return SavedAnswer(
         question=personal.strip(" ".join(asking) or question, names, published),
@@ -61,6 +62,18 @@ def suggestion(session: Session, conversation: Conversation, seq: int, author: A
         origin=origin(reply),
         author_id=author.id,
     )
+
+
+def published_text(session: Session) -> str:
+    pages = select(Passage.text).join(Generation).where(Generation.live, Passage.product.is_(None))
+    return "\n".join(session.scalars(pages))
+
+
+def names_in(messages: Sequence[Message], published: str) -> set[str]:
+    """The shoppers' and the agents'."""
+    names = personal.names_given(message.text for message in messages if message.role in (Role.SHOPPER, Role.AGENT))
+    agents = {word for message in messages if message.agent for word in words(message.agent.name)}
+    return names | {word for word in agents if not re.search(rf"\b{re.escape(word)}\b", published, re.I)}
 
 
 def _question(session: Session, messages: list[Message]) -> tuple[str, str | None]:

@@ -4,13 +4,14 @@ import logging
 import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from functools import partial
 from typing import Any
 
 import litellm
 
 from bot.knowledge.sources import Source
-from bot.llm import drafts
+from bot.llm import drafts, meter
 from bot.llm.abilities import Abilities
 from bot.llm.allowance import Allowance, Spent
 from bot.llm.drafts import Draft, Token
@@ -57,7 +58,10 @@ class Model:
             self.abilities.lacking.add("n")  # Some servers ignore it rather than refuse it.
         if "n" in self.abilities.lacking:
             with ThreadPoolExecutor(SAMPLES) as pool:
-                more = [pool.submit(self._some, messages, allowance) for _ in range(SAMPLES - len(choices))]
+                more = [
+                    pool.submit(copy_context().run, self._some, messages, allowance)
+                    for _ in range(SAMPLES - len(choices))
+                ]
             choices += [choice for future in more for choice in future.result()]
         said = tuple(drafts.spoken(str(choice.message.content or "")) for choice in choices)
         # A model with a fixed temperature may be unable to vary, and then repeating itself proves nothing.
@@ -97,7 +101,19 @@ class Model:
             max_retries=0,
             **parameters,
         )
+        meter.charge(self._price(response))
         return list(response.choices)
+
+    @property
+    def has_a_price(self) -> bool:
+        if self.is_local or self._settings.model_prices:
+            return True
+        return any(name in litellm.model_cost for name in (self.name, self.name.partition("/")[2]))
+
+    def _price(self, response: Any) -> float:
+        if (prices := self._settings.model_prices) and (usage := getattr(response, "usage", None)):
+            return float(usage.prompt_tokens * prices[0] + usage.completion_tokens * prices[1]) / 1e6
+        return float(response._hidden_params.get("response_cost") or 0)
 
 
 def _check_length(text: str) -> str:

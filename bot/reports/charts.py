@@ -1,15 +1,41 @@
 """Charts, as SVG."""
 
 import io
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
+from datetime import date
+from typing import Any
 
+import matplotlib
+import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from bot.calibration.metrics import Estimate
+from bot.hours import DAYS
 
-GREEN, GREY, RED = "#1f5c4d", "#9aa7a2", "#a13a1e"
+GREEN, GREY, RED, INK = "#1f5c4d", "#9aa7a2", "#a13a1e", "#4d5955"
+REST = "The rest"
+SERIES = ("#d9795a", "#dfae48", "#5b84c4", "#8d6bb0", "#3d8a75")
+matplotlib.rcParams.update(
+    {
+        "svg.fonttype": "none",
+        "font.size": 9.5,
+        "text.parse_math": False,  # An intent's name may have dollar signs.
+        "axes.grid": True,
+        "axes.grid.axis": "y",
+        "axes.axisbelow": True,
+        "axes.edgecolor": GREY,
+        "grid.color": "#eceeec",
+        **dict.fromkeys(("axes.spines.top", "axes.spines.right", "axes.spines.left"), False),
+        **dict.fromkeys(("xtick.major.size", "ytick.major.size"), 0),
+        **dict.fromkeys(("xtick.major.pad", "ytick.major.pad"), 6),
+        **dict.fromkeys(("text.color", "axes.labelcolor", "xtick.color", "ytick.color"), INK),
+    }
+)
 Points = Sequence[tuple[float, Estimate]]
 
 
@@ -17,7 +43,7 @@ def reliability_diagram(points: Points) -> bytes:
     figure, axes = _blank("Confidence", "Drafts that were right")
     axes.plot([0, 1], [0, 1], color=GREY, linestyle="--", linewidth=1, label="Perfectly calibrated")
     spans = [[found.value - found.low for _, found in points], [found.high - found.value for _, found in points]]
-    axes.errorbar([x for x, _ in points], [y.value for _, y in points], spans, color=GREEN, marker="o", capsize=3)
+    axes.errorbar([x for x, _ in points], [y.value for _, y in points], spans, color=GREEN, fmt="o", capsize=3)
     return _svg(figure, axes)
 
 
@@ -31,19 +57,62 @@ def risk_coverage_curve(points: Points, budget: float) -> bytes:
     return _svg(figure, axes)
 
 
+def escalation_chart(days: Sequence[date], shares: Mapping[str, Sequence[float]], before: float | None) -> bytes:
+    """The share of each day's conversations that was handed off, in parts."""
+    figure, axes = _axes((10, 3), (0.045, 0.1, 0.72, 0.86))
+    places, floor = np.arange(len(days)), np.zeros(len(days))
+    for (name, heights), colour in zip(shares.items(), SERIES, strict=False):
+        # One shape for a whole series, since a bar for each day takes ten times as long to draw.
+        corners = [(x + dx, y) for x, low, up in zip(places, floor, heights, strict=True) for dx, y in _bar(low, up)]
+        axes.add_collection(
+            PolyCollection(list(np.reshape(corners, (-1, 4, 2))), fc=GREY if name == REST else colour, lw=0, label=name)
+        )
+        floor = floor + heights
+    if before is not None:
+        axes.axhline(before, color=INK, linestyle=(0, (2, 3)), linewidth=1, label="The period before")
+    ticks = places[:: -(-len(days) // 8)]
+    axes.set_xticks(ticks, [f"{days[place]:%b} {days[place].day}" for place in ticks])
+    axes.set(xlim=(-0.6, len(days) - 0.4), ylim=(0, min(max(floor.max(), before or 0, 0.1) * 1.08, 1)))
+    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.locator_params("y", nbins=4)
+    return _svg(figure, axes, bbox_to_anchor=(1.01, 1))
+
+
+def week_chart(by_hour: Sequence[Sequence[int]]) -> bytes:
+    figure, axes = _axes((10, 2.6), (0.045, 0.1, 0.89, 0.88))
+    shades = LinearSegmentedColormap.from_list("load", ["#f1f4f2", "#7db5a3", GREEN])
+    most = max(1, *map(max, by_hour))
+    cells = axes.pcolormesh(by_hour, cmap=shades, vmin=0, vmax=most, edgecolors="white", linewidth=1.5)
+    axes.set_xticks(range(0, 24, 3), [f"{hour:02}:00" for hour in range(0, 24, 3)])
+    axes.set_yticks(np.arange(7) + 0.5, [day[:3] for day in DAYS])
+    axes.invert_yaxis()
+    axes.grid(False)
+    axes.spines[:].set_visible(False)
+    figure.colorbar(cells, figure.add_axes((0.945, 0.11, 0.012, 0.86)), ticks=[0, most]).outline.set_visible(False)
+    return _svg(figure)
+
+
+def _bar(low: float, height: float) -> tuple[tuple[float, float], ...]:
+    return (-0.38, low), (0.38, low), (0.38, low + height), (-0.38, low + height)
+
+
+def _axes(size: tuple[float, float], box: tuple[float, float, float, float]) -> tuple[Figure, Axes]:
+    figure = Figure(figsize=size)
+    return figure, figure.add_axes(box)
+
+
 def _blank(across: str, up: str) -> tuple[Figure, Axes]:
-    figure = Figure(figsize=(4.8, 3.6), layout="constrained")
-    axes = figure.add_subplot(xlabel=across, ylabel=up, xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
-    axes.spines[["top", "right"]].set_visible(False)
-    axes.spines[["left", "bottom"]].set_color(GREY)
-    axes.tick_params(color=GREY)
+    figure, axes = _axes((4.8, 3.4), (0.14, 0.14, 0.82, 0.83))
+    axes.set(xlabel=across, ylabel=up, xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
+    axes.locator_params(nbins=5)
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_formatter(PercentFormatter(1, decimals=0))
     return figure, axes
 
 
-def _svg(figure: Figure, axes: Axes) -> bytes:
-    axes.legend(frameon=False, loc="upper left")
+def _svg(figure: Figure, explained: Axes | None = None, **place: Any) -> bytes:
+    if explained:
+        explained.legend(frameon=False, loc="upper left", handlelength=1.2, **place)
     file = io.BytesIO()
     figure.savefig(file, format="svg", metadata={"Date": None})
-    return file.getvalue()
+    return re.sub(rb"'DejaVu Sans'[^;\"]*", b"Inter, system-ui, sans-serif", file.getvalue())

@@ -1,5 +1,6 @@
 """Lists of conversations, for the inbox and the dashboard."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -9,7 +10,7 @@ from sqlalchemy.orm import Session, aliased, joinedload
 
 from bot.handoff import approvals, identities, remarks, transcript
 from bot.handoff.queue import ORDER, latest_handoff
-from bot.handoff.reasons import in_words
+from bot.handoff.reasons import Reason, in_words
 from bot.turn.details import MARKED_NUMBER
 from models.approvals import Approval
 from models.base import now
@@ -17,6 +18,7 @@ from models.conversations import Conversation, Message, Remark, Role, State, Tur
 from models.handoffs import Handoff
 from models.trust import ScoredDraft
 
+MOST_LATER_DRAFTS = 2
 Row = Select[Conversation, str, Handoff]
 
 
@@ -40,6 +42,8 @@ class Case:
     handoff: Handoff
     messages: dict[int, Message]
     approvals: list[Approval]
+    drafted: list[Turn]
+    """The turns whose drafts were held back for the team."""
 
     @property
     def why(self) -> str:
@@ -73,9 +77,8 @@ class Case:
     def is_collecting(self) -> bool:
         return self.conversation.state is State.WAITING and bool(self.conversation.memory.get("request"))
 
-    @property
-    def offers_draft(self) -> bool:
-        return bool(self.handoff.turn.draft) and not (self.handoff.turn.fate or self.handoff.ended_at)
+    def offers(self, turn: Turn) -> bool:
+        return not (turn.fate or self.handoff.ended_at)
 
     @property
     def _from_the_shopper(self) -> list[Message]:
@@ -87,9 +90,11 @@ def case(session: Session, conversation_id: str) -> Case | None:
         return None
     conversation = session.get_one(Conversation, conversation_id, options=[joinedload(Conversation.agent)])
     messages = transcript.messages(session, conversation_id, after=handoff.turn.first_seq - 20)
-    return Case(
-        conversation, handoff, transcript.standing(messages), approvals.of_conversation(session, conversation_id)
-    )
+    since = select(Turn).where(Turn.conversation_id == conversation_id, Turn.id > handoff.turn_id).order_by(Turn.id)
+    withheld = [turn for turn in session.scalars(since) if {Reason.SHADOW, Reason.PAUSED} & set(turn.reasons)]
+    drafted = [turn for turn in (handoff.turn, *withheld[-MOST_LATER_DRAFTS:]) if turn.draft]
+    requests = approvals.of_conversation(session, conversation_id)
+    return Case(conversation, handoff, transcript.standing(messages), requests, drafted)
 
 
 def queue(session: Session) -> list[Summary]:
@@ -98,9 +103,9 @@ def queue(session: Session) -> list[Summary]:
     return [Summary(*row) for row in session.execute(query.order_by(*ORDER))]
 
 
-def recent(session: Session, count: int, skip: int = 0) -> list[Summary]:
-    query = _summaries().order_by(Conversation.updated_at.desc())
-    return [Summary(*row) for row in session.execute(query.limit(count).offset(skip))]
+def summaries(session: Session, ids: Sequence[str]) -> list[Summary]:
+    query = _summaries().where(Conversation.id.in_(ids)).order_by(Conversation.created_at.desc(), Conversation.id)
+    return [Summary(*row) for row in session.execute(query)]
 
 
 def entries(session: Session, conversation_id: str) -> list[Message | Remark]:

@@ -1,52 +1,135 @@
-"""How the conversations of a period went."""
+"""How the conversations that began in a period have gone."""
 
 from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from typing import NamedTuple
 
-from sqlalchemy import exists, func, select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from bot.handoff.reasons import in_words
-from models.conversations import Conversation, Decision, State, Turn
-from models.handoffs import Handoff
+from bot.reports.periods import Period
+from bot.risk import intents
+from models.conversations import Conversation, Decision, Outcome, Risk, State, Turn
+
+
+class Group(NamedTuple):
+    step: int
+    outcome: Outcome
+    reason: str | None
+    intent: str | None
+    risk: Risk | None
+    rating: int | None
+    size: int
+    cost: float
+
+
+SPLITS: dict[str, Callable[[Group], str]] = {
+    "reason": lambda group: in_words(group.reason or "", group.intent),
+    "intent": lambda group: intents.label(group.intent or "unknown"),
+    "risk": lambda group: f"{group.risk} risk".capitalize(),
+}
+
+
+@dataclass(frozen=True)
+class Escalation:
+    conversations: int
+    handed_off: int
+    rate: float | None
 
 
 @dataclass(frozen=True)
 class Overview:
     conversations: int
-    """Those begun in the period in which the shopper wrote something."""
     handed_off: int
     escalation_rate: float | None
-    """The share of those conversations that were handed off at least once; None if there were none."""
     waiting: int
     """Waiting for a person now, whenever they began."""
+    outcomes: dict[str, int]
+    shares: dict[str, int]
+    """Each outcome's, in whole percent that add up to 100."""
     reasons: dict[str, int]
-    """Handoffs by reason, commonest first."""
+    """Why conversations were first handed off, the commonest first."""
+    by_intent: dict[str, Escalation]
+    by_risk: dict[str, Escalation]
+    by_date: dict[str, Escalation]
+    handoffs_by_date: dict[str, dict[str, dict[str, int]]]
+    """For each of "reason", "intent" and "risk": each day's handed-off conversations, split by it."""
     decisions: dict[str, int]
+    """Of the turns in the period."""
+    ratings: dict[int, int]
+    mean_rating: float | None
+    cost: float
+    cost_per_conversation: float | None
+    """Both in US dollars."""
 
 
-def overview(session: Session, since: datetime) -> Overview:
-    begun = (Conversation.created_at >= since, Conversation.last_seq > 0)
-    count = select(func.count()).select_from(Conversation)
-    conversations = session.scalar(count.where(*begun)) or 0
-    handed_off = session.scalar(count.where(*begun, exists().where(Handoff.conversation_id == Conversation.id))) or 0
-
-    reasons: Counter[str] = Counter()
-    by_reason = (
-        select(Handoff.reason, Turn.intent, func.count())
-        .join(Handoff.turn)
-        .join(Conversation, Conversation.id == Turn.conversation_id)
-    )
-    for reason, intent, number in session.execute(by_reason.where(*begun).group_by(Handoff.reason, Turn.intent)):
-        reasons[in_words(reason, intent)] += number
-    by_decision = select(Turn.decision, func.count()).join(Conversation).where(*begun).group_by(Turn.decision)
-    decisions = dict(session.execute(by_decision).all())
+def overview(session: Session, period: Period) -> Overview:
+    groups = _groups(session, period)
+    whole, cost = _escalation(groups), sum(group.cost for group in groups)
+    outcomes = {outcome.value: sum(g.size for g in groups if g.outcome is outcome) for outcome in Outcome}
+    ratings = {score: sum(g.size for g in groups if g.rating == score) for score in range(1, 6)}
+    rated = sum(ratings.values())
+    days = [day.isoformat() for day in period.steps]
+    by_step = _split(groups, lambda group: days[group.step])
+    by_intent = {name: _escalation(own) for name, own in _split(groups, lambda g: g.intent or "unknown").items()}
+    decided = select(Turn.decision, func.count()).where(period.holds(Turn.created_at)).group_by(Turn.decision)
+    decisions = dict(session.execute(decided).all())
     return Overview(
-        conversations=conversations,
-        handed_off=handed_off,
-        escalation_rate=handed_off / conversations if conversations else None,
-        waiting=session.scalar(count.where(Conversation.state == State.WAITING)) or 0,
-        reasons=dict(sorted(reasons.items(), key=lambda item: (-item[1], item[0]))),
+        conversations=whole.conversations,
+        handed_off=whole.handed_off,
+        escalation_rate=whole.rate,
+        waiting=session.scalar(select(func.count()).where(Conversation.state == State.WAITING)) or 0,
+        outcomes=outcomes,
+        shares=percentages(outcomes),
+        reasons=_handoffs(groups, "reason"),
+        by_intent=dict(sorted(by_intent.items(), key=lambda item: (-item[1].handed_off, item[0]))),
+        by_risk={risk.value: _escalation([group for group in groups if group.risk is risk]) for risk in Risk},
+        by_date={day: _escalation(by_step.get(day, [])) for day in days},
+        handoffs_by_date={by: {day: _handoffs(by_step.get(day, []), by) for day in days} for by in SPLITS},
         decisions={decision.value: decisions.get(decision, 0) for decision in Decision},
+        ratings=ratings,
+        mean_rating=sum(score * count for score, count in ratings.items()) / rated if rated else None,
+        cost=cost,
+        cost_per_conversation=cost / whole.conversations if whole.conversations else None,
     )
+
+
+def percentages(counts: dict[str, int]) -> dict[str, int]:
+    """Rounded down, with what is left going to the largest remainders."""
+    if not (total := sum(counts.values())):
+        return dict.fromkeys(counts, 0)
+    whole = {name: count * 100 // total for name, count in counts.items()}
+    for name in sorted(counts, key=lambda name: -(counts[name] * 100 % total))[: 100 - sum(whole.values())]:
+        whole[name] += 1
+    return whole
+
+
+def _groups(session: Session, period: Period) -> list[Group]:
+    """All of the figures come from one pass over the period."""
+    traits = (Conversation.outcome, Conversation.reason, Conversation.intent, Conversation.risk, Conversation.rating)
+    step = period.step_of(Conversation.created_at).label("step")
+    rows = select(step, *traits, Conversation.cost).where(period.holds(Conversation.created_at), traits[0].is_not(None))
+    *alike, cost = rows.subquery().c
+    return list(map(Group._make, session.execute(select(*alike, func.count(), func.sum(cost)).group_by(*alike))))
+
+
+def _split(groups: Sequence[Group], key: Callable[[Group], str]) -> dict[str, list[Group]]:
+    parts: dict[str, list[Group]] = {}
+    for group in groups:
+        parts.setdefault(key(group), []).append(group)
+    return parts
+
+
+def _escalation(groups: Sequence[Group]) -> Escalation:
+    count, handed_off = sum(g.size for g in groups), sum(g.size for g in groups if g.outcome is Outcome.HANDED_OFF)
+    return Escalation(count, handed_off, handed_off / count if count else None)
+
+
+def _handoffs(groups: Sequence[Group], by: str) -> dict[str, int]:
+    counts: Counter[str] = Counter()
+    for group in groups:
+        if group.reason:
+            counts[SPLITS[by](group)] += group.size
+    return dict(sorted(counts.items(), key=lambda item: (-item[1], item[0])))

@@ -6,7 +6,7 @@ from bot.slack import blocks
 from bot.slack.blocks import SECTION, Block, Post, clipped
 from bot.slack.text import escape
 from models.approvals import Approval, Stage
-from models.conversations import Conversation, Message, Role, State
+from models.conversations import Conversation, Message, Role, State, Turn
 from models.people import Agent
 
 LONGEST_QUESTION = SECTION
@@ -32,7 +32,7 @@ def card(case: Case) -> Post:
         blocks.context(*case.shopper),
         *(blocks.context(f"The bot said: {said.text}") for seq, said in case.messages.items() if seq == turn.reply_seq),
         *_transcript(case),
-        *_draft(case),
+        *(block for drafted in case.drafted for block in _draft(case, drafted)),
         *(block for approval in case.approvals[:MOST_REQUESTS] for block in _request(approval)),
         *blocks.actions(*buttons),
     )
@@ -75,17 +75,14 @@ def _transcript(case: Case) -> list[Block]:
     return [blocks.markup("*Before that*"), *blocks.sections("\n".join(lines))] if lines else []
 
 
-def _draft(case: Case) -> list[Block]:
-    turn = case.handoff.turn
-    if not turn.draft:
-        return []
+def _draft(case: Case, turn: Turn) -> list[Block]:
     labels = {"send_draft": "Send draft", "edit_draft": "Edit and send", "wrong_draft": "Draft was wrong"}
     buttons = [blocks.button(name, label, f"{case.conversation.id} {turn.id}") for name, label in labels.items()]
     return [
         blocks.markup(f"*{drafts.heading(turn)}*"),
-        *blocks.sections(clipped(turn.draft, 1200)),
+        *blocks.sections(clipped(turn.draft or "", 1200 // len(case.drafted))),
         *(blocks.context(f"Source: {source['title']}: {source['quote']}") for source in turn.sources[:1]),
-        *blocks.actions(*buttons if case.offers_draft else ()),
+        *blocks.actions(*buttons if case.offers(turn) else ()),
     ]
 
 

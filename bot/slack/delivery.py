@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date
 
 from slack_sdk import WebClient
 from sqlalchemy import update
@@ -13,7 +14,9 @@ from bot.handoff.outbox import DeliveryError
 from bot.profile import load_profile
 from bot.reports import conversations
 from bot.reports.conversations import Case
+from bot.settings import Settings
 from bot.slack import blocks, cards, summaries, threads
+from bot.slack.digest import digest
 from bot.slack.posting import Poster, Refused, calling_slack
 from bot.slack.text import escape
 from models.conversations import Message, Role, State
@@ -28,8 +31,12 @@ CHANNEL_GONE = {"channel_not_found", "not_in_channel", "is_archived"}
 class Delivery:
     db: Database
     client: WebClient
-    channel: str
+    settings: Settings
     errand: Outbox
+
+    @property
+    def channel(self) -> str:
+        return self.settings.slack_channel or ""
 
     def carry_out(self) -> bool:
         """False if nothing was posted, so that it says nothing of Slack's health."""
@@ -139,6 +146,8 @@ class Delivery:
         if self.errand.errand is Errand.ANNOUNCE:
             return _announcement(self.errand)
         with self.db.read() as session:
+            if self.errand.errand is Errand.DIGEST:
+                return digest(session, self.settings, date.fromisoformat(self.errand.payload["last"]))
             return summaries.backlog(session)
 
     def _courtesy(self) -> None:

@@ -1,16 +1,14 @@
 """The queue as a whole: the answer to /candor, and the backlog at opening."""
 
-from datetime import datetime, time
-
 from sqlalchemy.orm import Session
 
 from bot.handoff import queue
 from bot.profile import load_profile
 from bot.reports import conversations
 from bot.reports.overview import overview
+from bot.reports.periods import Period
 from bot.slack import blocks, threads
 from bot.slack.blocks import Block, Post
-from models.base import now
 
 LISTED = 10
 
@@ -22,8 +20,7 @@ def backlog(session: Session) -> Post:
 
 def desk(session: Session) -> Post:
     profile = load_profile(session)
-    zone = profile.hours.zone
-    today = overview(session, datetime.combine(now().astimezone(zone).date(), time(), zone))
+    today = overview(session, Period.of(profile.hours.zone, days=1))
     figures = (
         f"Today: {today.conversations} conversations, {today.handed_off} handed off, "
         f"{today.decisions['answer']} questions answered by the bot."

@@ -17,6 +17,8 @@ from bot.trust.rule import AS_SHIPPED, uncorrected
 from models.base import now
 from models.trust import Label, Origin, ScoredDraft
 
+SAMPLE = "sample"
+"""The pipeline of the demo's history, on which nothing is fitted."""
 FEWEST_LABELS = 40
 MOST_LABELS = 5000
 FOLDS = 5
@@ -42,6 +44,7 @@ def record(
 def labelled(session: Session, model: str) -> Sequence[ScoredDraft]:
     """The model's latest drafts that have a label of any origin."""
     drafts = select(ScoredDraft).where(ScoredDraft.id.in_(select(Label.draft_id)), ScoredDraft.model == model)
+    drafts = drafts.where(ScoredDraft.pipeline != SAMPLE)
     return session.scalars(drafts.order_by(ScoredDraft.id.desc()).limit(MOST_LABELS)).all()
 
 

@@ -15,6 +15,7 @@ def as_row(draft: Attempt, shop: Shop, conversation: str, turn_id: int | None = 
         text=draft.text,
         sources=citations(draft.sources),
         signals=draft.signals,
+        confidence=draft.confidence,
         stated_reason=draft.doubt.stated_reason,
         sendable=draft.sendable,
     )

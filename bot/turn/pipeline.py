@@ -66,18 +66,24 @@ def _held_back(reply: Reply, inquiry: Inquiry, shop: Shop) -> Reply:
     """A handoff in place of the reply, where a person must see the message whatever the bot makes of it."""
     if inquiry.wants_person and not (reply.decision is Decision.ESCALATE and reply.reason is Reason.HIGH_RISK):
         return _finished(Reply(Decision.ESCALATE, Reason.HIGH_RISK, "", Tag(HUMAN, Risk.HIGH, 1.0)), inquiry)
-    if reply.decision is Decision.ESCALATE:
+    is_handoff = reply.decision is Decision.ESCALATE
+    if is_handoff and not (reply.drafts and reply.settled.signals):  # Or it would still answer part of the message.
         return reply
-    if inquiry.has_file:
+    if inquiry.has_file and not is_handoff:
         reason = Reason.ATTACHMENT
-    elif inquiry.memory.answers_an_agent and not is_thanks(inquiry.message):
+    elif inquiry.memory.answers_an_agent and not (is_handoff or is_thanks(inquiry.message)):
         reason = Reason.RETURNED
     elif shop.profile().is_paused:
         reason = Reason.PAUSED
+    elif inquiry.is_shadowed and (is_handoff or reply.decision in (Decision.ANSWER, Decision.HEDGE)):
+        reason = Reason.SHADOW
     else:
         return reply
-    unsent = Reply(Decision.ESCALATE, reason, "", reply.tag, reply.attempt, product=reply.product, drafts=reply.drafts)
-    return _finished(unsent, inquiry)
+    return _finished(_unsent(reply, reason), inquiry)
+
+
+def _unsent(reply: Reply, reason: Reason) -> Reply:
+    return Reply(Decision.ESCALATE, reason, "", reply.tag, reply.attempt, product=reply.product, drafts=reply.drafts)
 
 
 def _in_english(inquiry: Inquiry, shop: Shop, known: Tag | None = None) -> Reply:
@@ -163,7 +169,9 @@ def _route(inquiry: Inquiry, question: Question, tag: Tag, rules: HouseRules, sh
         reply = dialogue.small_talk(inquiry, tag) or dialogue.reply_to(inquiry, question, tag, shop)
     is_about_one = len(question.products) == 1 and (question.named or tag.intent not in (SHIPPING, POLICY))
     reply = replace(reply, tag=tag, product=question.products[0].handle if is_about_one else None)
-    return policy.decide(reply, shop.rule())
+    reply = policy.decide(reply, shop.rule())
+    is_paused = reply.decision is not Decision.ESCALATE and tag.intent in shop.profile().paused_intents
+    return _unsent(reply, Reason.PAUSED) if is_paused else reply
 
 
 def _hand_off(inquiry: Inquiry, question: Question, tag: Tag, shop: Shop) -> Reply:

@@ -104,6 +104,8 @@ class Inquiry:
     identity: Identity | None = None
     """Who the shopper has proved to be. It comes from the conversation's row, and never from a message."""
     visitor: str | None = None
+    is_shadowed: bool = False
+    """Every draft goes to an agent first."""
 
 
 @dataclass(frozen=True)

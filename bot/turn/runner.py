@@ -6,22 +6,22 @@ import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import replace
 from datetime import timedelta
 
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from bot.handoff import approvals, expecting, identities, outages, outbox, states, transcript
-from bot.handoff.reasons import Reason
+from bot.handoff import identities, transcript
 from bot.knowledge.questions import Said
+from bot.llm.meter import metering
 from bot.loop import Loop
-from bot.turn import keeping, pipeline, wording
-from bot.turn.replies import Inquiry, Memory, Reply
+from bot.profile import load_profile
+from bot.turn import pipeline
+from bot.turn.committing import commit
+from bot.turn.replies import Inquiry, Memory
 from bot.turn.shop import Shop
 from models.base import now
-from models.conversations import Conversation, Decision, Role, State, Turn, TurnStatus
-from models.handoffs import Errand, Service
+from models.conversations import Role, State, Turn, TurnStatus
 
 log = logging.getLogger(__name__)
 
@@ -85,11 +85,12 @@ class Runner:
             with self._db.read() as session:
                 inquiry = _inquiry(session, claimed)
             if claimed.attempts > MOST_ATTEMPTS:  # Something about this message keeps killing its turn.
-                reply = pipeline.failed(inquiry)
+                reply, charges = pipeline.failed(inquiry), list[float]()
             else:
-                reply = pipeline.respond(inquiry, self._shop)
+                with metering() as charges:
+                    reply = pipeline.respond(inquiry, self._shop)
             with self._db.write() as session:
-                _commit(session, claimed, reply, self._shop)
+                commit(session, claimed, inquiry, reply, sum(charges), self._shop)
         except Exception:
             log.exception("Turn %s was not stored, and will be tried again when its lease ends", claimed.id)
         finally:
@@ -117,52 +118,5 @@ def _inquiry(session: Session, turn: Turn) -> Inquiry:
         wants_person=any(message.extras.get("wants_person") for message in new),
         identity=identities.proved(conversation),
         visitor=conversation.visitor,
+        is_shadowed=load_profile(session).shadows(conversation.id),
     )
-
-
-def _commit(session: Session, claimed: Turn, reply: Reply, shop: Shop) -> None:
-    conversation = transcript.find(session, claimed.conversation_id, lock=True)
-    turn = session.get_one(Turn, claimed.id, with_for_update=True)
-    if turn.status is not TurnStatus.OPEN or turn.lease != claimed.lease:
-        return  # An agent took the conversation, or another process took the turn.
-    if turn.last_seq != claimed.last_seq:  # The shopper wrote again meanwhile, so start over with all that they said.
-        turn.lease, turn.lease_until, turn.attempts = None, now(), 0
-        return
-    shown = _on_the_card(conversation)
-    for effect in reply.effects:
-        effect.apply(session, conversation)
-    if (proposal := reply.proposal) and not approvals.file(session, conversation, proposal.approval, proposal.order):
-        text = reply.text.replace(reply.follow_up, wording.ALREADY_OPEN)
-        reply = replace(reply, text=text, reason=Reason.HIGH_RISK, proposal=None)
-    _record(session, conversation, turn, reply, shop.model.name)
-    session.add_all(keeping.as_row(draft, shop, conversation.id, turn.id) for draft in reply.drafts)
-    if reply.decision is Decision.ESCALATE:
-        states.hand_off(session, conversation, turn, reply.reason)
-    if reply.proposal:
-        approvals.announce(session, conversation, reply.proposal.approval)
-    elif shown and shown != _on_the_card(conversation):
-        outbox.add(session, Errand.CARD, conversation.id, outbox.CAN_WAIT)
-    if reply.reason is Reason.MODEL_FAILED:
-        outages.note(session, Service.MODEL, f"{shop.model.name} gave no usable reply; the server's log says why")
-    elif reply.drafts:
-        outages.note(session, Service.MODEL, None)
-
-
-def _on_the_card(conversation: Conversation) -> tuple[object, ...] | None:
-    """What a turn can change of a waiting conversation's card."""
-    is_waiting = conversation.state is State.WAITING
-    return (conversation.order_summary, bool(conversation.memory.get("request"))) if is_waiting else None
-
-
-def _record(session: Session, conversation: Conversation, turn: Turn, reply: Reply, model: str) -> None:
-    text, extras = reply.text, reply.extras()
-    is_handing_off = reply.decision is Decision.ESCALATE and conversation.state is State.BOT
-    if is_handing_off and (warning := expecting.warning(session, conversation)):
-        text, extras = f"{text}\n\n{warning}", extras | {"asks_for_email": not conversation.email}
-    message = transcript.append(session, conversation, Role.BOT, text, extras=extras)
-    conversation.memory = reply.memory.model_dump(mode="json")
-    turn.status, turn.finished_at, turn.reply_seq, turn.model = TurnStatus.DONE, now(), message.seq, model
-    turn.decision, turn.reasons = reply.decision, [reply.reason]
-    turn.intent, turn.risk, turn.product = reply.tag.intent, reply.tag.risk, reply.product
-    turn.draft, turn.confidence = reply.attempt.text or None, reply.attempt.confidence
-    turn.sources, turn.signals = reply.cited(), reply.attempt.signals

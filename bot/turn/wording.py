@@ -53,6 +53,7 @@ _WHY = {
     Reason.REQUEST_FILED: "Thanks.",
     Reason.REQUEST_UNFINISHED: "No problem, a person can take it from here.",
     Reason.PAUSED: "Thanks for your message.",
+    Reason.SHADOW: "Thanks for your message.",
     Reason.ATTACHMENT: "Thanks. I can't look at files myself.",
     Reason.RETURNED: "Welcome back.",
 }

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager
+from functools import partial
 from pathlib import Path
 
 from fastapi import FastAPI, Request, Response
@@ -12,6 +13,8 @@ from sqlalchemy import select
 
 from bot.database import Database
 from bot.errors import CandorError
+from bot.knowledge import gaps
+from bot.loop import Loop
 from bot.settings import Settings
 from bot.slack.events import bolt_app
 from bot.slack.socket_mode import listening
@@ -38,6 +41,7 @@ def create_app(db: Database, settings: Settings) -> FastAPI:
             running.enter_context(Worker(db, settings).beside_server())
             running.enter_context(Runner(site.shop).running())
             running.enter_context(site.streams.poller)
+            running.enter_context(Loop("gap finder", partial(gaps.group, db, site.shop.knowledge), gaps.EVERY))
             if bolt and settings.slack_app_token:
                 running.enter_context(listening(db, bolt, settings.slack_app_token.get_secret_value()))
             yield

@@ -134,7 +134,7 @@ def give_a_thumb(own: Own, thumb: Thumb, site: ThisSite) -> None:
 @router.post("/conversations/{conversation_id}/rating", status_code=204)
 def rate(own: Own, rating: Rating, site: ThisSite) -> None:
     with site.db.write() as session:
-        feedback.rate(transcript.find(session, own, lock=True), rating.score)
+        feedback.rate(session, transcript.find(session, own, lock=True), rating.score)
 
 
 @router.post("/conversations/{conversation_id}/end", status_code=204)

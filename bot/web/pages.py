@@ -1,5 +1,7 @@
 """Server-rendered pages. Jinja escapes every value, and the policy below would stop a script that slipped through."""
 
+from base64 import b64encode
+from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -7,12 +9,13 @@ from urllib.parse import quote
 
 from babel.dates import format_timedelta
 from fastapi import HTTPException, Response
-from fastapi.responses import HTMLResponse
+from fastapi.responses import HTMLResponse, StreamingResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from bot.handoff import deciding, telling
+from bot.handoff import deciding, outcomes, telling
 from bot.handoff.reasons import in_words
 from bot.knowledge.fields import money
+from bot.language import duration, percent
 from bot.risk import intents
 from bot.signals.names import SIGNALS
 from models.base import now
@@ -20,7 +23,7 @@ from models.conversations import Attachment
 
 HEADERS = {
     "Content-Security-Policy": (
-        "default-src 'self'; img-src 'self' blob:; frame-ancestors 'none'; form-action 'self'; base-uri 'none'"
+        "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'; form-action 'self'; base-uri 'none'"
     ),
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
@@ -36,15 +39,25 @@ def ago(moment: datetime) -> str:
     )
 
 
+def picture(svg: bytes) -> str:
+    return f"data:image/svg+xml;base64,{b64encode(svg).decode()}"
+
+
 _templates = Environment(
     loader=FileSystemLoader(Path(__file__).parent / "templates"), autoescape=True, undefined=StrictUndefined
 )
 _templates.filters.update(ago=ago, money=money, percent="{:.0%}".format, in_words=in_words, intent=intents.label)
-_templates.globals.update(meanings=SIGNALS, telling=telling, offered=deciding.offered)
+_templates.filters.update(duration=duration, picture=picture, exactly=percent)
+_templates.globals.update(outcomes=outcomes.WORDS, meanings=SIGNALS, telling=telling, offered=deciding.offered)
 
 
 def render(template: str, status: int = 200, **values: Any) -> HTMLResponse:
     return HTMLResponse(_templates.get_template(template).render(values), status, HEADERS)
+
+
+def spreadsheet(name: str, parts: Iterable[bytes]) -> Response:
+    headers = HEADERS | {"Content-Disposition": f'attachment; filename="{name}.csv"'}
+    return StreamingResponse(parts, media_type="text/csv", headers=headers)
 
 
 def download(file: Attachment | None) -> Response:

@@ -93,7 +93,7 @@ class Errands:
                 fetch(db, self._slack, errand)
             # Without Slack there is nothing to deliver: the inbox reads the same rows that a card would show.
             case _ if settings.slack_bot_token:
-                return Delivery(db, self._slack, settings.slack_channel or "", errand).carry_out()
+                return Delivery(db, self._slack, settings, errand).carry_out()
         return True
 
     def _sync(self) -> None:

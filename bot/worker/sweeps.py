@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from bot.database import Database, take_lock
 from bot.handoff import deadlines, outbox, transcript
-from bot.profile import PROFILE_LOCK
+from bot.profile import PROFILE_LOCK, load_profile
 from bot.settings import Settings
 from models.base import now
 from models.conversations import Conversation, State
@@ -15,6 +15,7 @@ from models.handoffs import Errand, Handoff, Lane, Outbox, OutboxStatus, Thread
 from models.settings import Setting
 
 EVERY = 2.0
+DIGEST_TIME = timedelta(hours=9)
 RETRY_REFUSED = timedelta(minutes=1)
 
 
@@ -35,8 +36,21 @@ def sweep(db: Database, settings: Settings) -> None:
                 )
     with db.write() as session:
         deadlines.tidy(session)
+        if settings.slack_bot_token:
+            _schedule_digest(session)
         if settings.shopify_url or settings.woocommerce_url:
             _schedule_sync(session, timedelta(minutes=settings.sync_minutes))
+
+
+def _schedule_digest(session: Session) -> None:
+    """On Monday morning, or as soon after as a server is running."""
+    take_lock(session, PROFILE_LOCK)
+    today = (now().astimezone(load_profile(session).hours.zone) - DIGEST_TIME).date()
+    sunday, last = (today - timedelta(days=today.isoweekday())).isoformat(), session.get(Setting, "digest")
+    if last and last.value["week"] < sunday:
+        outbox.add(session, Errand.DIGEST, None, outbox.CAN_WAIT, last=sunday)
+    if not last or last.value["week"] < sunday:
+        session.merge(Setting(name="digest", value={"week": sunday}))
 
 
 def _schedule_sync(session: Session, every: timedelta) -> None:

@@ -1,4 +1,4 @@
-"""Keep thumbs and ratings."""
+"""Keep thumbs and ratings"""
 
 import sqlalchemy as sa
 from alembic import op

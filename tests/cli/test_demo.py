@@ -15,7 +15,7 @@ def test_the_demo_prints_two_links_that_work_and_stops_quietly(tmp_path):
     with programs.process(programs.CANDOR, "demo", "--port", "0", text=True, **options) as running:
         links = (link for line in running.stdout for link in re.findall(r"http\S+", line))
         assert "Harbor Teapot" in call("GET", next(links)).text
-        assert "No conversations yet" in call("GET", next(links), follow_redirects=True).text
+        assert "Sample data" in call("GET", next(links), follow_redirects=True).text
         running.send_signal(signal.SIGINT)
         assert "Traceback" not in running.communicate(timeout=30)[1]
 

@@ -15,7 +15,7 @@ def test_every_admin_route_but_the_sign_in_refuses_a_stranger(server, admin_rout
 
 def test_an_agent_has_the_inbox_and_nothing_else(agent, admin_routes):
     for method, path in admin_routes:
-        if not path.startswith(("/inbox", "/conversations/", "/sign-out")) and path:
+        if not path.startswith(("/inbox", "/conversations/", "/sign-out", "/account")) and path:
             assert (agent.get if method == "GET" else agent.post)(path).status_code == 403, path
 
 

@@ -2,10 +2,31 @@
 
 from fastapi import FastAPI, Request, Response
 
-from bot.web.admin import access, browsing, dashboard, desk, imports, inbox, intents, lessons, settings, trust
+from bot.web.admin import (
+    access,
+    browsing,
+    controls,
+    dashboard,
+    desk,
+    finding,
+    gaps,
+    imports,
+    inbox,
+    intents,
+    lessons,
+    people,
+    review,
+    settings,
+    signing_in,
+    trust,
+)
 from bot.web.pages import render
 
-PARTS = (access, dashboard, inbox, desk, settings, imports, browsing, lessons, intents, trust)
+PARTS = (
+    *(signing_in, people, inbox, desk),
+    *(dashboard, trust, review, gaps, finding),
+    *(controls, settings, imports, browsing, lessons, intents),
+)
 
 
 def install(app: FastAPI) -> None:

@@ -1,10 +1,10 @@
-"""Who is asking: sign-in, roles, and the check that a form came from our own page."""
+"""Who is asking: their role, and the check that a form came from our own page."""
 
 import hmac
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import Depends, HTTPException, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import RedirectResponse
 
@@ -14,8 +14,6 @@ from bot.profile import load_profile
 from bot.web.pages import render
 from bot.web.site import Site, ThisSite
 from models.people import Agent
-
-router = APIRouter()
 
 COOKIE = "candor_session"
 
@@ -46,7 +44,7 @@ def see(path: str) -> Response:
 
 async def _as_agent(request: Request, site: ThisSite) -> Visit:
     token = request.cookies.get(COOKIE, "")
-    agent = await run_in_threadpool(_signed_in, site, token)
+    agent = await run_in_threadpool(signed_in, site, token)
     if agent is None:
         raise Denied(401, "Sign in to continue.")
     form_token = hashed(f"form {token}")
@@ -60,8 +58,10 @@ async def _as_agent(request: Request, site: ThisSite) -> Visit:
 AsAgent = Annotated[Visit, Depends(_as_agent)]
 
 
-async def _as_manager(visit: AsAgent) -> Visit:
+async def _as_manager(request: Request, visit: AsAgent) -> Visit:
     if not visit.agent.is_manager:
+        if request.url.path == "/admin":
+            raise HTTPException(303, headers={"Location": "/admin/inbox"})
         raise Denied(403, "Only managers can open this page.")
     return visit
 
@@ -69,35 +69,6 @@ async def _as_manager(visit: AsAgent) -> Visit:
 AsManager = Annotated[Visit, Depends(_as_manager)]
 
 
-def _signed_in(site: Site, token: str) -> Agent | None:
+def signed_in(site: Site, token: str) -> Agent | None:
     with site.db.read() as session:
         return staff.signed_in(session, token)
-
-
-@router.get("/sign-in")
-def sign_in(request: Request, site: ThisSite, token: str = "") -> Response:
-    with site.db.write() as session:
-        session_token = staff.sign_in(session, token)
-    if session_token is None:
-        if _signed_in(site, request.cookies.get(COOKIE, "")):
-            return see("")
-        raise Denied(401, "That sign-in link has been used already, or is more than a day old.")
-    response = see("")
-    response.set_cookie(
-        COOKIE,
-        session_token,
-        max_age=int(staff.SESSION_LIFE.total_seconds()),
-        path="/admin",
-        httponly=True,
-        secure=(site.settings.public_url or request.url.scheme).startswith("https"),
-    )
-    return response
-
-
-@router.post("/sign-out")
-def sign_out(request: Request, visit: AsAgent) -> Response:
-    with visit.site.db.write() as session:
-        staff.sign_out(session, request.cookies[COOKIE])
-    response = see("")
-    response.delete_cookie(COOKIE, path="/admin")
-    return response

@@ -1,31 +1,68 @@
-"""The manager's pages."""
+"""The overview, the team's figures, and all figures as a spreadsheet."""
 
-from datetime import timedelta
+from collections import Counter
+from operator import truediv
+from typing import Literal
 
 from fastapi import APIRouter, Response
 
-from bot.reports import conversations
-from bot.reports.overview import overview
-from bot.web.admin.access import AsAgent, AsManager, see
-from bot.web.admin.forms import PAGE, PageNumber
-from models.base import now
+from bot.profile import load_profile
+from bot.reports import charts, conversations, gaps, trust
+from bot.reports.figures import figures
+from bot.reports.overview import Overview, overview
+from bot.reports.sheets import as_csv
+from bot.reports.team import team
+from bot.trust.standing import standing
+from bot.web.admin.access import AsManager
+from bot.web.admin.periods import ThisPeriod
+from bot.web.pages import spreadsheet
 
 router = APIRouter()
 
-DAYS = 30
+MOST_CHARTED = 4
 
 
 @router.get("")
-def home(visit: AsAgent) -> Response:
-    if not visit.agent.is_manager:
-        return see("/inbox")
+def home(visit: AsManager, period: ThisPeriod, by: Literal["reason", "intent", "risk"] = "reason") -> Response:
     with visit.site.db.read() as session:
-        figures = overview(session, now() - timedelta(days=DAYS))
-        return visit.page("overview", figures=figures, days=DAYS, rows=conversations.recent(session, 8))
+        now, before = overview(session, period), overview(session, period.previous)
+        stands = standing(session, visit.site.shop.pipeline)
+        reviewed, top = trust.reviewed(session, period, stands.budget), gaps.ranked(session, period, 1)
+    return visit.page(
+        "overview",
+        period=period,
+        now=now,
+        before=before,
+        by=by,
+        standing=stands,
+        reviewed=reviewed,
+        gap=next(iter(top), None),
+        chart=now.conversations and charts.escalation_chart(period.steps, _shares(now, by), before.escalation_rate),
+        model=visit.site.shop.model,
+    )
 
 
-@router.get("/conversations")
-def all_conversations(visit: AsManager, page: PageNumber = 1) -> Response:
+@router.get("/team")
+def team_page(visit: AsManager, period: ThisPeriod) -> Response:
     with visit.site.db.read() as session:
-        rows = conversations.recent(session, PAGE + 1, (page - 1) * PAGE)
-        return visit.page("conversations", rows=rows[:PAGE], page=page, has_more=len(rows) > PAGE)
+        profile = load_profile(session)
+        now, before = team(session, period, profile), team(session, period.previous, profile)
+        chart = now.handoffs and charts.week_chart(now.by_hour)
+        return visit.page("team", period=period, now=now, before=before, chart=chart, rows=conversations.queue(session))
+
+
+@router.get("/figures.csv")
+def export_figures(visit: AsManager, period: ThisPeriod) -> Response:
+    with visit.site.db.read() as session:
+        rows = figures(session, period, visit.site.shop.pipeline).rows()
+    return spreadsheet(f"figures-{period.first}-{period.last}", [as_csv([("figure", "value"), *rows])])
+
+
+def _shares(figures: Overview, by: str) -> dict[str, list[float]]:
+    """The commonest few, and then the rest together."""
+    days = [(Counter(figures.handoffs_by_date[by][day]), whole) for day, whole in figures.by_date.items()]
+    named = [name for name, _ in sum((counts for counts, _ in days), Counter[str]()).most_common(MOST_CHARTED)]
+    series = {name: [counts[name] for counts, _ in days] for name in named}
+    series[charts.REST] = [whole.handed_off - sum(counts[name] for name in named) for counts, whole in days]
+    totals = [whole.conversations or 1 for _, whole in days]
+    return {name: list(map(truediv, counts, totals)) for name, counts in series.items() if any(counts)}

@@ -67,7 +67,7 @@ def show(visit: Visit, conversation_id: str, refusal: str = "", unsent: str = ""
             409 if refusal else 200,
             conversation=conversation,
             case=case,
-            draft_heading=case and drafts.heading(case.handoff.turn),
+            draft_heading=drafts.heading,
             entries=conversations.entries(session, conversation_id),
             turns=conversations.turns_by_reply(session, conversation_id),
             drafts=conversations.scored_drafts(session, conversation_id),

@@ -1,11 +1,9 @@
 """What a manager can change without a restart."""
 
-from typing import Annotated
 from zoneinfo import available_timezones
 
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
-from sqlalchemy import select
 
 from bot.appearance import GREETING, STRINGS
 from bot.errors import CandorError
@@ -14,13 +12,12 @@ from bot.handoff.transcript import UNSTORABLE
 from bot.hours import DAYS
 from bot.profile import change_profile
 from bot.web.admin.access import AsManager, Visit, see
-from models.people import Agent
 
 router = APIRouter(prefix="/settings")
 
 EDITABLE = frozenset(
     """name currency contact_email manager_email time_zone holidays marked_only nudge_minutes requeue_minutes
-    mail_minutes idle_hours backed_up_from return_days final_sale_tag""".split()
+    reply_minutes mail_minutes idle_hours backed_up_from return_days final_sale_tag""".split()
 )
 ZONES = sorted(name for name in available_timezones() if "/" in name and not name.startswith("Etc"))
 
@@ -43,18 +40,10 @@ async def save_settings(request: Request, visit: AsManager) -> Response:
     return await run_in_threadpool(_save, request, visit, changes)
 
 
-@router.post("/approvers")
-def set_approvers(visit: AsManager, approver: Annotated[list[int], Form(default_factory=list)]) -> Response:
-    with visit.site.db.write() as session:
-        for agent in session.scalars(select(Agent)):
-            agent.is_approver = agent.id in approver
-    return see("/settings?saved")
-
-
 def _save(request: Request, visit: Visit, changes: dict[str, object]) -> Response:
     try:
         with visit.site.db.write() as session:
-            change_profile(session, **changes)
+            change_profile(session, visit.agent, **changes)
     except CandorError as refusal:
         return _show(request, visit, changes, f"Nothing was saved. {refusal}")
     return see("/settings?saved")
@@ -63,17 +52,15 @@ def _save(request: Request, visit: Visit, changes: dict[str, object]) -> Respons
 def _show(request: Request, visit: Visit, typed: dict[str, object], refusal: str = "") -> Response:
     deployed = visit.site.settings
     with visit.site.db.write() as session:
-        team, key = session.scalars(select(Agent).order_by(Agent.name)).all(), identities.signing_key(session)
+        key = identities.signing_key(session)
     return visit.page(
         "settings",
         422 if refusal else 200,
         shown=visit.site.shop.profile().model_dump() | typed,
         refusal=refusal,
         is_saved="saved" in request.query_params,
-        address=(deployed.public_url or str(request.base_url)).rstrip("/"),
         deployed=deployed,
         store=visit.site.shop.store,
-        team=team,
         signing_key=key,
         days=DAYS,
         strings=STRINGS,

@@ -1,29 +1,33 @@
-"""The error budget, its certificate, and the labelling that earns one."""
+"""The error budget, its certificate, and the evidence for both."""
 
-from typing import Annotated, Literal
+from dataclasses import asdict
+from typing import Annotated
 
-from fastapi import APIRouter, Form, Query, Response
+from fastapi import APIRouter, Form, Response
 
+from bot.calibration import metrics
 from bot.profile import Policy, change_profile
-from bot.reports import certificate
-from bot.trust import labels, rounds
+from bot.reports import certificate, charts, trust
+from bot.trust import rounds
 from bot.trust.standing import standing
-from bot.web.admin.access import AsManager, Denied, see
-from bot.web.admin.forms import RowId
-from models.trust import Origin, RoundStatus
+from bot.web.admin.access import AsManager, see
+from bot.web.admin.periods import ThisPeriod
 
 router = APIRouter()
 
+FEWEST_CHARTED = 20
+
 
 @router.get("/trust")
-def trust(visit: AsManager) -> Response:
+def trust_page(visit: AsManager, period: ThisPeriod) -> Response:
     pipeline = visit.site.shop.pipeline
     with visit.site.db.write() as session:
         underway = rounds.advance(session)
     with visit.site.db.read() as session:
         stands = standing(session, pipeline)
         progress = certificate.progress(session, underway, pipeline.digest) if underway else None
-        count = len(labels.labelled(session, pipeline.model))
+        scores, right = trust.labelled(session, pipeline.model)
+        reviewed, estimates = trust.reviewed(session, period, stands.budget), trust.what_if(session, period, stands)
     return visit.page(
         "trust",
         standing=stands,
@@ -31,7 +35,10 @@ def trust(visit: AsManager) -> Response:
         result=certificate.result_in_words(stands.last_round) if stands.last_round and stands.last_round.result else "",
         underway=underway,
         progress=progress,
-        labels=count,
+        period=period,
+        reviewed=reviewed,
+        estimates=[asdict(each) for each in estimates],
+        evidence=_evidence(scores, right, stands.budget),
         defaults={"size": rounds.SIZE, "days": rounds.DAYS},
     )
 
@@ -39,7 +46,7 @@ def trust(visit: AsManager) -> Response:
 @router.post("/trust")
 def set_budget(visit: AsManager, percent: Annotated[float, Form()], policy: Annotated[Policy, Form()]) -> Response:
     with visit.site.db.write() as session:
-        change_profile(session, budget=round(percent / 100, 5), policy=policy)
+        change_profile(session, visit.agent, budget=round(percent / 100, 5), policy=policy)
     return see("/trust")
 
 
@@ -61,31 +68,13 @@ def abandon_round(visit: AsManager) -> Response:
     return see("/trust")
 
 
-@router.get("/review")
-def review(visit: AsManager, draft: Annotated[int | None, Query()] = None) -> Response:
-    """The next draw without a label or, to correct a slip, the one asked for."""
-    with visit.site.db.write() as session:
-        underway = rounds.advance(session)
-        drawn = rounds.draws(session, underway) if underway and underway.status is RoundStatus.LABELLING else []
-    if not drawn:
-        return see("/trust")
-    waiting = [each for each in drawn if each.verdict(Origin.ROUND) is None]
-    shown = waiting[0] if draft is None else next((each for each in drawn if each.id == draft), None)
-    if shown is None:
-        raise Denied(404, "That draft is not one of the open round's draws.")
-    place = list(drawn).index(shown)
-    return visit.page(
-        "review",
-        draft=shown,
-        marked=shown.verdict(Origin.ROUND),
-        before=drawn[place - 1].id if place else None,
-        done=len(drawn) - len(waiting),
-        size=len(drawn),
-    )
-
-
-@router.post("/review/{draft}/{verdict}")
-def label_a_draw(visit: AsManager, draft: RowId, verdict: Literal["right", "wrong"]) -> Response:
-    with visit.site.db.write() as session:
-        rounds.label(session, {draft: verdict == "right"}, visit.agent.id)
-    return see("/review")
+def _evidence(scores: metrics.Array, right: metrics.Array, budget: float) -> dict[str, object]:
+    if len(scores) < FEWEST_CHARTED:
+        return {}
+    return {
+        "count": len(scores),
+        "auroc": None if right.all() or not right.any() else metrics.auroc(scores, right),
+        "gap": metrics.calibration_error(scores, right),
+        "reliability": charts.reliability_diagram(metrics.reliability(scores, right)),
+        "coverage": charts.risk_coverage_curve(metrics.risk_coverage(scores, right), budget),
+    }

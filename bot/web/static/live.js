@@ -8,7 +8,7 @@ async function refresh() {
   if (!response.ok) return;
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
   const atEnd = scrollY > 0 && innerHeight + scrollY >= document.body.scrollHeight - 40;
-  document.title = fresh.title;
+  if (new URL(address, location).pathname === location.pathname) document.title = fresh.title;
   for (const part of parts) {
     const next = fresh.getElementById(part.id);
     if (!next || next.innerHTML === shown.get(part.id)) continue;

@@ -1,0 +1,53 @@
+"""Group unanswered questions by meaning, a few at a time, so that no page has to."""
+
+from collections import defaultdict
+
+import numpy as np
+from sqlalchemy import or_, select
+from sqlalchemy.orm import undefer
+
+from bot import runtime
+from bot.database import Database, take_lock
+from bot.knowledge.questions import core
+from bot.knowledge.search import Knowledge
+from bot.runtime.encoders import Floats
+from models.gaps import Gap, Unanswered
+
+EVERY = 5.0
+BATCH = 100
+ALIKE = 0.65
+"""The least cosine with a gap's first question. The product's name is left out, since only its own gaps are tried."""
+GAPS_LOCK = 0x6A95
+MOST_COMPARED = 5000
+
+
+def group(db: Database, knowledge: Knowledge) -> None:
+    ungrouped = select(Unanswered).where(Unanswered.gap_id.is_(None)).order_by(Unanswered.turn_id).limit(BATCH)
+    while True:
+        with db.read() as session:
+            if not (batch := session.scalars(ungrouped).all()):
+                return
+        texts = {each.turn_id: core(knowledge.understand(each.question, each.product).about_it) for each in batch}
+        _assign(db, dict(zip(texts, runtime.embedder().remembered(list(texts.values())), strict=True)))
+
+
+def _assign(db: Database, vectors: dict[int, Floats]) -> None:
+    with db.write() as session:
+        take_lock(session, GAPS_LOCK)
+        waiting = select(Unanswered).where(Unanswered.turn_id.in_(vectors), Unanswered.gap_id.is_(None))
+        questions = session.scalars(waiting.order_by(Unanswered.turn_id)).all()
+        theirs = or_(Gap.product.is_(None), Gap.product.in_({each.product for each in questions}))
+        gaps: dict[str | None, list[Gap]] = defaultdict(list)
+        newest = select(Gap).where(theirs).order_by(Gap.id.desc()).limit(MOST_COMPARED)
+        for gap in session.scalars(newest.options(undefer(Gap.vector))):
+            gaps[gap.product].append(gap)
+        for question in questions:
+            own, vector = gaps[question.product], vectors[question.turn_id]
+            cosines = np.frombuffer(b"".join(gap.vector for gap in own), "<f4").reshape(-1, len(vector)) @ vector
+            if not own or cosines.max() < ALIKE:
+                own.append(Gap(product=question.product, vector=vector.astype("<f4").tobytes()))
+                session.add(own[-1])
+                session.flush()
+                question.gap_id = own[-1].id
+            else:
+                question.gap_id = own[int(cosines.argmax())].id

@@ -1,0 +1,46 @@
+"""What is left to set up."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from bot.profile import Profile
+from bot.settings import Settings
+from bot.trust.standing import Standing, Status
+from models.conversations import Conversation
+from models.knowledge import Passage, Product
+from models.orders import Order
+
+
+@dataclass(frozen=True)
+class Step:
+    title: str
+    is_done: bool
+    how: str
+    path: str = ""
+
+
+def checklist(session: Session, profile: Profile, settings: Settings, stands: Standing) -> list[Step]:
+    has_products, has_pages, has_orders, has_chats = (
+        session.scalar(query.limit(1)) is not None
+        for query in (
+            select(Product.id),
+            select(Passage.id).where(Passage.product.is_(None)),
+            select(Order.id),
+            select(Conversation.id).where(~Conversation.is_sample, Conversation.last_seq > 0),
+        )
+    )
+    is_named = profile.name != Profile().name and bool(profile.contact_email)
+    has_store = has_orders or bool(settings.shopify_url or settings.woocommerce_url)
+    return [
+        Step("Name your shop", is_named, "And give an address for shoppers to write to.", "/settings"),
+        Step("Import your products", has_products, "Upload your store's product export.", "/knowledge"),
+        Step("Import your pages", has_pages, "Start with shipping and returns.", "/knowledge"),
+        Step("Set your opening hours", any(profile.week), "Shoppers are then told when to expect you.", "/settings"),
+        Step("Add the widget", has_chats, "Paste the snippet into your storefront, and send a message."),
+        Step("Connect your orders", has_store, "Set CANDOR_SHOPIFY_URL or CANDOR_WOOCOMMERCE_URL, or import a file."),
+        Step("Connect Slack", bool(settings.slack_bot_token), "Run `candor slack manifest` on the server."),
+        Step("Connect mail", bool(settings.smtp_url), "Set CANDOR_SMTP_URL, so that replies reach those who leave."),
+        Step("Earn a certificate", stands.status is Status.CERTIFIED, "Mark about 300 drafts.", "/trust"),
+    ]

@@ -1,0 +1,70 @@
+"""A period's figures, for `candor stats`, the spreadsheet and the weekly digest. The pages use the same parts."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from decimal import Decimal
+from typing import Any
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from bot.profile import load_profile
+from bot.reports import gaps, trust
+from bot.reports.overview import Overview, overview
+from bot.reports.periods import Period
+from bot.reports.team import Team, team
+from bot.trust.fingerprints import Pipeline
+from bot.trust.standing import Status, standing
+from models.conversations import Conversation
+
+GAPS = 5
+
+
+@dataclass(frozen=True)
+class Figures:
+    period: Period
+    overview: Overview
+    team: Team
+    budget: float
+    status: Status
+    reviewed: trust.Reviewed
+    gaps: list[gaps.Ranked]
+    has_samples: bool
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "from": self.period.first.isoformat(),
+            "to": self.period.last.isoformat(),
+            "time_zone": self.period.zone.key,
+            "has_samples": self.has_samples,
+            **asdict(self.overview),
+            "team": asdict(self.team),
+            "trust": {"budget": self.budget, "status": self.status, "reviewed": asdict(self.reviewed)},
+            "gaps": [asdict(gap) for gap in self.gaps],
+        }
+
+    def rows(self) -> Iterator[tuple[str, object]]:
+        """Each figure, named by its path in the JSON."""
+        return _flat("", self.as_json())
+
+
+def figures(session: Session, period: Period, pipeline: Pipeline) -> Figures:
+    profile = load_profile(session)
+    return Figures(
+        period,
+        overview(session, period),
+        team(session, period, profile),
+        profile.budget,
+        standing(session, pipeline).status,
+        trust.reviewed(session, period, profile.budget),
+        gaps.ranked(session, period, GAPS),
+        profile.is_demo and bool(session.scalar(select(Conversation.id).filter_by(is_sample=True).limit(1))),
+    )
+
+
+def _flat(path: str, value: object) -> Iterator[tuple[str, object]]:
+    if isinstance(value, dict | list):
+        for name, part in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _flat(f"{path}.{name}".lstrip("."), part)
+    else:
+        yield path, value if isinstance(value, int | float | Decimal | None) else str(value)

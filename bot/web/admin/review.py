@@ -1,0 +1,60 @@
+"""Marking drafts right or wrong, with their scores hidden: a round's draws, and the answers that got a thumb down."""
+
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Response
+
+from bot.handoff import feedback, transcript
+from bot.reports import certificate, trust
+from bot.trust import rounds
+from bot.web.admin.access import AsManager, Denied, see
+from bot.web.admin.forms import RowId
+from models.conversations import Turn
+from models.trust import Origin, RoundStatus
+
+router = APIRouter(prefix="/review")
+
+Verdict = Literal["right", "wrong"]
+
+
+@router.get("")
+def review(visit: AsManager, draft: Annotated[int | None, Query()] = None) -> Response:
+    """The next draw without a label or, to correct a slip, the one asked for."""
+    with visit.site.db.write() as session:
+        underway = rounds.advance(session)
+    with visit.site.db.read() as session:
+        drawn = rounds.draws(session, underway) if underway and underway.status is RoundStatus.LABELLING else []
+        progress = certificate.progress(session, underway, visit.site.shop.pipeline.digest) if underway else None
+        thumbs, _ = trust.thumbs_down(session)
+    if not drawn:
+        return visit.page("review", draft=None, progress=progress, thumbs=thumbs)
+    waiting = (each for each in drawn if (each.id == draft if draft else each.verdict(Origin.ROUND) is None))
+    if not (shown := next(waiting, None)):
+        raise Denied(404, "That draft is not one of the open round's draws.")
+    before = drawn[place - 1].id if (place := list(drawn).index(shown)) else None
+    marked = shown.verdict(Origin.ROUND)
+    return visit.page("review", draft=shown, marked=marked, before=before, progress=progress, thumbs=thumbs)
+
+
+@router.get("/thumbs")
+def thumbs_down(visit: AsManager) -> Response:
+    with visit.site.db.read() as session:
+        count, turn = trust.thumbs_down(session)
+        said = transcript.messages(session, turn.conversation_id, turn.first_seq - 3, turn.reply_seq) if turn else []
+    return visit.page("thumbs", thumbs=count, turn=turn, said=transcript.standing(said).values())
+
+
+@router.post("/thumbs/{turn_id}/{verdict}")
+def review_a_thumb(visit: AsManager, turn_id: RowId, verdict: Verdict) -> Response:
+    with visit.site.db.write() as session:
+        if not (turn := session.get(Turn, turn_id)):
+            raise Denied(404, "There is no such answer.")
+        feedback.review(session, turn, visit.agent, is_right=verdict == "right")
+    return see("/review/thumbs")
+
+
+@router.post("/{draft}/{verdict}")
+def label_a_draw(visit: AsManager, draft: RowId, verdict: Verdict) -> Response:
+    with visit.site.db.write() as session:
+        labelled = rounds.label(session, {draft: verdict == "right"}, visit.agent.id)
+    return see("/trust" if labelled.ended_at else "/review")
