@@ -47,6 +47,8 @@ def multiply(db: Database) -> None:
 def _copied(column, name: str) -> str:
     if isinstance(column.type, Moment):
         return f"{name} - n % 6 * interval '{DAYS} days' - n * interval '7 seconds'"
+    if column.name == "is_sample":
+        return "false"
     if column.name not in ("id", "conversation_id", "conversation", "key", "turn_id", "draft_id"):
         return name
     return f"{name} + n * 2000" if column.type.python_type is int else f"to_hex(n) || {name}"

@@ -16,6 +16,8 @@ from bot.errors import CandorError
 from models import Base
 
 SCHEMA_LOCK = 0xCA4D
+POSTGRESQL = {"connect_timeout": 5, "prepare_threshold": None}
+"""A prepared statement's plan would ignore how long a period is, and does not pass through every pooler."""
 
 
 class Database:
@@ -73,7 +75,9 @@ def _engine(address: str) -> Engine:
     # Statements carry shoppers' words, which must stay out of error logs.
     options: dict[str, Any] = {"hide_parameters": True, "max_overflow": 30}
     if url.get_backend_name() in ("postgres", "postgresql"):
-        return create_engine(url.set(drivername="postgresql+psycopg"), pool_pre_ping=True, **options)
+        return create_engine(
+            url.set(drivername="postgresql+psycopg"), pool_pre_ping=True, connect_args=POSTGRESQL, **options
+        )
     if url.get_backend_name() != "sqlite" or url.database in (None, "", ":memory:"):
         raise CandorError("CANDOR_DATABASE_URL must name a PostgreSQL database or an SQLite file.")
     engine = create_engine(url, connect_args={"timeout": 30, "isolation_level": None}, **options)

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 
 from bot.profile import load_profile
 from bot.reports import gaps, trust
-from bot.reports.overview import Overview, overview
+from bot.reports.overview import Overview, decisions, overview
 from bot.reports.periods import Period
 from bot.reports.team import Team, team
 from bot.trust.fingerprints import Pipeline
@@ -24,6 +24,7 @@ GAPS = 5
 class Figures:
     period: Period
     overview: Overview
+    decisions: dict[str, int]
     team: Team
     budget: float
     status: Status
@@ -38,6 +39,7 @@ class Figures:
             "time_zone": self.period.zone.key,
             "has_samples": self.has_samples,
             **asdict(self.overview),
+            "decisions": self.decisions,
             "team": asdict(self.team),
             "trust": {"budget": self.budget, "status": self.status, "reviewed": asdict(self.reviewed)},
             "gaps": [asdict(gap) for gap in self.gaps],
@@ -53,6 +55,7 @@ def figures(session: Session, period: Period, pipeline: Pipeline) -> Figures:
     return Figures(
         period,
         overview(session, period),
+        decisions(session, period),
         team(session, period, profile),
         profile.budget,
         standing(session, pipeline).status,

@@ -56,8 +56,6 @@ class Overview:
     by_date: dict[str, Escalation]
     handoffs_by_date: dict[str, dict[str, dict[str, int]]]
     """For each of "reason", "intent" and "risk": each day's handed-off conversations, split by it."""
-    decisions: dict[str, int]
-    """Of the turns in the period."""
     ratings: dict[int, int]
     mean_rating: float | None
     cost: float
@@ -74,8 +72,6 @@ def overview(session: Session, period: Period) -> Overview:
     days = [day.isoformat() for day in period.steps]
     by_step = _split(groups, lambda group: days[group.step])
     by_intent = {name: _escalation(own) for name, own in _split(groups, lambda g: g.intent or "unknown").items()}
-    decided = select(Turn.decision, func.count()).where(period.holds(Turn.created_at)).group_by(Turn.decision)
-    decisions = dict(session.execute(decided).all())
     return Overview(
         conversations=whole.conversations,
         handed_off=whole.handed_off,
@@ -88,12 +84,18 @@ def overview(session: Session, period: Period) -> Overview:
         by_risk={risk.value: _escalation([group for group in groups if group.risk is risk]) for risk in Risk},
         by_date={day: _escalation(by_step.get(day, [])) for day in days},
         handoffs_by_date={by: {day: _handoffs(by_step.get(day, []), by) for day in days} for by in SPLITS},
-        decisions={decision.value: decisions.get(decision, 0) for decision in Decision},
         ratings=ratings,
         mean_rating=sum(score * count for score, count in ratings.items()) / rated if rated else None,
         cost=cost,
         cost_per_conversation=cost / whole.conversations if whole.conversations else None,
     )
+
+
+def decisions(session: Session, period: Period) -> dict[str, int]:
+    """Of the turns in the period."""
+    decided = select(Turn.decision, func.count()).where(period.holds(Turn.created_at)).group_by(Turn.decision)
+    counts = dict(session.execute(decided).all())
+    return {decision.value: counts.get(decision, 0) for decision in Decision}
 
 
 def percentages(counts: dict[str, int]) -> dict[str, int]:

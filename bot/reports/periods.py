@@ -24,6 +24,8 @@ class Period:
     first: date
     last: date
     zone: ZoneInfo
+    is_whole: bool = False
+    """It is only compared with, so its days need not be told apart."""
 
     @classmethod
     def of(cls, zone: ZoneInfo, first: date | None = None, last: date | None = None, days: int = USUAL_DAYS) -> Self:
@@ -49,11 +51,13 @@ class Period:
 
     @property
     def previous(self) -> Self:
-        return replace(self, first=self.first - DAY * self.days, last=self.first - DAY)
+        return replace(self, first=self.first - DAY * self.days, last=self.first - DAY, is_whole=True)
 
     @property
     def step(self) -> int:
         """How many days one point of a chart stands for: one, or whole weeks."""
+        if self.is_whole:
+            return self.days
         return 1 if self.days <= MOST_STEPS else 7 * -(-self.days // (7 * (MOST_STEPS + 8)))
 
     @property

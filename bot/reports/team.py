@@ -7,7 +7,7 @@ from decimal import Decimal
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import ColumnElement, Double, cast, extract, func, select
+from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
 from bot.hours import Hours
@@ -71,10 +71,10 @@ class Handoffs:
     def __init__(self, session: Session, period: Period, profile: Profile) -> None:
         moments = (_seconds(session, each) for each in (Handoff.created_at, Handoff.replied_at, Handoff.ended_at))
         query = select(Handoff.id, Handoff.agent_id, *moments).where(period.holds(Handoff.created_at))
-        rows = [tuple(row) for row in session.connection().execute(query)]
+        rows = list(map(tuple, session.connection().execute(query).all()))
         self.id, self.agent, self.made, self.replied, self.ended = np.array(rows, dtype=float).reshape(-1, 5).T
         self._deadline, self._now = profile.reply_minutes * 60, now().timestamp()
-        latest = np.nanmax([0, *np.where(np.isnan(self.ended), self._now, self.ended), *self.replied])
+        latest = np.nanmax([np.nan_to_num(self.ended, nan=self._now), self.replied], initial=0)
         self._edges, self._open = _open_clock(profile.hours, self.made.min() if rows else latest, latest)
 
     def open_until(self, moments: Seconds) -> Seconds:
@@ -112,7 +112,7 @@ def team(session: Session, period: Period, profile: Profile) -> Team:
 def _seconds(session: Session, column: Moments) -> ColumnElement[float]:
     if session.get_bind().dialect.name == "sqlite":
         return (func.julianday(column) - 2440587.5) * 86400
-    return cast(extract("epoch", column), Double)
+    return func.date_part("epoch", column)
 
 
 def _open_clock(hours: Hours, start: float, end: float) -> tuple[list[float], list[float]]:

@@ -14,13 +14,13 @@ from models.conversations import TO_REVIEW, Decision, Turn
 from models.trust import Label, Origin, ScoredDraft
 
 MOST_LABELS = 3000
-FEWEST_REVIEWED = 10
+FEWEST_REVIEWED, MOST_REVIEWED = 10, 1000
 BUDGETS = tuple(percent / 100 for percent in range(1, 21))
 
 
 @dataclass(frozen=True)
 class Reviewed:
-    """The period's plain answers that staff have marked."""
+    """The period's latest plain answers that staff have marked."""
 
     answers: int
     wrong: int
@@ -52,8 +52,10 @@ def labelled(session: Session, model: str) -> tuple[Array, Array]:
 
 def reviewed(session: Session, period: Period, budget: float) -> Reviewed:
     sent = (Label.origin != Origin.THUMB, Turn.decision == Decision.ANSWER, period.holds(ScoredDraft.created_at))
-    marks = select(Label.draft_id, Label.is_right).join(ScoredDraft).join(Turn).where(*sent)
-    verdicts = list(dict(session.execute(marks.order_by(Label.origin == Origin.ROUND)).all()).values())
+    marks = select(Label.draft_id, Label.origin, Label.is_right).join(ScoredDraft).join(Turn).where(*sent)
+    latest = marks.order_by(ScoredDraft.created_at.desc()).limit(MOST_REVIEWED).subquery()
+    in_order = select(latest.c.draft_id, latest.c.is_right).order_by(latest.c.origin == Origin.ROUND)
+    verdicts = list(dict(session.execute(in_order).all()).values())
     count, wrong = len(verdicts), verdicts.count(False)
     return Reviewed(count, wrong, count >= FEWEST_REVIEWED and wrong > budget * count)
 

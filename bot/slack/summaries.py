@@ -5,7 +5,7 @@ from sqlalchemy.orm import Session
 from bot.handoff import queue
 from bot.profile import load_profile
 from bot.reports import conversations
-from bot.reports.overview import overview
+from bot.reports.overview import decisions, overview
 from bot.reports.periods import Period
 from bot.slack import blocks, threads
 from bot.slack.blocks import Block, Post
@@ -20,10 +20,10 @@ def backlog(session: Session) -> Post:
 
 def desk(session: Session) -> Post:
     profile = load_profile(session)
-    today = overview(session, Period.of(profile.hours.zone, days=1))
+    today = overview(session, period := Period.of(profile.hours.zone, days=1))
     figures = (
         f"Today: {today.conversations} conversations, {today.handed_off} handed off, "
-        f"{today.decisions['answer']} questions answered by the bot."
+        f"{decisions(session, period)['answer']} questions answered by the bot."
     )
     name, label = ("resume", "Resume the bot") if profile.is_paused else ("pause", "Pause the bot")
     return blocks.post(

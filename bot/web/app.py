@@ -1,5 +1,6 @@
 """The web application, and the threads that run beside it."""
 
+import gc
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager
 from functools import partial
@@ -65,6 +66,7 @@ def create_app(db: Database, settings: Settings) -> FastAPI:
     admin.install(app)
     app.mount("/widget", Assets(directory=embedding.FOLDER))
     app.mount("/static", Assets(directory=HERE / "static"))
+    gc.freeze()  # Or each full collection walks all that was loaded, and holds up every thread for 200 ms.
     return app
 
 

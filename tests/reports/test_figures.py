@@ -14,7 +14,7 @@ from bot.calibration.calibrator import Calibrator, Point
 from bot.profile import change_profile, load_profile
 from bot.reports import gaps, trust
 from bot.reports.finding import Filters, matching
-from bot.reports.overview import Escalation, overview, percentages
+from bot.reports.overview import Escalation, decisions, overview, percentages
 from bot.reports.periods import Period
 from bot.reports.team import Load, Requests, Wait, team
 from bot.trust.rule import Rule
@@ -130,7 +130,7 @@ def test_the_overview(session):
         "refund": 1,
         "cancel": 1,
     }
-    assert found.decisions == {"answer": 2, "hedge": 1, "clarify": 0, "decline": 0, "escalate": 4}
+    assert decisions(session, PERIOD) == {"answer": 2, "hedge": 1, "clarify": 0, "decline": 0, "escalate": 4}
     assert (found.ratings, found.mean_rating) == ({1: 0, 2: 0, 3: 1, 4: 1, 5: 1}, 4)
     assert (found.cost, found.cost_per_conversation) == pytest.approx((0.07, 0.01))
     assert overview(session, PERIOD.previous).outcomes["handed_off"] == 1

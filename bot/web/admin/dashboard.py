@@ -1,15 +1,20 @@
 """The overview, the team's figures, and all figures as a spreadsheet."""
 
 from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from operator import truediv
-from typing import Literal
+from typing import Literal, TypeVar
 
 from fastapi import APIRouter, Response
+from sqlalchemy.orm import Session
 
-from bot.profile import load_profile
+from bot.database import Database
 from bot.reports import charts, conversations, gaps, trust
 from bot.reports.figures import figures
 from bot.reports.overview import Overview, overview
+from bot.reports.periods import Period
 from bot.reports.sheets import as_csv
 from bot.reports.team import team
 from bot.trust.standing import standing
@@ -19,13 +24,14 @@ from bot.web.pages import spreadsheet
 
 router = APIRouter()
 
+T = TypeVar("T")
 MOST_CHARTED = 4
 
 
 @router.get("")
 def home(visit: AsManager, period: ThisPeriod, by: Literal["reason", "intent", "risk"] = "reason") -> Response:
+    now, before = _compared(visit.site.db, period, overview)
     with visit.site.db.read() as session:
-        now, before = overview(session, period), overview(session, period.previous)
         stands = standing(session, visit.site.shop.pipeline)
         reviewed, top = trust.reviewed(session, period, stands.budget), gaps.ranked(session, period, 1)
     return visit.page(
@@ -44,10 +50,9 @@ def home(visit: AsManager, period: ThisPeriod, by: Literal["reason", "intent", "
 
 @router.get("/team")
 def team_page(visit: AsManager, period: ThisPeriod) -> Response:
+    now, before = _compared(visit.site.db, period, partial(team, profile=visit.site.shop.profile()))
+    chart = now.handoffs and charts.week_chart(now.by_hour)
     with visit.site.db.read() as session:
-        profile = load_profile(session)
-        now, before = team(session, period, profile), team(session, period.previous, profile)
-        chart = now.handoffs and charts.week_chart(now.by_hour)
         return visit.page("team", period=period, now=now, before=before, chart=chart, rows=conversations.queue(session))
 
 
@@ -56,6 +61,17 @@ def export_figures(visit: AsManager, period: ThisPeriod) -> Response:
     with visit.site.db.read() as session:
         rows = figures(session, period, visit.site.shop.pipeline).rows()
     return spreadsheet(f"figures-{period.first}-{period.last}", [as_csv([("figure", "value"), *rows])])
+
+
+def _compared(db: Database, period: Period, report: Callable[[Session, Period], T]) -> list[T]:
+    """A report on the period and on the one before, both at once."""
+
+    def of(each: Period) -> T:
+        with db.read() as session:
+            return report(session, each)
+
+    with ThreadPoolExecutor() as pool:
+        return list(pool.map(of, [period, period.previous]))
 
 
 def _shares(figures: Overview, by: str) -> dict[str, list[float]]:
