@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+LOCK := uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate
 
 .PHONY: demo install test lint lock
 
@@ -8,11 +9,11 @@ demo: install
 
 install: .venv/installed
 
-.venv/installed: requirements.txt pyproject.toml
+.venv/installed: requirements.txt requirements-dev.txt pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Candor needs Python 3.11 or newer: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 	@echo "Installing the dependencies, which takes a few minutes the first time."
-	$(BIN)/pip install --quiet --require-hashes --no-deps -r requirements.txt
+	$(BIN)/pip install --quiet --require-hashes --no-deps -r requirements.txt -r requirements-dev.txt
 	$(BIN)/pip install --quiet --no-deps --no-build-isolation -e .
 	touch $@
 
@@ -26,5 +27,5 @@ lint: install
 	$(BIN)/lint-imports
 
 lock:
-	uv pip compile --quiet pyproject.toml --extra dev --universal --python-version 3.11 --generate-hashes \
-		--no-header --no-annotate -o requirements.txt
+	$(LOCK) pyproject.toml -o requirements.txt
+	$(LOCK) --group dev --constraint requirements.txt -o requirements-dev.txt

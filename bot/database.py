@@ -1,5 +1,6 @@
 """The one way into the database: short read and write transactions, on SQLite or PostgreSQL."""
 
+import weakref
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from importlib.resources import files
@@ -23,6 +24,7 @@ POSTGRESQL = {"connect_timeout": 5, "prepare_threshold": None}
 class Database:
     def __init__(self, url: str) -> None:
         self.engine = _engine(url)
+        weakref.finalize(self, self.engine.dispose)
         self._writer = self.engine.execution_options(writes=True)
         self._listeners: list[Callable[[], None]] = []
 
@@ -84,7 +86,7 @@ def _engine(address: str) -> Engine:
 
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _: object) -> None:
-        connection.executescript("PRAGMA journal_mode=WAL; PRAGMA foreign_keys=ON")
+        connection.executescript("PRAGMA journal_mode=WAL; PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON")
 
     @event.listens_for(engine, "begin")
     def begin(connection: Connection) -> None:

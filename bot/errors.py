@@ -3,3 +3,9 @@ class CandorError(Exception):
 
     status = 422
     """Over HTTP."""
+
+
+class Busy(CandorError):
+    """The same request may well work a little later."""
+
+    status = 503

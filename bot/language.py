@@ -96,6 +96,11 @@ def is_thanks(text: str) -> bool:
     return is_pleasantry(said) and bool(CLOSING.search(said)) and not WANTS_MORE.search(said)
 
 
+def is_grateful(text: str) -> bool:
+    said = fold(text)
+    return is_thanks(text) and not NEGATION.search(said) and bool(CLOSING.search(re.sub(r"\w*bye", "", said)))
+
+
 def is_address(text: str) -> bool:
     return len(text) <= 254 and text.isascii() and bool(EMAIL.fullmatch(text))
 

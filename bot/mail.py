@@ -70,7 +70,7 @@ def connected(settings: Settings) -> Iterator[smtplib.SMTP]:
         is_final = all(code >= 500 for code, _ in error.recipients.values())
         raise DeliveryError("The mail server refused the address", permanent=is_final) from error
     except smtplib.SMTPResponseException as error:
-        cause = f"The mail server answered {error.smtp_code} {error.smtp_error!r}"
+        cause = f"The mail server answered {error.smtp_code}: {error.smtp_error!r}"
         raise DeliveryError(
             cause, permanent=isinstance(error, smtplib.SMTPDataError) and error.smtp_code >= 500
         ) from error

@@ -63,6 +63,8 @@ class Profile(BaseModel):
     backed_up_from: int = Field(default=10, ge=1, le=10_000)
     """With this many waiting, shoppers are told that the team is busy."""
 
+    retention_days: int = Field(default=0, ge=0, le=36_500)
+    """How long a closed conversation keeps its text. 0 is for ever."""
     return_days: int = Field(default=30, ge=0, le=3650)
     final_sale_tag: str = Field(default="final sale", pattern=r"[^\W_]", max_length=80)
 

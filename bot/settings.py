@@ -4,7 +4,7 @@ import os
 import re
 import tomllib
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
@@ -30,6 +30,11 @@ class Settings(BaseSettings):
     """Seconds that one call to the model may take."""
     model_prices: tuple[float, float] | None = None
     """US dollars for a million tokens in and out, for a model whose price litellm does not know."""
+    fallback_model: str = LOCAL_MODEL
+    """Drafts while the model is down or over its cap. "none" hands off instead."""
+    fallback_api_base: str | None = None
+    daily_cap: float | None = Field(None, ge=0)
+    """US dollars, for a day in the shop's time zone."""
     reasoning: bool = False
     """Have a hosted model reason before it answers. `candor eval --compare-reasoning` shows whether that helps."""
     question_deadline: float = Field(20, gt=0, le=120)
@@ -39,7 +44,14 @@ class Settings(BaseSettings):
     audit_share: float = Field(0.05, ge=0, le=1)
     """The share of sure drafts that are sampled anyway, to check that they repeat."""
     api_key: SecretStr | None = Field(None, min_length=16)
-    """Opens POST /v1/check."""
+    """Opens POST /v1/check and GET /metrics."""
+    allowed_origins: str = "*"
+    """The storefronts that may hold the widget, with commas between."""
+    most_streams: int = Field(2000, ge=1)
+    """For each web process."""
+    most_queued_turns: int = Field(40, ge=1)
+    """With this many waiting for the bot, in all processes together, further questions are refused."""
+    log_format: Literal["text", "json"] = "text"
     database_url: str | None = None
     """The default is an SQLite file in the data folder."""
     broker_url: str = EMBEDDED_BROKER
@@ -110,6 +122,22 @@ class Settings(BaseSettings):
         if not (store.scheme == "https" and store.hostname) and store.hostname not in LOOPBACK:
             raise ValueError("the store's address must start with https://")
         return self
+
+    @model_validator(mode="after")
+    def _origins_are_origins(self) -> Self:
+        if bad := [each for each in self.origins if not re.fullmatch(r"\*|https?://[^/\s*]+", each)]:
+            raise ValueError(f'in CANDOR_ALLOWED_ORIGINS, write "{bad[0]}" like https://shop.example')
+        return self
+
+    @property
+    def origins(self) -> list[str]:
+        return [each.strip().rstrip("/").lower() for each in self.allowed_origins.split(",") if each.strip()]
+
+    @property
+    def secrets(self) -> list[str]:
+        passwords = (urlsplit(url or "").password for url in (self.database_url, self.broker_url))
+        own = (value.get_secret_value() for value in vars(self).values() if isinstance(value, SecretStr))
+        return [each for each in (*passwords, *own) if each]
 
     @property
     def database(self) -> str:

@@ -69,6 +69,7 @@ class Outcome(StrEnum):
 
 class Conversation(Base):
     __tablename__ = "conversations"
+    __table_args__ = (Index("ix_conversations_is_erased_updated_at", "is_erased", "updated_at"),)
 
     id: Mapped[str] = mapped_column(primary_key=True)
     token_hash: Mapped[str]
@@ -78,7 +79,7 @@ class Conversation(Base):
     memory: Mapped[dict[str, Any]] = mapped_column(default=dict)
     """What the bot carries from one turn to the next, such as a half-finished order lookup."""
     created_at: Mapped[datetime] = mapped_column(default=now, index=True)
-    updated_at: Mapped[datetime] = mapped_column(default=now, index=True)
+    updated_at: Mapped[datetime] = mapped_column(default=now)
 
     visitor: Mapped[str | None] = mapped_column(index=True)
     """A keyed digest of the shopper's network address, if that is known."""
@@ -108,6 +109,8 @@ class Conversation(Base):
     """These two are of that handoff or, with none, of its first question."""
     cost: Mapped[float] = mapped_column(default=0.0, server_default="0")
     """Of its model calls, in US dollars."""
+    is_erased: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """Its words, files and details are gone. Its counts are not."""
     is_sample: Mapped[bool] = mapped_column(default=False, server_default=false())
     """It is part of the demo's made-up history."""
 

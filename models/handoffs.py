@@ -61,6 +61,8 @@ class Errand(StrEnum):
     """Tell the team something, in the conversation's thread or else in the channel."""
     BACKLOG = "backlog"
     DIGEST = "digest"
+    ERASE = "erase"
+    """Delete all that the bot has posted about the conversation."""
     FETCH = "fetch"
     """Download an agent's file from Slack, for the shopper."""
     MAIL_REPLIES = "mail_replies"

@@ -1,5 +1,4 @@
 import os
-import re
 import sys
 
 import pytest
@@ -11,7 +10,6 @@ from bot.cli.demo import load_demo_shop
 from bot.database import Database
 from bot.settings import Settings
 from bot.turn.shop import Shop
-from bot.web import admin
 from tests import programs
 from tests.clients import API_KEY, Chat, Staff, Talk, serving
 from tests.standins.hosted import HostedModel
@@ -120,18 +118,6 @@ def chat(server):
 @pytest.fixture
 def manager(demo_db, server):
     return Staff(demo_db, server)
-
-
-@pytest.fixture(scope="session")
-def admin_routes():
-    """The method and path of every route under /admin that needs a sign-in."""
-    return [
-        (method, re.sub(r"\{\w+\}", "1", route.path))
-        for part in admin.PARTS
-        for route in part.router.routes
-        for method in route.methods
-        if route.path != "/sign-in"
-    ]
 
 
 @pytest.fixture(scope="session")

@@ -69,11 +69,11 @@ class Desk:
     def age(self, span):
         age(self.db, span)
 
-    def settle(self):
+    def settle(self, seconds=60):
         """Wait until the outbox is empty."""
 
         def is_empty():
             with self.db.read() as session:
                 return not session.scalar(select(Outbox.id).where(Outbox.status == OutboxStatus.PENDING))
 
-        eventually(is_empty, 60)
+        eventually(is_empty, seconds)

@@ -52,26 +52,41 @@ def process(*command, **options):
                 raise
 
 
-@contextmanager
-def postgres():
-    binaries, port = Path(need("initdb")).parent, free_port()
-    # PostgreSQL refuses to run as root.
-    user = "nobody" if os.geteuid() == 0 else None
-    with tempfile.TemporaryDirectory() as folder:
-        if user:
-            shutil.chown(folder, user)
+class Postgres:
+    def __enter__(self):
+        self._binaries, self._port, self._folder = Path(need("initdb")).parent, free_port(), tempfile.mkdtemp()
+        self._user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root.
+        self.url = f"postgresql://candor@127.0.0.1:{self._port}"
+        if self._user:
+            shutil.chown(self._folder, self._user)
+        self._run("initdb", "--username=candor", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync")
+        self.start()
+        return self
 
-        def run(program, *arguments):
-            subprocess.run(
-                [binaries / program, "-D", "data", *arguments], user=user, cwd=folder, check=True, capture_output=True
+    def start(self):
+        if not is_listening(self._port):
+            self._run(
+                "pg_ctl", "-l", "log", "-o", f"-h 127.0.0.1 -p {self._port} -k {self._folder} -c fsync=off", "start"
             )
 
-        run("initdb", "--username=candor", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync")
-        run("pg_ctl", "-l", "log", "-o", f"-h 127.0.0.1 -p {port} -k {folder} -c fsync=off", "start")
-        try:
-            yield f"postgresql://candor@127.0.0.1:{port}"
-        finally:
-            run("pg_ctl", "-m", "immediate", "stop")
+    def kill(self):
+        """With no checkpoint, so that the next start is a recovery from a crash."""
+        self._run("pg_ctl", "-m", "immediate", "stop")
+
+    def __exit__(self, *_):
+        if is_listening(self._port):
+            self.kill()
+        shutil.rmtree(self._folder)
+
+    def _run(self, program, *arguments):
+        command = [self._binaries / program, "-D", "data", *arguments]
+        subprocess.run(command, user=self._user, cwd=self._folder, check=True, capture_output=True)
+
+
+@contextmanager
+def postgres():
+    with Postgres() as server:
+        yield server.url
 
 
 def new_database(server):
@@ -84,12 +99,15 @@ def new_database(server):
 class Program:
     """A process that a test may kill, freeze and start again."""
 
-    def __init__(self, *command, environment=None, port=None):
+    def __init__(self, *command, environment=None, port=None, log=None):
+        self.log = log
         self.command, self.environment, self.port, self._process = command, environment, port, None
 
     def start(self):
         if not self._process or self._process.poll() is not None:
-            self._process = subprocess.Popen(self.command, env=self.environment, stdout=subprocess.DEVNULL)
+            self._process = subprocess.Popen(
+                self.command, env=self.environment, stdout=self.log or subprocess.DEVNULL, stderr=self.log
+            )
         self.signal(signal.SIGCONT)
 
     def wait_until_ready(self):
@@ -101,6 +119,15 @@ class Program:
     def kill(self):
         self._process.kill()
         self._process.wait()
+
+    def stop(self):
+        """Its exit status, after being asked to stop."""
+        self._process.terminate()
+        return self._process.wait(60)
+
+    @property
+    def pid(self):
+        return self._process.pid
 
     def __enter__(self):
         self.start()
@@ -115,6 +142,8 @@ def redis():
     return Program(need("redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", "", port=port)
 
 
-def candor(*arguments, settings, port=None):
+def candor(*arguments, settings, port=None, log=None):
     environment = os.environ | {f"CANDOR_{name.upper()}": str(value) for name, value in settings.items()}
-    return Program(CANDOR, *arguments, *(["--port", str(port)] if port else []), environment=environment, port=port)
+    return Program(
+        CANDOR, *arguments, *(["--port", str(port)] if port else []), environment=environment, port=port, log=log
+    )

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from bot.cli import batch, calibrating, doctor, evaluating, importing, serving, team
+from bot.cli import batch, calibrating, doctor, evaluating, importing, keeping, serving, team
 from bot.errors import CandorError
 
 app = typer.Typer(
@@ -27,6 +27,10 @@ app.command()(team.stats)
 app.command()(doctor.doctor)
 app.command()(team.invite)
 app.add_typer(team.slack, name="slack")
+app.command()(keeping.migrate)
+app.command()(keeping.backup)
+app.command()(keeping.restore)
+app.add_typer(keeping.shopper, name="shopper")
 
 
 def main() -> None:

@@ -23,13 +23,14 @@ def ask(
     from bot.cli.home import open_home
     from bot.knowledge.questions import Said
     from bot.turn import pipeline
+    from bot.turn.falling_back import Responder
     from bot.turn.shop import Shop
 
-    shop = Shop(*open_home())
+    responder = Responder(shop := Shop(*open_home()))
 
     def work(case: AskCase) -> dict[str, Any]:
         history = tuple(Said(said.role == "shopper", said.text, case.product) for said in case.history or [])
-        reply = pipeline.respond(pipeline.resumed(case.message, case.product, history, shop), shop)
+        reply = responder.respond(pipeline.resumed(case.message, case.product, history, shop)).reply
         return reply.extras() | {
             "text": reply.text,
             "intent": reply.tag.intent,

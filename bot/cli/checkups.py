@@ -63,6 +63,7 @@ def check_everything(settings: Settings) -> Iterator[tuple[str, Finding]]:
         yield from _back_office(db, settings)
         yield "Worker", _worker(db)
         yield "Alerts", _alerts(db)
+    yield "Origins", _origins(settings)
     yield "Broker", _broker(settings)
     yield "Model", _model(settings)
     yield from _slack(settings)
@@ -112,6 +113,11 @@ def _alerts(db: Database) -> Finding:
     return fine(f"go to {address}") if address else Finding(Verdict.OFF, "nobody is told of an outage", remedy)
 
 
+def _origins(settings: Settings) -> Finding:
+    anywhere = Finding(Verdict.OFF, "any site may hold the widget", "Set CANDOR_ALLOWED_ORIGINS.")
+    return anywhere if "*" in settings.origins else fine(", ".join(settings.origins))
+
+
 def _broker(settings: Settings) -> Finding:
     if settings.broker_url == EMBEDDED_BROKER:
         return fine("inside the server")
@@ -135,6 +141,8 @@ def _model(settings: Settings) -> Finding:
             model.write([{"role": "user", "content": '{"question": "Reply with the word OK."}'}])
     except ModelFailed as failure:
         return fault(failure, "Check CANDOR_MODEL, CANDOR_API_BASE and the provider's key, such as OPENAI_API_KEY.")
+    if settings.daily_cap is not None and not model.has_a_price:
+        return fault(f"the price of {model.name} is unknown, so its cap is never reached", "Set CANDOR_MODEL_PRICES.")
     return fine(model.name)
 
 

@@ -79,7 +79,7 @@ class Replay:
             turns[-1].is_helpful, turns[-1].is_reviewed = is_pleased, began < now() - timedelta(days=14)
         if self._chance(0.2):
             chat.rating = self.random.choice((4, 5, 5) if is_pleased else (1, 2, 3))
-        outcomes.sum_up(chat, turns)
+        outcomes.sum_up(chat, turns, chat.rating)
         self._add(chat)
 
     def finish(self) -> None:

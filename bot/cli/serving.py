@@ -1,5 +1,6 @@
 """The commands that keep running."""
 
+import logging
 from typing import Annotated
 
 import typer
@@ -43,13 +44,14 @@ def serve(port: Port = 8000, host: Annotated[str, typer.Option(help="The address
     from bot.web.app import create_app
     from bot.web.server import Server, listen
 
-    db, settings = open_home()
+    db, settings = open_home(to_stay=True)
     socket = listen(host, port)
     leave_the_demo(db)
     ready = (
         f"Candor is at http://{host}:{socket.getsockname()[1]}/admin. For a sign-in link: candor invite NAME --manager"
     )
-    Server(create_app(db, settings), lambda: typer.echo(ready)).run([socket])
+    say = logging.getLogger(__name__).info if settings.log_format == "json" else typer.echo
+    Server(create_app(db, settings), lambda: say(ready)).run([socket])
 
 
 def worker() -> None:
@@ -58,7 +60,7 @@ def worker() -> None:
     from bot.settings import EMBEDDED_BROKER
     from bot.worker.app import Worker
 
-    db, settings = open_home()
+    db, settings = open_home(to_stay=True)
     if settings.broker_url == EMBEDDED_BROKER:
         raise CandorError("Set CANDOR_BROKER_URL to a Redis address. Without one, `candor serve` runs its own worker.")
     Worker(db, settings).run()

@@ -28,7 +28,7 @@ def rate(session: Session, conversation: Conversation, score: int) -> None:
     if not conversation.last_seq:
         raise CandorError("There is nothing to rate yet.")
     conversation.rating = score
-    outcomes.update(session, conversation)
+    outcomes.update(session, conversation, score)
 
 
 def review(session: Session, turn: Turn, agent: Agent, *, is_right: bool) -> None:

@@ -44,8 +44,8 @@ def sign_in(session: Session, conversation: Conversation, token: str) -> None:
         raise BadIdentity("The identity needs a customer id and an email.")
     if not expiry.isdecimal() or not 0 < int(expiry) - now().timestamp() < LONGEST_SIGNATURE.total_seconds():
         raise BadIdentity("The identity has expired, or would last more than a day.")
-    before = conversation.identity
-    if before and before["email"].casefold() != email.casefold():
+    before = conversation.identity["email"] if conversation.identity else conversation.email
+    if before and before.casefold() != email.casefold():
         raise SomeoneElse("This conversation belongs to another shopper. Start a new one.")
     remember(conversation, Identity(email, Proof.SIGNED, customer), datetime.fromtimestamp(int(expiry), UTC))
 

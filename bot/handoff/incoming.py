@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from bot.errors import CandorError
+from bot.errors import Busy, CandorError
 from bot.handoff import approvals, files, outbox, states, transcript, visitors
 from bot.handoff.masking import mask
 from bot.language import EMAIL, NEGATION, fold, is_address, is_pleasantry, is_thanks, words
@@ -56,6 +56,18 @@ def from_shopper(
     if not is_all:
         _await_reply(session, conversation, message, timedelta() if pressed else _pause_after(text))
     return message
+
+
+def queued_turns(session: Session) -> int:
+    return session.scalar(select(func.count()).where(Turn.status == TurnStatus.OPEN)) or 0
+
+
+def refuse_if_busy(session: Session, conversation_id: str, client_id: str, most_queued: int) -> None:
+    """A quick no is better than a reply that takes minutes. What is for an agent costs the bot nothing."""
+    if queued_turns(session) >= most_queued:
+        conversation = transcript.find(session, conversation_id)
+        if conversation.state is not State.HUMAN and not transcript.already_sent(session, conversation, client_id):
+            raise Busy("The chat is very busy just now, so that was not sent. Please try again in a moment.")
 
 
 def file_from_shopper(session: Session, conversation: Conversation, file: files.File, client_id: str) -> Message:

@@ -16,7 +16,7 @@ PATIENCE = timedelta(minutes=10)
 MEANING = {
     Service.SLACK: ("Slack", "Handoffs are not reaching Slack, so answer them in the inbox."),
     Service.SLACK_SOCKET: ("Socket Mode", "Nothing done in Slack reaches Candor, so work in the inbox."),
-    Service.MODEL: ("The model", "The model is failing, so every question goes to the team."),
+    Service.MODEL: ("The model", "The model cannot be used, so questions go to its fallback or to the team."),
     Service.STORE: ("The store", "The store is not answering, so questions about orders go to the team."),
     Service.MAIL: ("Mail", "Mail is not going out, so shoppers who have left do not get your replies."),
 }

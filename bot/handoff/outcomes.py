@@ -17,13 +17,14 @@ WORDS = {
 PLEASED, DISPLEASED = (4, 5), (1, 2)
 
 
-def update(session: Session, conversation: Conversation) -> None:
+def update(session: Session, conversation: Conversation, rating: int | None = None) -> None:
+    """A rating counts when it is given, and says nothing of what is asked afterwards."""
     done = select(Turn).filter_by(conversation_id=conversation.id, status=TurnStatus.DONE).order_by(Turn.id)
     if conversation.outcome is not Outcome.HANDED_OFF and (turns := session.scalars(done).all()):
-        sum_up(conversation, turns)
+        sum_up(conversation, turns, rating)
 
 
-def sum_up(conversation: Conversation, turns: Sequence[Turn]) -> None:
+def sum_up(conversation: Conversation, turns: Sequence[Turn], rating: int | None) -> None:
     asked = [turn for turn in turns if Reason.SMALL_TALK not in turn.reasons]
     handed_off = next((turn for turn in turns if turn.decision is Decision.ESCALATE), None)
     about = handed_off or (asked or turns)[0]
@@ -31,7 +32,7 @@ def sum_up(conversation: Conversation, turns: Sequence[Turn]) -> None:
     if handed_off:
         conversation.outcome, conversation.reason = Outcome.HANDED_OFF, handed_off.reasons[0]
     elif asked:
-        conversation.outcome = _after(asked[-1], turns[turns.index(asked[-1]) + 1 :], conversation.rating)
+        conversation.outcome = _after(asked[-1], turns[turns.index(asked[-1]) + 1 :], rating)
     else:
         conversation.outcome = Outcome.ABANDONED
 

@@ -23,9 +23,9 @@ _hasher = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
 
 
 def invite(session: Session, name: str, *, is_manager: bool) -> str:
-    """The token of a one-time sign-in link. The account is made if it is new, and given the role."""
+    """The token of a one-time sign-in link. The account is made if it is new, and never loses a role by this."""
     agent = by_name(session, name) or Agent(name=name)
-    agent.is_manager, agent.is_removed = is_manager, False
+    agent.is_manager, agent.is_removed = is_manager or bool(agent.is_manager), False
     return _issue(session, agent, LINK_LIFE, is_link=True)
 
 

@@ -104,6 +104,12 @@ def leave(session: Session, conversation: Conversation) -> None:
     transcript.append(session, conversation, Role.SYSTEM, CLOSED, mirror=False)
 
 
+def close_silently(session: Session, conversation: Conversation) -> None:
+    if _move(session, conversation, set(State) - {State.CLOSED}, State.CLOSED, agent_id=None, owed_since=None):
+        _stop_drafting(session, conversation)
+        _mark_handoff(session, conversation, ended_at=now())
+
+
 def block(session: Session, conversation: Conversation, agent: Agent) -> None:
     if conversation.state is State.HUMAN:
         _require_a_say(conversation, agent)
@@ -118,7 +124,7 @@ def shut_out(session: Session, conversation: Conversation) -> None:
 
 def unblock(session: Session, conversation: Conversation, agent: Agent) -> None:
     """Undo a block. The shopper was waiting for something, so they rejoin the queue."""
-    if conversation.blocked_at:
+    if conversation.blocked_at and not conversation.is_erased:
         handoff = queue.latest_handoff(session, conversation.id)
         _move(session, conversation, {State.CLOSED}, State.WAITING if handoff else State.BOT, blocked_at=None)
         if handoff:

@@ -20,7 +20,7 @@ BLOCK_LIFE = timedelta(days=7)
 """For the address, which may pass to somebody else. The conversation itself stays blocked."""
 
 
-def visitor_at(session: Session, host: str) -> str | None:
+def household(host: str) -> str | None:
     """None for a private address: that is a proxy which does not say whom it serves, and would stand for everyone."""
     try:
         address = ip_address(host)
@@ -29,8 +29,12 @@ def visitor_at(session: Session, host: str) -> str | None:
     address = getattr(address, "ipv4_mapped", None) or address
     if address.is_private:
         return None
-    household = ip_network((address, 64 if address.version == 6 else 32), strict=False)
-    return hmac.new(secret(session, "visitors").encode(), str(household).encode(), "sha256").hexdigest()[:24]
+    return str(ip_network((address, 64 if address.version == 6 else 32), strict=False))
+
+
+def visitor_at(session: Session, host: str) -> str | None:
+    network = household(host)
+    return network and hmac.new(secret(session, "visitors").encode(), network.encode(), "sha256").hexdigest()[:24]
 
 
 def is_blocked(session: Session, conversation: Conversation) -> bool:

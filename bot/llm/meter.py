@@ -1,22 +1,30 @@
-"""What a turn's model calls cost, wherever in the turn they are made."""
+"""What a turn's model calls cost and how they went, wherever in the turn they are made."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import dataclass, field
 
-_charges: ContextVar[list[float]] = ContextVar("charges")
+
+@dataclass
+class Meter:
+    charges: list[float] = field(default_factory=list)
+    """In US dollars, for each call that was answered."""
+    outage: str | None = None
+    """The kind of error, if a call got no answer."""
+
+
+_current: ContextVar[Meter] = ContextVar("meter")
 
 
 @contextmanager
-def metering() -> Iterator[list[float]]:
-    """A list that gets the price of each call, in US dollars."""
-    charges: list[float] = []
-    token = _charges.set(charges)
+def metering() -> Iterator[Meter]:
+    token = _current.set(meter := Meter())
     try:
-        yield charges
+        yield meter
     finally:
-        _charges.reset(token)
+        _current.reset(token)
 
 
-def charge(dollars: float) -> None:
-    _charges.get([]).append(dollars)
+def current() -> Meter:
+    return _current.get(Meter())

@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any
 
 import litellm
+from litellm.exceptions import BadRequestError
 
 from bot.knowledge.sources import Source
 from bot.llm import drafts, meter
@@ -90,6 +91,8 @@ class Model:
         except Spent as spent:
             raise ModelFailed("The question has used up its time or its calls.") from spent
         except Exception as error:  # litellm's errors share no base class of its own.
+            if not isinstance(error, BadRequestError):  # That is about one message.
+                meter.current().outage = type(error).__name__
             raise ModelFailed(f"{type(error).__name__}: {error}") from error
 
     def _call(self, messages: Messages, timeout: float, parameters: dict[str, Any]) -> list[Any]:
@@ -101,7 +104,7 @@ class Model:
             max_retries=0,
             **parameters,
         )
-        meter.charge(self._price(response))
+        meter.current().charges.append(self._price(response))
         return list(response.choices)
 
     @property
@@ -114,6 +117,13 @@ class Model:
         if (prices := self._settings.model_prices) and (usage := getattr(response, "usage", None)):
             return float(usage.prompt_tokens * prices[0] + usage.completion_tokens * prices[1]) / 1e6
         return float(response._hidden_params.get("response_cost") or 0)
+
+
+class Barred(Model):
+    """A model that may not be called."""
+
+    def _complete(self, messages: Messages, allowance: Allowance | None, **wanted: object) -> list[Any]:
+        raise ModelFailed("It is over its cap.")
 
 
 def _check_length(text: str) -> str:

@@ -74,7 +74,7 @@ class Handoffs:
         rows = list(map(tuple, session.connection().execute(query).all()))
         self.id, self.agent, self.made, self.replied, self.ended = np.array(rows, dtype=float).reshape(-1, 5).T
         self._deadline, self._now = profile.reply_minutes * 60, now().timestamp()
-        latest = np.nanmax([np.nan_to_num(self.ended, nan=self._now), self.replied], initial=0)
+        latest = np.fmax(np.nan_to_num(self.ended, nan=self._now), self.replied).max(initial=0)
         self._edges, self._open = _open_clock(profile.hours, self.made.min() if rows else latest, latest)
 
     def open_until(self, moments: Seconds) -> Seconds:

@@ -17,6 +17,7 @@ from bot.reports.conversations import Case
 from bot.settings import Settings
 from bot.slack import blocks, cards, summaries, threads
 from bot.slack.digest import digest
+from bot.slack.erasing import erase
 from bot.slack.posting import Poster, Refused, calling_slack
 from bot.slack.text import escape
 from models.conversations import Message, Role, State
@@ -45,13 +46,16 @@ class Delivery:
             with suppress(self._hopeless), calling_slack():  # A courtesy: its agent or message may be gone.
                 self._courtesy()
             return False
+        if errand.errand is Errand.ERASE:
+            erase(self.db, self.client, errand.conversation_id or "")
+            return True
         if errand.conversation_id is None:
             self._poster.post(str(errand.id), self._for_the_channel(), self.channel)
             return True
         with self.db.read() as session:
             case = conversations.case(session, errand.conversation_id)
             thread = threads.current(session, errand.conversation_id)
-        if case is None or (case.handoff.is_held and thread is None):
+        if case is None or case.conversation.is_erased or (case.handoff.is_held and thread is None):
             return False
         if thread is None or not self._in_thread(case, thread):
             self._in_new_thread(case)

@@ -6,6 +6,7 @@ from sqlalchemy.orm import Session
 
 from actions.money import Money
 from bot.handoff import outcomes
+from bot.knowledge import personal
 from bot.language import duration, percent
 from bot.profile import load_profile
 from bot.reports.figures import figures
@@ -37,7 +38,7 @@ def digest(session: Session, settings: Settings, last: date) -> Post:
             + (", which is over budget" if reviewed.is_over_budget else "")
         ],
         "Answer these next": [
-            f"{blocks.clipped(gap.questions[0], 150)} ({gap.handoffs} handoffs)" for gap in week.gaps
+            f"{blocks.clipped(personal.strip(gap.questions[0]), 150)} ({gap.handoffs} handoffs)" for gap in week.gaps
         ],
     }
     heading = f"Candor's week, {period}" + (" (with sample data)" if week.has_samples else "")

@@ -46,5 +46,5 @@ def _queue(session: Session) -> list[Block]:
             (line,) = blocks.sections(f"{case.why}, {case.wait}: {blocks.clipped(case.question, 150)}")
             thread = threads.current(session, handoff.conversation_id)
             link = thread and blocks.button("open", "Open", handoff.conversation_id) | {"url": threads.link(thread)}
-            listed.append(line | ({"accessory": link} if link else {}))
+            listed.append(line | {"block_id": handoff.conversation_id} | ({"accessory": link} if link else {}))
     return [*listed, *blocks.actions(blocks.button("take_next", "Take next", "next", primary=True))] if listed else []

@@ -89,6 +89,7 @@ def collected(session: Session, waiting: Round) -> list[ScoredDraft]:
         ScoredDraft.created_at >= waiting.opened_at,
         ScoredDraft.pipeline == waiting.pipeline,
         ScoredDraft.sendable,
+        ScoredDraft.text != "",  # It has been erased.
     )
     conversations: dict[str, list[ScoredDraft]] = {}
     for draft in session.scalars(select(ScoredDraft).where(*since).options(lazyload(ScoredDraft.labels))):

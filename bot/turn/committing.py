@@ -4,27 +4,29 @@ from dataclasses import replace
 
 from sqlalchemy.orm import Session
 
-from bot.handoff import approvals, expecting, outages, outbox, outcomes, states, transcript
+from bot.handoff import approvals, expecting, outages, outbox, outcomes, spending, states, transcript
 from bot.handoff.reasons import UNANSWERED, Reason
-from bot.language import is_thanks
+from bot.language import is_grateful
 from bot.turn import keeping, wording
+from bot.turn.falling_back import Handled
 from bot.turn.replies import Inquiry, Reply
-from bot.turn.shop import Shop
 from models.base import now
 from models.conversations import Conversation, Decision, Role, State, Turn, TurnStatus
 from models.gaps import Unanswered
 from models.handoffs import Errand, Service
 
 
-def commit(session: Session, claimed: Turn, inquiry: Inquiry, reply: Reply, cost: float, shop: Shop) -> None:
+def commit(session: Session, claimed: Turn, inquiry: Inquiry, handled: Handled) -> bool:
+    reply, shop = handled.reply, handled.shop
     conversation = transcript.find(session, claimed.conversation_id, lock=True)
     turn = session.get_one(Turn, claimed.id, with_for_update=True)
-    conversation.cost += cost
+    conversation.cost += handled.cost
+    spending.add(session, handled.cost)
     if turn.status is not TurnStatus.OPEN or turn.lease != claimed.lease:
-        return  # An agent took the conversation, or another process took the turn.
+        return False  # An agent took the conversation, or another process took the turn.
     if turn.last_seq != claimed.last_seq:  # The shopper wrote again meanwhile, so start over with all that they said.
         turn.lease, turn.lease_until, turn.attempts = None, now(), 0
-        return
+        return False
     shown = _on_the_card(conversation)
     for effect in reply.effects:
         effect.apply(session, conversation)
@@ -40,15 +42,14 @@ def commit(session: Session, claimed: Turn, inquiry: Inquiry, reply: Reply, cost
         approvals.announce(session, conversation, reply.proposal.approval)
     elif shown and (shown != _on_the_card(conversation) or reply.reason in (Reason.SHADOW, Reason.PAUSED)):
         outbox.add(session, Errand.CARD, conversation.id, outbox.CAN_WAIT)
-    if reply.reason is Reason.MODEL_FAILED:
-        outages.note(session, Service.MODEL, f"{shop.model.name} gave no usable reply; the server's log says why")
-    elif reply.drafts:
-        outages.note(session, Service.MODEL, None)
+    if handled.trouble or reply.drafts:
+        outages.note(session, Service.MODEL, handled.trouble)
+    return True
 
 
 def _count(session: Session, conversation: Conversation, turn: Turn, inquiry: Inquiry, reply: Reply) -> None:
     """Note what the dashboard counts."""
-    if reply.reason is Reason.SMALL_TALK and is_thanks(inquiry.message):
+    if reply.reason is Reason.SMALL_TALK and is_grateful(inquiry.message):
         turn.reasons = [*turn.reasons, Reason.THANKED]
     if reply.reason in UNANSWERED:
         question, is_handed_off = reply.attempt.question or inquiry.message, reply.decision is Decision.ESCALATE

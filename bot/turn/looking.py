@@ -6,9 +6,11 @@ written, and a threshold can be proved on drafts that were written under another
 
 import logging
 import random
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 from bot.knowledge.questions import Question
+from bot.knowledge.reading import read
 from bot.knowledge.sources import Source
 from bot.llm import prompt
 from bot.llm.allowance import Allowance
@@ -59,7 +61,10 @@ def look(inquiry: Inquiry, question: Question, found: list[Source], shop: Shop, 
     if not found:
         return None
     messages = prompt.messages(inquiry.message, question, inquiry.history, found, reasoning=shop.settings.reasoning)
-    draft = shop.model.draft(messages, found, allowance)
+    with ThreadPoolExecutor(1) as meanwhile:
+        if not shop.model.is_local:  # Scoring will most likely want this reading, and the cores are idle till then.
+            meanwhile.submit(read, question, found[:1])
+        draft = shop.model.draft(messages, found, allowance)
     return (
         Look(found, messages, draft, score(draft, question, found, quoted=shop.model.is_local)) if draft.knows else None
     )

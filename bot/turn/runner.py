@@ -11,13 +11,14 @@ from datetime import timedelta
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
+from bot import metrics
 from bot.handoff import identities, transcript
 from bot.knowledge.questions import Said
-from bot.llm.meter import metering
 from bot.loop import Loop
 from bot.profile import load_profile
 from bot.turn import pipeline
 from bot.turn.committing import commit
+from bot.turn.falling_back import Handled, Responder
 from bot.turn.replies import Inquiry, Memory
 from bot.turn.shop import Shop
 from models.base import now
@@ -25,7 +26,8 @@ from models.conversations import Role, State, Turn, TurnStatus
 
 log = logging.getLogger(__name__)
 
-THREADS = 4
+LOCAL_THREADS, HOSTED_THREADS = 4, 12
+"""A hosted model's turn is mostly waiting."""
 LEASE = timedelta(seconds=15)
 """Renewed while the turn runs, so it only expires when its process has died."""
 MOST_ATTEMPTS = 2
@@ -35,7 +37,8 @@ REMEMBERED = 12
 class Runner:
     def __init__(self, shop: Shop) -> None:
         self._shop, self._db = shop, shop.db
-        self._pool = ThreadPoolExecutor(THREADS, thread_name_prefix="turn")
+        self._responder, self._threads = Responder(shop), LOCAL_THREADS if shop.model.is_local else HOSTED_THREADS
+        self._pool = ThreadPoolExecutor(self._threads, thread_name_prefix="turn")
         self._leases: set[str] = set()
         self._lock = threading.Lock()
         self._dispatcher = Loop("turn dispatcher", self._dispatch, every=0.2)
@@ -53,7 +56,7 @@ class Runner:
 
     def _dispatch(self) -> None:
         """Start the turns that nobody holds: new ones, and those of a process that died."""
-        while len(self._leases) < THREADS and (turn := self._claim()):
+        while len(self._leases) < self._threads and (turn := self._claim()):
             with self._lock:
                 self._leases.add(str(turn.lease))
             self._pool.submit(self._run, turn)
@@ -85,18 +88,27 @@ class Runner:
             with self._db.read() as session:
                 inquiry = _inquiry(session, claimed)
             if claimed.attempts > MOST_ATTEMPTS:  # Something about this message keeps killing its turn.
-                reply, charges = pipeline.failed(inquiry), list[float]()
+                handled = Handled(pipeline.failed(inquiry), self._shop)
             else:
-                with metering() as charges:
-                    reply = pipeline.respond(inquiry, self._shop)
+                handled = self._responder.respond(inquiry)
             with self._db.write() as session:
-                commit(session, claimed, inquiry, reply, sum(charges), self._shop)
+                is_stored = commit(session, claimed, inquiry, handled)
+            if is_stored:
+                _observe(claimed, handled)
         except Exception:
             log.exception("Turn %s was not stored, and will be tried again when its lease ends", claimed.id)
         finally:
             with self._lock:
                 self._leases.discard(str(claimed.lease))
             self._dispatcher.wake()
+
+
+def _observe(turn: Turn, handled: Handled) -> None:
+    reply, model, seconds = handled.reply, handled.shop.model.name, (now() - turn.created_at).total_seconds()
+    metrics.TURNS.labels(reply.decision.value, model).inc()
+    metrics.TURN_SECONDS.observe(seconds)
+    fields = {"conversation": turn.conversation_id, "decision": reply.decision, "reason": reply.reason, "model": model}
+    log.info("Turn %s is done", turn.id, extra={"fields": fields | {"seconds": round(seconds, 3)}})
 
 
 def _inquiry(session: Session, turn: Turn) -> Inquiry:

@@ -1,8 +1,11 @@
+from copy import copy
+from typing import Self
+
 from actions.order_status import OrderStatus
 from bot import runtime
 from bot.database import Database
 from bot.knowledge.search import Knowledge
-from bot.llm.model import Model
+from bot.llm.model import Barred, Model
 from bot.profile import Profile, load_profile
 from bot.risk.classifier import classifier
 from bot.risk.house import HouseRules, load_house_rules
@@ -30,6 +33,18 @@ class Shop:
         self.store, self.custom = office.store, office.custom
         # A turn is given no action that writes, so no message can reach one.
         self.actions = Actions([OrderStatus(self.store), *(c.action for c in self.custom.values() if c.read_only)])
+
+    def with_model(self, name: str, api_base: str | None) -> Self:
+        """The same shop under another model, which has its own pipeline and so its own calibration."""
+        other = copy(self)
+        other.settings = self.settings.model_copy(update={"model": name, "api_base": api_base, "model_prices": None})
+        other.pipeline, other.model = fingerprint(other.settings), Model(other.settings)
+        return other
+
+    def with_no_model(self) -> Self:
+        other = copy(self)
+        other.model = Barred(self.settings)
+        return other
 
     def house_rules(self) -> HouseRules:
         with self.db.read() as session:

@@ -1,6 +1,7 @@
 """The web application, and the threads that run beside it."""
 
 import gc
+import logging
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager
 from functools import partial
@@ -10,10 +11,11 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import JSONResponse
-from sqlalchemy import select
+from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import TimeoutError as PoolExhausted
 
 from bot.database import Database
-from bot.errors import CandorError
+from bot.errors import Busy, CandorError
 from bot.knowledge import gaps
 from bot.loop import Loop
 from bot.settings import Settings
@@ -21,18 +23,21 @@ from bot.slack.events import bolt_app
 from bot.slack.socket_mode import listening
 from bot.turn.runner import Runner
 from bot.turn.shop import Shop
-from bot.web import admin, chat, check, embedding, slack, storefront, why
+from bot.web import admin, chat, check, embedding, health, slack, storefront, why
 from bot.web.assets import Assets, CompressedAssets
-from bot.web.site import Site, ThisSite
+from bot.web.gate import Gate
+from bot.web.site import Site
 from bot.web.streams import Streams
 from bot.worker.app import Worker
+
+log = logging.getLogger(__name__)
 
 HERE = Path(__file__).parent
 LARGEST_BODY = 1024 * 1024
 
 
 def create_app(db: Database, settings: Settings) -> FastAPI:
-    site = Site(db, settings, Shop(db, settings), Streams(db))
+    site = Site(db, settings, Shop(db, settings), Streams(db, settings.most_streams))
     site.shop.knowledge.index()
     bolt = bolt_app(db, settings) if settings.slack_bot_token else None
 
@@ -49,14 +54,17 @@ def create_app(db: Database, settings: Settings) -> FastAPI:
 
     app = FastAPI(title="Candor", lifespan=lifespan, docs_url=None, redoc_url=None, max_body_size=LARGEST_BODY)
     app.state.site = site
+    app.add_middleware(Gate, settings=settings)
     # The widget runs on the shop's own origin. It sends a token and no cookies, so /admin stays out of reach.
     app.add_middleware(
-        CORSMiddleware, allow_origins=["*"], allow_methods=["GET", "POST"], allow_headers=["*"], max_age=7200
+        CORSMiddleware, allow_origins=settings.origins, allow_methods=["GET", "POST"], allow_headers=["*"], max_age=7200
     )
     app.add_middleware(CompressedAssets)
     app.exception_handler(CandorError)(_refused)
     app.exception_handler(RequestValidationError)(_malformed)
-    app.get("/healthz")(healthz)
+    app.exception_handler(OperationalError)(_unavailable)
+    app.exception_handler(PoolExhausted)(_unavailable)
+    app.include_router(health.router)
     app.include_router(embedding.router)
     app.include_router(chat.router)
     app.include_router(check.router)
@@ -70,16 +78,15 @@ def create_app(db: Database, settings: Settings) -> FastAPI:
     return app
 
 
-def healthz(site: ThisSite) -> dict[str, str]:
-    with site.db.read() as session:
-        session.execute(select(1))
-    return {"status": "ok"}
-
-
 def _refused(request: Request, error: CandorError) -> Response:
     if request.url.path.startswith("/admin"):
         return admin.refusal(request, error.status, str(error))
-    return JSONResponse({"detail": str(error)}, error.status)
+    return JSONResponse({"detail": str(error)}, error.status, {"Retry-After": "10"} if error.status >= 429 else None)
+
+
+def _unavailable(request: Request, error: Exception) -> Response:
+    log.warning("The database could not be used: %s", error)
+    return _refused(request, Busy("The database is not answering. Please try again shortly."))
 
 
 def _malformed(request: Request, error: RequestValidationError) -> Response:

@@ -9,6 +9,7 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel, Field
+from sqlalchemy.exc import OperationalError
 
 from bot.handoff import feedback, files, identities, incoming, states, transcript, visitors
 from bot.web.pages import download
@@ -76,6 +77,8 @@ def start_conversation(request: Request, site: ThisSite) -> dict[str, str]:
 
 @router.post("/conversations/{conversation_id}/messages", status_code=202)
 def send_message(own: Own, message: NewMessage, site: ThisSite) -> dict[str, int]:
+    with site.db.read() as session:
+        incoming.refuse_if_busy(session, own, message.client_id, site.settings.most_queued_turns)
     with site.db.write() as session:
         conversation = transcript.find(session, own, lock=True)
         stored = incoming.from_shopper(session, conversation, **message.model_dump())
@@ -148,14 +151,22 @@ def read_messages(own: Own, site: ThisSite, after: After = 0) -> dict[str, Any]:
     return _since(site, own, after)
 
 
-@router.get("/conversations/{conversation_id}/events")
+async def _place(own: Own, request: Request, site: ThisSite) -> AsyncIterator[None]:
+    with site.streams.place(own, visitors.household(request.client.host if request.client else "")):
+        yield
+
+
+@router.get("/conversations/{conversation_id}/events", dependencies=[Depends(_place)])
 async def stream_messages(
     own: Own, site: ThisSite, after: After = 0, last_event_id: Annotated[int, Header(ge=0, le=LARGEST_SEQ)] = 0
 ) -> StreamingResponse:
     async def events(seen: int) -> AsyncIterator[str]:
         yield ": open\n\n"
         while not site.streams.closed:
-            news = await run_in_threadpool(_since, site, own, seen)
+            try:
+                news = await run_in_threadpool(_since, site, own, seen)
+            except (OperationalError, transcript.NoSuchConversation):
+                return  # The widget asks again, and is then told why.
             for message in news.pop("messages"):
                 seen = message["seq"]
                 yield f"id: {seen}\ndata: {json.dumps(message | news)}\n\n"

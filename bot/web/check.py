@@ -11,7 +11,7 @@ from bot.turn.checks import Check
 from bot.web.site import ThisSite
 
 
-def _has_the_key(
+def has_the_key(
     site: ThisSite, bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 ) -> None:
     key = site.settings.api_key
@@ -20,7 +20,7 @@ def _has_the_key(
         raise HTTPException(401, refusal, {"WWW-Authenticate": "Bearer"})
 
 
-router = APIRouter(prefix="/v1", dependencies=[Depends(_has_the_key)])
+router = APIRouter(prefix="/v1", dependencies=[Depends(has_the_key)])
 
 
 @router.post("/check")

@@ -2,6 +2,7 @@
 
 import socket
 from collections.abc import Callable
+from contextlib import suppress
 
 import uvicorn
 from fastapi import FastAPI
@@ -10,10 +11,22 @@ from bot.errors import CandorError
 
 
 def listen(host: str, port: int) -> socket.socket:
+    _allow_many_connections()
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        return socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=2048
+        )
     except OSError as error:
         raise CandorError(f"Cannot listen on {host}:{port}: {error.strerror}. Try another --port.") from error
+
+
+def _allow_many_connections() -> None:
+    """Each stream is an open file, of which many systems allow 1,024 until asked for more."""
+    with suppress(ImportError, ValueError, OSError):  # Windows has no such limit, and a system may refuse.
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 10_240)), hard))
 
 
 class Server(uvicorn.Server):

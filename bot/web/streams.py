@@ -2,14 +2,20 @@
 
 import asyncio
 import threading
-from contextlib import suppress
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from sqlalchemy import select
 
+from bot import metrics
 from bot.database import Database
+from bot.errors import Busy
 from bot.loop import Loop
 from models.conversations import Conversation
+
+MOST_IN_A_CONVERSATION, MOST_FROM_AN_ADDRESS = 10, 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,14 +30,29 @@ class _Waiter:
 
 
 class Streams:
-    def __init__(self, db: Database) -> None:
-        self._db = db
+    def __init__(self, db: Database, most: int) -> None:
+        self._db, self._most = db, most
+        self._open: Counter[str] = Counter()
         self._waiters: set[_Waiter] = set()
         self._lock = threading.Lock()
         self.closed = False
         # This process's own writes wake it at once; the interval is for those of other processes.
         self.poller = Loop("stream poller", self._poll, every=0.1)
         db.after_write(self.poller.wake)
+
+    @contextmanager
+    def place(self, conversation_id: str, address: str | None) -> Iterator[None]:
+        """Room for one more stream. Only the event loop's thread counts them."""
+        limits = {"": self._most, conversation_id: MOST_IN_A_CONVERSATION}
+        limits |= {address: MOST_FROM_AN_ADDRESS} if address else {}
+        if any(self._open[name] >= most for name, most in limits.items()):
+            raise Busy("Too many streams are open. Try again shortly, or ask for the messages instead.")
+        self._open += Counter(list(limits))
+        try:
+            with metrics.STREAMS.track_inprogress():
+                yield
+        finally:
+            self._open -= Counter(list(limits))
 
     async def wait(self, conversation_id: str, after: int, seconds: float) -> bool:
         """Whether the conversation got a message past `after` in the time given."""

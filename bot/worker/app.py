@@ -57,6 +57,7 @@ class Worker:
         self._drain = self._celery.task(drain, name="candor.drain", shared=False)
         self._doorbell = Loop("doorbell", self._ring, every=0.25)
         self._sweeper = Loop("sweep", partial(sweeps.sweep, db, settings), every=sweeps.EVERY)
+        self._bin = Loop("throwing out", partial(sweeps.throw_out, db), every=sweeps.THROW_OUT_EVERY)
         db.after_write(self._doorbell.wake)
 
     @contextmanager
@@ -69,12 +70,12 @@ class Worker:
                 threading.Thread(target=consumer.start, name="worker", daemon=True).start()
                 ready.wait(30)
                 running.callback(consumer.stop)
-            with self._doorbell, self._sweeper:
+            with self._doorbell, self._sweeper, self._bin:
                 yield
 
     def run(self) -> None:
         """Be a worker process until told to stop."""
-        with self._doorbell, self._sweeper:
+        with self._doorbell, self._sweeper, self._bin:
             self._celery.Worker(**self._options(), quiet=True, redirect_stdouts=False).start()
 
     def _options(self) -> dict[str, object]:

@@ -2,26 +2,29 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, exists, select
+from sqlalchemy import ColumnElement, delete, exists, select
 from sqlalchemy.orm import Session
 
 from bot.database import Database, take_lock
-from bot.handoff import deadlines, outbox, transcript
+from bot.handoff import deadlines, outbox, privacy, transcript
+from bot.knowledge.gaps import GAPS_LOCK
 from bot.profile import PROFILE_LOCK, load_profile
 from bot.settings import Settings
 from models.base import now
-from models.conversations import Conversation, State
+from models.conversations import ChatLink, Conversation, State
+from models.gaps import Gap, Unanswered
 from models.handoffs import Errand, Handoff, Lane, Outbox, OutboxStatus, Thread
 from models.settings import Setting
 
-EVERY = 2.0
+EVERY, THROW_OUT_EVERY = 2.0, 3600.0
+KEEP_ERRANDS = timedelta(days=7)
 DIGEST_TIME = timedelta(hours=9)
 RETRY_REFUSED = timedelta(minutes=1)
 
 
 def sweep(db: Database, settings: Settings) -> None:
     with db.read() as session:
-        overdue = deadlines.overdue(session)
+        overdue, expired = deadlines.overdue(session), privacy.expired(session)
         undelivered = _undelivered(session) if settings.slack_bot_token else []
     for conversation_id in overdue:
         with db.write() as session:
@@ -34,12 +37,26 @@ def sweep(db: Database, settings: Settings) -> None:
                 outbox.add(
                     session, Errand.CARD, conversation_id, gravity, seq=conversation.last_seq, announce="Still waiting"
                 )
+    for conversation_id in expired:
+        with db.write() as session:
+            if (conversation := transcript.find(session, conversation_id, lock=True)).state is State.CLOSED:
+                privacy.erase(session, conversation)
     with db.write() as session:
         deadlines.tidy(session)
         if settings.slack_bot_token:
             _schedule_digest(session)
         if settings.shopify_url or settings.woocommerce_url:
             _schedule_sync(session, timedelta(minutes=settings.sync_minutes))
+
+
+def throw_out(db: Database) -> None:
+    """What nothing reads any more."""
+    finished = (Outbox.status != OutboxStatus.PENDING, Outbox.created_at < now() - KEEP_ERRANDS)
+    with db.write() as session:
+        take_lock(session, GAPS_LOCK)
+        session.execute(delete(Outbox).where(*finished))
+        session.execute(delete(ChatLink).where(ChatLink.expires_at < now()))
+        session.execute(delete(Gap).where(~exists().where(Unanswered.gap_id == Gap.id)))
 
 
 def _schedule_digest(session: Session) -> None:

@@ -3,6 +3,7 @@
 import json
 import re
 import threading
+import time
 
 from tests.standins.loopback import Loopback
 
@@ -21,7 +22,7 @@ class HostedModel(Loopback):
         self.script = None
         """Or a function from the sources and the request to the reply."""
         self.ignores = set()
-        self.logprob = -0.02
+        self.logprob, self.delay = -0.02, 0
         self.refuses = set()
         self.gate = threading.Event()
         self.gate.set()
@@ -33,6 +34,7 @@ class HostedModel(Loopback):
         request = json.loads(body)
         self.requests.append(request)
         self.gate.wait(30)
+        time.sleep(self.delay)
         if self.raw:
             return self.raw
         if refused := self.refuses & set(request):

@@ -14,6 +14,10 @@ def eventually(check, seconds=20):
     return value
 
 
+class Server(ThreadingHTTPServer):
+    request_queue_size = 128
+
+
 class Loopback:
     """An HTTP server on 127.0.0.1. A subclass's `handle` returns (status, body) or (status, body, headers).
 
@@ -43,7 +47,7 @@ class Loopback:
             def log_message(self, *_):
                 pass
 
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self._server = Server(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self._server.server_port}"
         threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
         return self

@@ -77,7 +77,7 @@ class Slack(Loopback):
             return None
         if "channel" in call and call["channel"] not in self.channels and name != "conversations.info":
             return refusal("not_in_channel")
-        if name.startswith("chat.") and (error := broken_limit(call)):
+        if name.startswith("chat.") and name != "chat.delete" and (error := broken_limit(call)):
             self.rejected.append((error, call))
             return refusal(error)
         response = getattr(self, name.replace(".", "_"))(call)
@@ -117,7 +117,7 @@ class Slack(Loopback):
             self.last_post = time.monotonic()
         if call.get("thread_ts") and not self._post(call["thread_ts"]):
             return refusal("thread_not_found")
-        self.posts.append(call := call | {"ts": self.next_ts()})
+        self.posts.append(call := call | {"ts": self.next_ts(), "bot_id": "B1"})
         return None if fault else ok(channel=call["channel"], ts=call["ts"])
 
     def chat_update(self, call):
@@ -125,6 +125,15 @@ class Slack(Loopback):
             return refusal("message_not_found")
         post.update(call)
         return ok()
+
+    def chat_delete(self, call):
+        if not (post := self._post(call["ts"])):
+            return refusal("message_not_found")
+        self.posts.remove(post)
+        return ok()
+
+    def files_delete(self, call):
+        return ok() if self.files.pop(call["file"], None) else refusal("file_not_found")
 
     def chat_postEphemeral(self, call):
         self.hints.append(call)
@@ -167,8 +176,11 @@ class Slack(Loopback):
         return {"id": file_id, "name": name, "url_private": f"{self.url}/files/{file_id}"}
 
     def cards(self, chat):
+        own = chat.id
         return [
-            post for post in self.posts if not post.get("thread_ts") and f'"value": "{chat.id}"' in json.dumps(post)
+            post
+            for post in self.posts
+            if not post.get("thread_ts") and any(each["value"] == own for each in buttons_of(post).values())
         ]
 
     def thread_for(self, chat):
@@ -207,7 +219,9 @@ class Slack(Loopback):
 
 
 def buttons_of(post):
-    return {b["action_id"]: b for block in post["blocks"] if block["type"] == "actions" for b in block["elements"]}
+    return {
+        b["action_id"]: b for block in post.get("blocks") or () if block["type"] == "actions" for b in block["elements"]
+    }
 
 
 class Thread:

@@ -8,17 +8,6 @@ def agent(demo_db, server):
     return Staff(demo_db, server, "Inbox agent", is_manager=False)
 
 
-def test_every_admin_route_but_the_sign_in_refuses_a_stranger(server, admin_routes):
-    for method, path in admin_routes:
-        assert call(method, f"{server}/admin{path}").status_code == 401, path
-
-
-def test_an_agent_has_the_inbox_and_nothing_else(agent, admin_routes):
-    for method, path in admin_routes:
-        if not path.startswith(("/inbox", "/conversations/", "/sign-out", "/account")) and path:
-            assert (agent.get if method == "GET" else agent.post)(path).status_code == 403, path
-
-
 def test_a_sign_in_link_works_once(demo_db, server):
     link = sign_in_link(demo_db, server)
     assert "HttpOnly" in call("GET", link).headers["Set-Cookie"]

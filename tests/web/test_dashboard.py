@@ -94,6 +94,7 @@ def outcome(desk, chat):
     [
         ([PAYPAL], None, "answered"),
         ([PAYPAL, "Thanks!"], None, "confirmed"),
+        ([PAYPAL, "No thanks, bye."], None, "answered"),
         ([PAYPAL], {"helpful": True}, "confirmed"),
         ([PAYPAL], {"helpful": False}, "abandoned"),
         ([PAYPAL], {"score": 5}, "confirmed"),

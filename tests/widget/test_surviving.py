@@ -138,3 +138,22 @@ def test_another_signed_in_shopper_gets_a_fresh_conversation(front, visit):
     page.evaluate("Candor.identify(null)")
     expect(page.locator(".message")).to_have_count(1)
     assert page.evaluate("localStorage.length") == 0
+
+
+def test_a_tab_left_open_does_not_claim_the_next_shoppers_conversation(front, visit):
+    old = visit(front.page("/mine", f'data-identity="{signed_identity(front.db, 1042)}"'))
+    ask(old, FIRST)
+    guest = Shopper(old.page.context.new_page(), front.page("/out", 'data-identity=""'))
+    ask(guest, SECOND)
+    expect(old.texts("shopper")).to_have_text([SECOND])
+    old.type("Where is my order?")
+    expect(guest.last("bot")).to_contain_text("order number")
+
+
+def test_signing_in_does_not_inherit_a_guests_email(front, shopper):
+    shopper.press("Talk to a person")
+    shopper.page.get_by_label("Your email").fill("guest@example.com")
+    shopper.press("Save")
+    expect(shopper.page.get_by_label("Your email")).to_be_hidden()
+    shopper.page.evaluate("(token) => Candor.identify(token)", signed_identity(front.db, 1042))
+    expect(shopper.page.locator(".message")).to_have_count(1)

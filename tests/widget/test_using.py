@@ -78,6 +78,12 @@ def test_the_shop_sets_its_look_and_words_without_a_restart(front, new_page):
     expect(page.locator(".message.bot").last).to_contain_text("Of course.")
 
 
+def test_an_address_with_a_bare_percent_sign_does_no_harm(front, visit):
+    shopper = visit(front.page("/products/100%-cotton"))
+    shopper.type(ANSWER)
+    expect(shopper.last("answer")).to_be_visible()
+
+
 def test_the_page_can_open_close_and_set_the_product(front, new_page):
     page = new_page()
     page.goto(front.page("/products/kestrel-chefs-knife"))

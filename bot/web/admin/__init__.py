@@ -15,6 +15,7 @@ from bot.web.admin import (
     intents,
     lessons,
     people,
+    privacy,
     review,
     settings,
     signing_in,
@@ -24,7 +25,7 @@ from bot.web.pages import render
 
 PARTS = (
     *(signing_in, people, inbox, desk),
-    *(dashboard, trust, review, gaps, finding),
+    *(dashboard, trust, review, gaps, finding, privacy),
     *(controls, settings, imports, browsing, lessons, intents),
 )
 

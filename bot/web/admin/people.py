@@ -24,11 +24,9 @@ def people(visit: AsManager) -> Response:
 
 @router.post("/people")
 def invite(request: Request, visit: AsManager, name: Typed = "") -> Response:
-    """For a name that is known, it is a new link and the role stays."""
     name = transcript.checked(name, LONGEST_NAME)
     with visit.site.db.write() as session:
-        known = staff.by_name(session, name)
-        token = staff.invite(session, name, is_manager=bool(known and known.is_manager))
+        token = staff.invite(session, name, is_manager=False)
     address = (visit.site.settings.public_url or str(request.base_url)).rstrip("/")
     return _show(visit, invited=name, link=f"{address}/admin/sign-in?token={token}")
 

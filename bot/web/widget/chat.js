@@ -8,6 +8,15 @@ import { Storage } from "./storage.js";
 const FILE_TYPES = "image/jpeg,image/png,image/gif,image/webp,application/pdf";
 const IME = 229; // Safari ends a composition before its Enter arrives, and marks the key with this instead.
 
+function handleInAddress() {
+  const [, handle = ""] = location.pathname.match(/\/products?\/([^/]+)/) ?? [];
+  try {
+    return decodeURIComponent(handle);
+  } catch {
+    return handle; // It has a bare %.
+  }
+}
+
 export async function mount({ root, frame, launcher, base, page, contact }) {
   const get = (path) => fetch(base + path).then((response) => (response.ok ? response : Promise.reject(response)));
   const [css, settings] = await Promise.all([get("widget/chat.css").then((r) => r.text()), get("v1/widget").then((r) => r.json())]);
@@ -56,7 +65,7 @@ export async function mount({ root, frame, launcher, base, page, contact }) {
   launcher.append(badge);
 
   function send(text, { product, file, ...fields } = {}) {
-    const onPage = page.product ?? decodeURIComponent(location.pathname.match(/\/products?\/([^/]+)/)?.[1] ?? "");
+    const onPage = page.product ?? handleInAddress();
     conversation.send({ text, product: product || onPage || null, pressed: true, ...fields }, file);
     if (stored.querySelector(".choices:focus-within")) log.focus(); // The button is about to go.
     stored.querySelector(".choices")?.remove();

@@ -5,12 +5,13 @@ import { follow } from "./stream.js";
 
 const SAVED = "";
 const UNSENT = "unsent:";
+const RETRY = 10000;
 
 // Trying again would not mend it.
 export class Refusal extends Error {}
 
 export class Conversation {
-  #base; #page; #listener; #storage; #reconnect; #id; #proved;
+  #base; #page; #listener; #storage; #reconnect; #id; #proved; #retry;
   #seen = 0;
   #sending = Promise.resolve();
   #files = new Map();
@@ -28,7 +29,8 @@ export class Conversation {
       onOpen: () => (listener.onReach(true), this.flush()),
       onFailure: () => listener.onReach(false),
     });
-    addEventListener("storage", () => this.#catchUp());
+    addEventListener("storage", (event) => this.#heedOtherTabs(!event.oldValue));
+    addEventListener("pageshow", (event) => event.persisted && this.#heedOtherTabs(true));
     addEventListener("online", () => this.flush());
   }
 
@@ -81,6 +83,8 @@ export class Conversation {
     this.#sending = this.#sending.then(() => this.#deliverAll()).catch(() => {
       for (const { client_id, progress } of this.unsent) this.#progress.set(client_id, progress ?? "failed");
       this.#listener.onReach(false);
+      clearTimeout(this.#retry);
+      this.#retry = setTimeout(() => this.flush(), RETRY * (1 + Math.random()));
       this.#listener.onUnsent();
     });
   }
@@ -113,7 +117,13 @@ export class Conversation {
     if (this.#saved) this.#storage.set(SAVED, { ...this.#saved, ...changes });
   }
 
-  // With what another tab has done.
+  // If another tab has started a conversation as somebody else, it is this page's word that is out of date.
+  #heedOtherTabs(mayBeNew) {
+    const saved = this.#storage.get(SAVED);
+    if (mayBeNew && saved && saved.customer !== this.#customer) this.#page.identity = undefined;
+    this.#catchUp();
+  }
+
   #catchUp() {
     if (this.#id !== this.#saved?.id) {
       [this.#id, this.#seen, this.#proved] = [this.#saved?.id, 0];

@@ -1,0 +1,151 @@
+"""A busy day on PostgreSQL and Redis: 1,000 open streams with 2 turns a second, then ten times the turns, then 2 again.
+
+python -m benchmarks.load DATA [SECONDS]
+"""
+
+import asyncio
+import json
+import os
+import re
+import resource
+import sys
+import tempfile
+import time
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import cycle
+from pathlib import Path
+
+import aiohttp
+
+from benchmarks.hosting import shop_suite, slow_model
+from benchmarks.reporting import percentiles
+from tests import programs
+from tests.deployment import Deployment, deployed
+
+STREAMS, RATE, SURGE = 1000, 2, 60
+
+
+@dataclass
+class Phase:
+    statuses: Counter[object] = field(default_factory=Counter)
+    refusals: list[float] = field(default_factory=list)
+    replies: list[float] = field(default_factory=list)
+    decisions: list[tuple[str, str]] = field(default_factory=list)
+
+
+class Shopper:
+    """Holds a stream open until it has asked one question and heard the reply."""
+
+    def __init__(self, crowd: "Crowd") -> None:
+        self._crowd, self._reply = crowd, asyncio.get_running_loop().create_future()
+
+    async def arrive(self) -> "Shopper":
+        client, url = self._crowd.client, self._crowd.url
+        started = await (await client.post(f"{url}/v1/conversations", raise_for_status=True)).json()
+        self._url, self._headers = (
+            f"{url}/v1/conversations/{started['id']}",
+            {"Authorization": f"Bearer {started['token']}"},
+        )
+        self._stream = await client.get(f"{self._url}/events", headers=self._headers, raise_for_status=True)
+        self._listening = asyncio.create_task(self._listen())
+        return self
+
+    async def ask(self, case: dict[str, str], phase: Phase) -> bool:
+        """Whether it was accepted. A reply that never comes ends the benchmark."""
+        start, body = time.perf_counter(), {"text": case["message"], "product": case.get("product"), "client_id": "a"}
+        async with self._crowd.client.post(
+            f"{self._url}/messages", json=body | {"pressed": True}, headers=self._headers
+        ) as sent:
+            phase.statuses[sent.status] += 1
+        if sent.status != 202:
+            phase.refusals.append(time.perf_counter() - start)
+            return False
+        phase.decisions.append((str(case), (await asyncio.wait_for(self._reply, 120))["decision"]))
+        phase.replies.append(time.perf_counter() - start)
+        return True
+
+    def leave(self) -> None:
+        self._listening.cancel()
+        self._stream.close()
+
+    async def _listen(self) -> None:
+        async for line in self._stream.content:
+            if line.startswith(b"data: ") and (message := json.loads(line[6:]))["role"] == "bot":
+                self._reply.set_result(message)
+        self._crowd.dropped += 1
+
+
+class Crowd:
+    def __init__(self, client: aiohttp.ClientSession, url: str) -> None:
+        self.client, self.url, self.dropped = client, url, 0
+        self.waiting: asyncio.Queue[Shopper] = asyncio.Queue()
+
+    async def grow(self) -> None:
+        self.waiting.put_nowait(await Shopper(self).arrive())
+
+    async def ask(self, case: dict[str, str], phase: Phase) -> None:
+        shopper = await self.waiting.get()
+        if await shopper.ask(case, phase):
+            shopper.leave()
+            await self.grow()
+        else:
+            self.waiting.put_nowait(shopper)
+
+    async def run(self, cases: list[dict[str, str]], rate: float, seconds: float) -> Phase:
+        phase, start = Phase(), time.perf_counter()
+        async with asyncio.TaskGroup() as asking:
+            for number, case in zip(range(int(rate * seconds)), cycle(cases)):
+                await asyncio.sleep(start + number / rate - time.perf_counter())
+                asking.create_task(self.ask(case, phase))
+        return phase
+
+
+def megabytes(program: programs.Program) -> int:
+    return int(re.search(r"VmRSS:\s+(\d+)", Path(f"/proc/{program.pid}/status").read_text())[1]) // 1024
+
+
+async def measure(shop: Deployment, cases: list[dict[str, str]], seconds: int) -> None:
+    def report(name: str, phase: Phase) -> None:
+        changed = sum(decision != usual[case] for case, decision in phase.decisions)
+        print(
+            f"{name}: {dict(phase.statuses)}, {len(phase.replies)} replies, {changed} decided otherwise than when idle"
+        )
+        print(f"  replies: {percentiles(phase.replies)}; {crowd.dropped} streams dropped; {megabytes(shop.web)} MB")
+        if phase.refusals:
+            print(f"  refusals: {percentiles(phase.refusals)}")
+
+    async with aiohttp.ClientSession(
+        connector=aiohttp.TCPConnector(limit=0), timeout=aiohttp.ClientTimeout()
+    ) as client:
+        crowd, idle = Crowd(client, shop.url), Phase()
+        await crowd.grow()
+        for case in cases:
+            await crowd.ask(case, idle)
+        usual = dict(idle.decisions)
+        report("Idle", idle)
+        for _ in range(STREAMS - 1):
+            await crowd.grow()
+        busy, memory = asyncio.create_task(crowd.run(cases, RATE, seconds)), []
+        while not (await asyncio.wait([busy], timeout=seconds / 10))[0]:
+            memory.append(megabytes(shop.web))
+        report("Busy", busy.result())
+        print(f"  memory on the way: {memory}")
+        report("Ten times", await crowd.run(cases, RATE * 10, SURGE))
+        report("Afterwards", await crowd.run(cases, RATE, SURGE / 2))
+        while not crowd.waiting.empty():
+            crowd.waiting.get_nowait().leave()
+
+
+def main(data: Path, seconds: int) -> None:
+    resource.setrlimit(resource.RLIMIT_NOFILE, (4096, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
+    os.environ["OPENAI_API_KEY"] = "stand-in"
+    with slow_model() as model, programs.postgres() as postgres, tempfile.TemporaryDirectory() as home:
+        hosted = {"model": "openai/stand-in", "api_base": f"{model.url}/v1"}
+        with deployed(postgres, home, **hosted) as shop:
+            cases = [case for case in shop_suite(data, shop.db) if not case.get("history")]
+            asyncio.run(measure(shop, cases[::2], seconds))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 300)

@@ -1,0 +1,83 @@
+"""Time whole turns of the shop suite, on the local models and on a hosted model that takes a second.
+
+python -m benchmarks.turns DATA
+"""
+
+import os
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import mean, median
+
+from benchmarks.hosting import shop_suite, slow_model
+from benchmarks.reporting import percentiles
+from bot import runtime
+from bot.database import Database
+from bot.knowledge import reading
+from bot.knowledge.questions import Said
+from bot.settings import Settings
+from bot.turn import pipeline
+from bot.turn.shop import Shop
+
+
+def seconds(work: Callable[..., object], *arguments: object, **options: object) -> float:
+    start = time.perf_counter()
+    work(*arguments, **options)
+    return time.perf_counter() - start
+
+
+def turn(case: dict, shop: Shop) -> None:
+    history = tuple(
+        Said(said["role"] == "shopper", said["text"], case.get("product")) for said in case.get("history", [])
+    )
+    pipeline.respond(pipeline.resumed(case["message"], case.get("product"), history, shop), shop)
+
+
+def warmed(shop: Shop) -> Shop:
+    reading._judged.clear()
+    runtime.embedder()._remembered.clear()
+    turn({"message": "Do you ship to the moon?"}, shop)
+    return shop
+
+
+def main(data: Path, home: Path) -> None:
+    import litellm
+
+    db = Database(Settings(home=home).database)
+    db.migrate()
+    cases, shop = shop_suite(data, db), warmed(Shop(db, Settings(home=home)))
+    local = [seconds(turn, case, shop) for case in cases]
+    bare = median(
+        seconds(runtime.reranker().score, [(case["message"], cases[0]["message"])] * 10) for case in cases[:30]
+    )
+    print(f"Local: {percentiles(local)}; the median is {median(local) / bare:.1f} times reranking ten passages")
+
+    with slow_model() as model:
+        os.environ["OPENAI_API_KEY"] = "stand-in"
+        settings = Settings(home=home, model="openai/stand-in", api_base=f"{model.url}/v1")
+        shop, by_calls = warmed(Shop(db, settings)), {}
+        asking = {
+            "model": settings.model,
+            "api_base": settings.api_base,
+            "messages": [{"role": "user", "content": "{}"}],
+        }
+        bare = median(seconds(litellm.completion, **asking) for _ in range(5))
+        for case in cases:
+            model.requests.clear()
+            took = seconds(turn, case, shop)
+            by_calls.setdefault(len(model.requests), []).append(took)
+    drafted = [calls for calls, times in by_calls.items() if calls for _ in times]
+    print(
+        f"Hosted: a bare call takes {bare:.2f} s. {len(drafted)} of {len(cases)} turns call it, {mean(drafted):.2f} times each"
+    )
+    for calls, times in sorted(by_calls.items()):
+        print(
+            f"  {calls} calls, {len(times)} turns: {percentiles(times)}; the median is {median(times) / bare:.2f} bare calls"
+        )
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        main(Path(sys.argv[1]), Path(folder))

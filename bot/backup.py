@@ -1,0 +1,83 @@
+"""A backup is an SQLite file, whichever database it is of. So restoring one is also the way to PostgreSQL."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlalchemy import Connection, Integer, delete, func, insert, inspect, select
+from sqlalchemy.exc import DatabaseError
+
+from bot.database import Database
+from bot.errors import CandorError
+from models import Base
+
+ROWS_AT_ONCE, FILES_AT_ONCE = 1000, 4
+HOLDS_FILES = ("attachments", "uploads")
+A_SHOPS_OWN = ("conversations", "generations", "agents")
+
+
+def back_up(db: Database, file: Path) -> int:
+    """The number of rows. Servers may keep running: it is of one moment."""
+    if file.exists():
+        raise CandorError(f"{file} exists already. Choose another name.")
+    try:
+        with tempfile.TemporaryDirectory(dir=file.parent) as scratch:
+            with _opened(partial := Path(scratch, "backup.db")) as target:
+                target.migrate()
+                count = _copy(db, target)
+            partial.chmod(0o600)
+            partial.rename(file)
+    except OSError as error:
+        raise CandorError(f"Cannot write {file}: {error.strerror}.") from error
+    return count
+
+
+def restore(file: Path, db: Database) -> int:
+    """All of it or none. The file may be from an earlier release, and is left as it is."""
+    with db.read() as session:
+        if any(session.execute(select(1).select_from(Base.metadata.tables[n]).limit(1)).first() for n in A_SHOPS_OWN):
+            raise CandorError("This database holds a shop already. Restore into an empty one.")
+    with tempfile.TemporaryDirectory() as scratch, _opened(Path(shutil.copy(file, Path(scratch, "copy")))) as source:
+        try:
+            is_a_backup = inspect(source.engine).has_table("alembic_version")
+        except DatabaseError:
+            is_a_backup = False
+        if not is_a_backup:
+            raise CandorError(f"{file} is not a backup made by `candor backup`.")
+        source.migrate()
+        return _copy(source, db)
+
+
+@contextmanager
+def _opened(file: Path) -> Iterator[Database]:
+    db = Database(f"sqlite:///{file}")
+    try:
+        yield db
+    finally:
+        db.engine.dispose()
+
+
+def _copy(source: Database, target: Database) -> int:
+    count = 0
+    with source.engine.connect() as reading, target.write() as session:
+        if reading.dialect.name == "postgresql":
+            reading.execution_options(isolation_level="REPEATABLE READ")
+        for table in reversed(Base.metadata.sorted_tables):  # A server that was started on it has left some settings.
+            session.execute(delete(table))
+        for table in Base.metadata.sorted_tables:
+            size = FILES_AT_ONCE if table.name in HOLDS_FILES else ROWS_AT_ONCE
+            for rows in reading.execute(select(table).execution_options(yield_per=size)).mappings().partitions():
+                session.execute(insert(table), [dict(row) for row in rows])
+                count += len(rows)
+        if session.get_bind().dialect.name == "postgresql":
+            _count_on_from_the_last_ids(session.connection())
+    return count
+
+
+def _count_on_from_the_last_ids(connection: Connection) -> None:
+    for table in Base.metadata.sorted_tables:
+        if "id" in table.c and isinstance(table.c.id.type, Integer):
+            sequence, last = func.pg_get_serial_sequence(table.name, "id"), func.max(table.c.id)
+            connection.execute(select(func.setval(sequence, func.coalesce(last, 0) + 1, False)))

@@ -1,0 +1,121 @@
+"""What is kept about a shopper: handing it over, and erasing it. Erasing empties rows, so that every count stays."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any
+
+from sqlalchemy import delete, exists, func, select, update
+from sqlalchemy.orm import Session
+
+from bot.errors import CandorError
+from bot.handoff import approvals, outbox, remarks, states, telling, transcript
+from bot.language import EMAIL, is_address
+from bot.profile import load_profile
+from models.approvals import ENDED, Approval
+from models.base import now
+from models.conversations import Attachment, ChatLink, Conversation, Message, Remark, Role, State, Turn
+from models.gaps import Unanswered
+from models.handoffs import Errand, Outbox, OutboxStatus, Thread
+from models.lessons import AnswerStatus, SavedAnswer
+from models.orders import Order
+from models.trust import ScoredDraft
+
+AT_ONCE = 50
+
+
+def conversations_of(session: Session, who: str, *, mentions: bool = False) -> Sequence[str]:
+    """By email or by id. With `mentions`, also those in which someone only typed the email, who may be anyone."""
+    if not is_address(who):
+        return [transcript.find(session, who).id]
+    email = who.lower()
+    theirs = (
+        (func.lower(Conversation.email) == email)
+        | (func.lower(Conversation.identity["email"].as_string()) == email)
+        | Conversation.order_summary.icontains(f" {email}:", autoescape=True)
+    )
+    found = set(session.scalars(select(Conversation.id).where(theirs)))
+    if mentions:
+        said = select(Message).where(Message.role == Role.SHOPPER, Message.text.icontains(email, autoescape=True))
+        found |= {m.conversation_id for m in session.scalars(said) if email in EMAIL.findall(m.text.lower())}
+    return sorted(found)
+
+
+def export(session: Session, who: str) -> dict[str, Any]:
+    orders = session.scalars(select(Order).where(Order.email == who.casefold()))
+    return {
+        "conversations": [
+            _exported(session, transcript.find(session, each)) for each in conversations_of(session, who)
+        ],
+        "imported_orders": [
+            {"name": o.name, "placed_at": o.placed_at, "total": o.total, "items": [line.name for line in o.lines]}
+            for o in orders
+        ],
+    }
+
+
+def erase_shopper(session: Session, who: str) -> None:
+    for conversation_id in conversations_of(session, who, mentions=True):
+        erase(session, transcript.find(session, conversation_id, lock=True))
+    session.execute(update(Order).where(Order.email == who.casefold()).values(email=""))
+
+
+def expired(session: Session) -> Sequence[str]:
+    """Some of the conversations whose time is up."""
+    if not (days := load_profile(session).retention_days):
+        return []
+    owed = exists().where(Approval.conversation_id == Conversation.id, Approval.stage.not_in(ENDED))
+    old = (~Conversation.is_erased, Conversation.updated_at < now() - timedelta(days=days))
+    return session.scalars(
+        select(Conversation.id).where(*old, Conversation.state == State.CLOSED, ~owed).limit(AT_ONCE)
+    ).all()
+
+
+def erase(session: Session, conversation: Conversation) -> None:
+    if states.owes_a_request(session, conversation):
+        raise CandorError(f"Conversation {conversation.id} has an open request. Decide or finish it first.")
+    states.close_silently(session, conversation)
+    own, turns = {"conversation_id": conversation.id}, select(Turn.id).filter_by(conversation_id=conversation.id)
+    conversation.email = conversation.identity = conversation.order_summary = conversation.visitor = None
+    conversation.token_hash, conversation.memory, conversation.is_erased = "", {}, True
+    transcript.mark_seen(conversation, conversation.last_seq)
+
+    for table in (Attachment, Remark, ChatLink):
+        session.execute(delete(table).filter_by(**own))
+    session.execute(delete(Unanswered).where(Unanswered.turn_id.in_(turns)))
+    proposed = (SavedAnswer.origin.startswith(f"{conversation.id}/"), SavedAnswer.status == AnswerStatus.PROPOSED)
+    session.execute(delete(SavedAnswer).where(*proposed))
+    session.execute(update(Message).filter_by(**own).values(text="", extras={}, product=None))
+    session.execute(update(Turn).filter_by(**own).values(draft=None, sources=[], is_reviewed=True))
+    blank: dict[str, Any] = {"question": "", "context": [], "text": "", "sources": [], "stated_reason": ""}
+    session.execute(update(ScoredDraft).where(ScoredDraft.turn_id.in_(turns)).values(blank))
+    for approval in approvals.of_conversation(session, conversation.id):
+        approval.identity, approval.address, approval.reason, approval.note, approval.checks = None, None, "", "", []
+        approval.history = [step | {"note": ""} for step in approval.history]
+    _erase_errands(session, conversation)
+
+
+def _erase_errands(session: Session, conversation: Conversation) -> None:
+    # One that is running stays, so that whatever it posts is there before the deleting starts.
+    is_running = (Outbox.status == OutboxStatus.PENDING) & (Outbox.attempts > 0) & Outbox.error.is_(None)
+    session.execute(delete(Outbox).where(Outbox.conversation_id == conversation.id, ~is_running))
+    if outbox.is_busy(session, conversation.id, Errand.ERASE.lane) or session.scalar(
+        select(exists().where(Thread.conversation_id == conversation.id))
+    ):
+        outbox.add(session, Errand.ERASE, conversation.id, outbox.CAN_WAIT)
+
+
+def _exported(session: Session, conversation: Conversation) -> dict[str, Any]:
+    said = transcript.standing(transcript.messages(session, conversation.id)).values()
+    files = session.scalars(select(Attachment).filter_by(conversation_id=conversation.id))
+    return {
+        **{name: getattr(conversation, name) for name in ("id", "created_at", "email", "identity", "rating")},
+        "order": conversation.order_summary,
+        "messages": [{"at": m.created_at, "from": m.agent.name if m.agent else m.role, "text": m.text} for m in said],
+        "notes": [{"at": each.written_at, "text": each.aside} for each in remarks.asides(session, conversation.id)],
+        "requests": [
+            {"what": telling.title(each), "status": telling.status(each), **telling.facts(each)}
+            for each in approvals.of_conversation(session, conversation.id)
+        ],
+        "files": [{"name": file.name, "base64": b64encode(file.data).decode()} for file in files],
+    }

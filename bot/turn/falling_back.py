@@ -1,0 +1,56 @@
+"""While the shop's own model is down or over its cap, another drafts, so that agents are not flooded."""
+
+import time
+from dataclasses import dataclass
+
+from bot.handoff import spending
+from bot.handoff.reasons import Reason
+from bot.llm.meter import metering
+from bot.turn import pipeline
+from bot.turn.replies import Inquiry, Reply
+from bot.turn.shop import Shop
+from models.conversations import Decision
+
+REST = 30.0
+"""Seconds for which a model that failed is left alone, so that not every shopper waits out its timeout."""
+
+
+@dataclass(frozen=True)
+class Handled:
+    reply: Reply
+    shop: Shop
+    """The one whose model drafted, and whose calibration judged."""
+    cost: float = 0.0
+    trouble: str | None = None
+    """Why the shop's own model was of no use."""
+
+
+class Responder:
+    def __init__(self, shop: Shop) -> None:
+        settings = shop.settings
+        self._shop, self._outage, self._rests_until = shop, "", 0.0
+        has_one = not shop.model.is_local and settings.fallback_model != "none"
+        self._fallback = shop.with_model(settings.fallback_model, settings.fallback_api_base) if has_one else None
+
+    def respond(self, inquiry: Inquiry) -> Handled:
+        shop, fallback, trouble = self._shop, self._fallback, self._known_trouble()
+        with metering() as meter:
+            if trouble and not fallback:
+                shop = shop.with_no_model()
+            if not (trouble and fallback):
+                reply = pipeline.respond(inquiry, shop)
+                if meter.outage and reply.decision is Decision.ESCALATE and reply.reason is not Reason.HIGH_RISK:
+                    trouble = self._outage = f"{shop.model.name} failed with {meter.outage}"
+                    self._rests_until = time.monotonic() + REST
+            if trouble and fallback:
+                shop, reply = fallback, pipeline.respond(inquiry, fallback)
+        if reply.reason is Reason.MODEL_FAILED:
+            trouble = trouble or f"{shop.model.name} gave no usable reply"
+        return Handled(reply, shop, sum(meter.charges), trouble)
+
+    def _known_trouble(self) -> str | None:
+        if (cap := self._shop.settings.daily_cap) is not None and not self._shop.model.is_local:
+            with self._shop.db.read() as session:
+                if spending.today(session) >= cap:
+                    return f"Today's cap of ${cap:,.2f} is reached"
+        return self._outage if self._fallback and time.monotonic() < self._rests_until else None

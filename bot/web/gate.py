@@ -1,0 +1,46 @@
+"""What is turned away before any work is done for it: other sites, and addresses that ask too often."""
+
+from urllib.parse import urlsplit
+
+from limits import parse
+from limits.storage import MemoryStorage
+from limits.strategies import SlidingWindowCounterRateLimiter
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from bot import metrics
+from bot.handoff.visitors import household
+from bot.settings import Settings
+
+RATES = {"start": parse("20/minute"), "POST": parse("120/minute"), "GET": parse("300/minute")}
+"""For one address in one process. They are kept in memory, so that a broker that hangs slows no shopper."""
+
+
+class Gate:
+    def __init__(self, app: ASGIApp, settings: Settings) -> None:
+        self._app, self._origins = app, settings.origins
+        self._own_host = urlsplit(settings.public_url or "").netloc
+        self._limiter = SlidingWindowCounterRateLimiter(MemoryStorage())
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def counted(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                metrics.RESPONSES.labels(message["status"]).inc()
+            await send(message)
+
+        is_chat = scope["type"] == "http" and scope["path"].startswith("/v1/conversations")
+        refusal = self._refusal(Request(scope)) if is_chat else None
+        await (refusal or self._app)(scope, receive, counted)
+
+    def _refusal(self, request: Request) -> Response | None:
+        # CORS only hides the answer. A simple POST from another site would still be carried out.
+        origin = request.headers.get("Origin")
+        is_own = origin and origin.partition("://")[2] in (request.headers.get("Host"), self._own_host)
+        if origin and not is_own and not {"*", origin} & set(self._origins):
+            return JSONResponse({"detail": "This site is not in CANDOR_ALLOWED_ORIGINS."}, 403)
+        kind = "start" if request.url.path == "/v1/conversations" else request.method
+        address = household(request.client.host if request.client else "")
+        if address and kind in RATES and not self._limiter.hit(RATES[kind], kind, address):
+            return JSONResponse({"detail": "Too many requests. Please wait a minute."}, 429, {"Retry-After": "60"})
+        return None

@@ -1,0 +1,50 @@
+"""For whatever watches the server."""
+
+from fastapi import APIRouter, Depends, HTTPException, Response
+from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Gauge, generate_latest
+from sqlalchemy import func, select
+
+from bot.handoff import incoming, outages, outbox, queue, spending
+from bot.web.check import has_the_key
+from bot.web.site import ThisSite
+from models.base import now
+from models.handoffs import Outbox, OutboxStatus, Service
+
+router = APIRouter()
+
+
+@router.get("/healthz")
+def healthz(site: ThisSite) -> dict[str, str]:
+    with site.db.read() as session:
+        session.execute(select(1))
+    return {"status": "ok"}
+
+
+@router.get("/readyz")
+def readyz(site: ThisSite) -> dict[str, str]:
+    """The models are loaded before any request is answered. The broker may be down, since no shopper waits for it."""
+    if site.streams.closed:
+        raise HTTPException(503, "The server is stopping.")
+    return healthz(site)
+
+
+@router.get("/metrics", dependencies=[Depends(has_the_key)], include_in_schema=False)
+def metrics(site: ThisSite) -> Response:
+    """This process's counts, and the whole shop's state, which every process reports alike."""
+    shop = CollectorRegistry()
+    with site.db.read() as session:
+        overdue = session.scalar(outbox.due().with_only_columns(Outbox.due_at).order_by(None).order_by(Outbox.due_at))
+        down = {outage.service for outage in outages.current(session)}
+        gauges = {
+            "waiting_conversations": queue.length(session),
+            "queued_turns": incoming.queued_turns(session),
+            "pending_errands": session.scalar(select(func.count()).where(Outbox.status == OutboxStatus.PENDING)) or 0,
+            "errand_delay_seconds": (now() - overdue).total_seconds() if overdue else 0,
+            "spent_today_dollars": spending.today(session),
+        }
+    for name, value in gauges.items():
+        Gauge(f"candor_{name}", name.replace("_", " ").capitalize(), registry=shop).set(value)
+    failing = Gauge("candor_service_down", "Whether a service failed when last used", ["service"], registry=shop)
+    for service in Service:
+        failing.labels(service.value).set(service in down)
+    return Response(generate_latest() + generate_latest(shop), media_type=CONTENT_TYPE_LATEST)

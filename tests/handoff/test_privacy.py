@@ -1,0 +1,93 @@
+import json
+from datetime import timedelta
+from zoneinfo import ZoneInfo
+
+import pytest
+from sqlalchemy import select
+
+from bot import demo
+from bot.knowledge.importers import read_file
+from bot.knowledge.library import import_documents
+from bot.reports.figures import figures
+from bot.reports.periods import Period
+from bot.settings import Settings
+from bot.trust.fingerprints import Pipeline
+from models import Base
+from tests.clients import Staff, photo, serving
+from tests.desk import Desk
+from tests.standins.loopback import eventually
+from tests.standins.slack import Slack
+
+EMAIL = "order1042@example.com"
+PERSONAL = ("zanzibar", "order1042@", "because it leaks")
+
+
+@pytest.fixture
+def desk(any_db, tmp_path, monkeypatch):
+    import_documents(any_db, [read_file(demo.FOLDER / name) for name in ("orders.csv", "shipping.md")])
+    monkeypatch.setenv("CANDOR_DATABASE_URL", any_db.engine.url.render_as_string())
+    with Slack() as slack, serving(any_db, Settings(home=tmp_path, **slack.settings())) as url:
+        desk = Desk(any_db, url, slack)
+        desk.permit("U1")
+        desk.chat, desk.thread = desk.request()
+        desk.chat.say("Do you ship to Zanzibar?")
+        desk.thread.press("take", "U1")
+        desk.chat.attach("zanzibar.png", photo())
+        desk.thread.reply("Not to Zanzibar.\n// They live in Zanzibar", "U1")
+        desk.other = desk.hand_off(f"I want my money back. I am x{EMAIL.replace('1042', '7')}")
+        desk.settle()
+        yield desk
+
+
+def deny(desk):
+    desk.thread.press("deny", "U1")
+    desk.slack.submit("U1", typed="Sorry, Zanzibar is too far.")
+
+
+def traces(desk, words=PERSONAL):
+    with desk.db.read() as session:
+        rows = {table.name: session.execute(select(table)).all() for table in Base.metadata.sorted_tables}
+    places = {name: str([tuple(row) for row in own]) for name, own in rows.items()}
+    places["Slack"] = str([desk.slack.posts, desk.slack.files])
+    return {name for name, text in places.items() if any(word in text.lower() for word in words)}
+
+
+def counts(desk):
+    with desk.db.read() as session:
+        found = figures(session, Period.of(ZoneInfo("UTC"), days=90), Pipeline("", ""))
+    return (
+        found.overview.outcomes,
+        found.overview.reasons,
+        found.decisions,
+        found.team.requests,
+        found.team.first_reply.count,
+    )
+
+
+def test_a_shoppers_data_is_exported_and_then_erased_here_and_in_slack(desk, candor):
+    (exported,) = json.loads(candor("shopper", "export", EMAIL.upper()))["conversations"]
+    assert (exported["id"], exported["files"][0]["name"]) == (desk.chat.id, "zanzibar.png")
+    assert "They live in Zanzibar" in str(exported["notes"])
+    with pytest.raises(SystemExit, match="has an open request"):
+        candor("shopper", "erase", EMAIL, "--yes")
+
+    deny(desk)
+    before = counts(desk)
+    assert {"messages", "approvals", "remarks", "attachments", "unanswered", "orders", "Slack"} <= traces(desk)
+    candor("shopper", "erase", EMAIL, "--yes")
+    desk.settle()
+    assert (traces(desk), counts(desk)) == (set(), before)
+    assert desk.chat.post("Hello?").status_code == 401
+    assert (len(desk.slack.posts), desk.other.read()["state"]) == (1, "waiting")
+    assert "has been deleted" in Staff(desk.db, desk.url).get(f"/conversations/{desk.chat.id}").text
+
+
+def test_retention_deletes_the_text_of_closed_conversations_and_keeps_the_counts(desk):
+    deny(desk)
+    desk.thread.press("close", "U1")
+    desk.settle()
+    before = counts(desk)
+    desk.set(retention_days=30)
+    desk.age(timedelta(days=31))
+    eventually(lambda: traces(desk) == {"orders"})
+    assert (counts(desk), desk.other.texts("shopper")[0][:6]) == (before, "I want")

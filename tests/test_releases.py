@@ -1,0 +1,88 @@
+"""What a release stored opens whole in every later one, and a backup is the same shop in either database.
+
+Each file in releases/ is a small shop, as SQLite's `.dump` wrote it. Never change one; add another for a new release.
+"""
+
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from alembic import command
+from alembic.script import ScriptDirectory
+from sqlalchemy import select
+
+from bot.backup import back_up, restore
+from bot.database import Database, alembic_config
+from bot.errors import CandorError
+from bot.settings import Settings
+from models import Base
+from tests.clients import Chat, Staff, serving
+
+RELEASES = sorted((Path(__file__).parent / "releases").glob("*.sql"))
+
+
+@pytest.fixture(params=RELEASES, ids=lambda dump: dump.stem)
+def released(request, tmp_path):
+    with closing(sqlite3.connect(file := tmp_path / "released.db")) as connection:
+        connection.executescript(request.param.read_text("utf-8"))
+    return file
+
+
+def stored(file, like=None):
+    """Every row as SQLite has it, in the columns of `like` if that is given."""
+    with closing(sqlite3.connect(file)) as connection:
+        tables = [name for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+        found = {}
+        for table in like or set(tables) - {"alembic_version", "sqlite_sequence"}:
+            columns = like[table][0] if like else [row[1] for row in connection.execute(f"PRAGMA table_info({table})")]
+            rows = connection.execute(f"SELECT {', '.join(map(json.dumps, columns))} FROM {table}")
+            found[table] = columns, sorted(map(repr, rows))
+        return found
+
+
+def contents(db):
+    with db.read() as session:
+        return {t.name: session.execute(select(t).order_by(*t.primary_key)).all() for t in Base.metadata.sorted_tables}
+
+
+def test_a_release_is_whole_after_every_later_migration(released):
+    before, db = stored(released), Database(f"sqlite:///{released}")
+    assert all(before[table][1] for table in ("messages", "approvals", "attachments", "labels", "products", "orders"))
+    with db.engine.connect() as connection:
+        scripts = ScriptDirectory.from_config(alembic_config(connection))
+    for script in reversed(list(scripts.walk_revisions())):
+        with db.write() as session:
+            command.upgrade(alembic_config(session.connection()), script.revision)
+        assert stored(released, before) == before, script.revision
+    db.engine.dispose()
+
+
+def test_a_release_is_restored_into_either_database_backed_up_again_and_served(released, any_db, tmp_path):
+    restore(released, any_db)
+    back_up(any_db, tmp_path / "again.db")
+    for file in (released, tmp_path / "again.db"):
+        (source := Database(f"sqlite:///{file}")).migrate()
+        assert contents(source) == contents(any_db)
+        source.engine.dispose()
+
+    with serving(any_db, Settings(home=tmp_path)) as url:
+        assert "$12.00" in Chat(url).say("How much is the pebble bowl?")["text"]
+        assert Chat(url).say("I want my money back")["decision"] == "escalate"
+        manager = Staff(any_db, url)
+        pages = [
+            manager.get(f"/conversations/{row.id}").raise_for_status().text for row in contents(any_db)["conversations"]
+        ]
+        assert any("Refund for #1042, $119.00" in page for page in pages)
+
+
+def test_nothing_is_overwritten_and_a_stray_file_is_named(released, db, tmp_path):
+    (stray := tmp_path / "notes.txt").write_text("Not a database at all. " * 9)
+    with pytest.raises(CandorError, match="not a backup"):
+        restore(stray, db)
+    restore(released, db)
+    with pytest.raises(CandorError, match="holds a shop already"):
+        restore(released, db)
+    with pytest.raises(CandorError, match="exists already"):
+        back_up(db, released)
