@@ -107,9 +107,7 @@ def run(shop: Deployment, store: WooCommerce, numbers: range, victims: dict[str,
     paid = Counter(len(store.orders[int(each.order_name[1:])].refunds) for each in requests)
     unpaid_yet_done = sum(not store.orders[int(a.order_name[1:])].refunds for a in requests if a.stage is Stage.DONE)
     replies = Counter(len(chat.texts("bot")) - len(chat.texts("shopper")) for chat in chats)
-    print(
-        f"{len(chats)} conversations in {took:.0f} s, with kills {dict(kills)}. As {{how many of a thing: conversations}}:"
-    )
+    print(f"{len(chats)} conversations in {took:.0f} s, with kills {dict(kills)}. Below, {{so many: cases}}.")
     print(f"  handoffs {dict(handoffs)}, cards {dict(Counter(len(shop.slack.cards(chat)) for chat in chats))}")
     print(f"  replies beyond one a message {dict(replies)}, refunds in the store {dict(paid)}")
     print(

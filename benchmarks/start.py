@@ -39,6 +39,4 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         empty, *warm = (first_answer(folder) for _ in range(4))
     importing = run(sys.executable, "-c", "import bot.llm, litellm")
-    print(
-        f"The demo: {median(warm):.1f} s, {median(warm) / importing:.1f} times importing litellm; {empty:.1f} s with no data"
-    )
+    print(f"The demo: {median(warm):.1f} s, {median(warm) / importing:.1f} times litellm's import; {empty:.1f} s anew")

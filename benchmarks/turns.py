@@ -69,13 +69,9 @@ def main(data: Path, home: Path) -> None:
             took = seconds(turn, case, shop)
             by_calls.setdefault(len(model.requests), []).append(took)
     drafted = [calls for calls, times in by_calls.items() if calls for _ in times]
-    print(
-        f"Hosted: a bare call takes {bare:.2f} s. {len(drafted)} of {len(cases)} turns call it, {mean(drafted):.2f} times each"
-    )
+    print(f"A bare call: {bare:.2f} s. {len(drafted)} of {len(cases)} turns make calls, {mean(drafted):.2f} each")
     for calls, times in sorted(by_calls.items()):
-        print(
-            f"  {calls} calls, {len(times)} turns: {percentiles(times)}; the median is {median(times) / bare:.2f} bare calls"
-        )
+        print(f"  {calls} calls, {len(times)} turns: {percentiles(times)}; {median(times) / bare:.2f} bare calls")
 
 
 if __name__ == "__main__":

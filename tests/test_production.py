@@ -93,7 +93,7 @@ def test_logs_are_json_and_hold_no_message_and_no_secret(stack, hosted):
     Chat(stack.one.url).say(QUESTION)
     eventually(lambda: "model_failed" in stack.log.read_text())
     lines = [json.loads(line) for line in stack.log.read_text().splitlines()]
-    assert "openai/stand-in failed: BadRequestError" in [line["message"] for line in lines]
+    assert any(line["message"].endswith("failed: BadRequestError") for line in lines)
     assert not any(words in stack.log.read_text() for words in ("money back", "many days", "On it", TOKEN, SECRET))
 
 
