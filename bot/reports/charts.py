@@ -112,7 +112,7 @@ def _blank(across: str, up: str) -> tuple[Figure, Axes]:
 
 
 def _svg(figure: Figure, explained: Axes | None = None, **place: Any) -> bytes:
-    if explained:
+    if explained and explained.get_legend_handles_labels()[0]:
         explained.legend(frameon=False, loc="upper left", handlelength=1.2, **place)
     file = io.BytesIO()
     figure.savefig(file, format="svg", metadata={"Date": None})

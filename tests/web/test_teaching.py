@@ -130,4 +130,4 @@ def test_trying_a_question_shows_its_sources_signals_and_decision_and_stores_not
     page = manager.get("/try", q="How much does shipping cost?").text
     for shown in ("Answered", "Shipping costs $6.", "The source answers the question"):
         assert shown in page
-    assert "Nothing here yet" in manager.get("/conversations").text
+    assert "No conversation matches" in manager.get("/conversations").text
