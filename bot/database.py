@@ -75,7 +75,7 @@ def _engine(address: str) -> Engine:
     except (ArgumentError, ValueError) as error:
         raise CandorError("CANDOR_DATABASE_URL is not a URL; write postgresql://user:password@host/name.") from error
     # Statements carry shoppers' words, which must stay out of error logs.
-    options: dict[str, Any] = {"hide_parameters": True, "max_overflow": 30}
+    options: dict[str, Any] = {"hide_parameters": True, "pool_size": 20, "max_overflow": 15}
     if url.get_backend_name() in ("postgres", "postgresql"):
         return create_engine(
             url.set(drivername="postgresql+psycopg"), pool_pre_ping=True, connect_args=POSTGRESQL, **options

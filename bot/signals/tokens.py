@@ -6,8 +6,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
 
-from scipy.stats import entropy
-
 from bot.llm.drafts import Token
 
 FACT_WEIGHT = 10
@@ -42,7 +40,7 @@ def fact_probability(tokens: Sequence[Token]) -> float:
 
 def top_entropy(tokens: Sequence[Token]) -> float:
     """In nats, how spread out the likeliest tokens were."""
-    return _weighted([float(entropy(_rivals(token))) for token in tokens], tokens)
+    return _weighted([_entropy(_rivals(token)) for token in tokens], tokens)
 
 
 def top_margin(tokens: Sequence[Token]) -> float:
@@ -60,6 +58,12 @@ def _rivals(token: Token) -> list[float]:
     for text, logprob in (dict(token.top) | {token.text: token.logprob}).items():
         merged[text.strip().lower()] += math.exp(min(max(logprob, -30), 0))
     return [*sorted(merged.values(), reverse=True), 0.0]
+
+
+def _entropy(weights: list[float]) -> float:
+    """Not SciPy's, which is slow to call once for each token."""
+    shares = [weight / sum(weights) for weight in weights if weight]
+    return -sum(share * math.log(share) for share in shares)
 
 
 def _weighted(values: list[float], tokens: Sequence[Token]) -> float:

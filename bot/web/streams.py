@@ -2,6 +2,7 @@
 
 import asyncio
 import threading
+import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -13,9 +14,11 @@ from bot import metrics
 from bot.database import Database
 from bot.errors import Busy
 from bot.loop import Loop
-from models.conversations import Conversation
+from models.conversations import Conversation, Message
 
 MOST_IN_A_CONVERSATION, MOST_FROM_AN_ADDRESS = 10, 100
+NEWEST, FULL_LOOK_EVERY = 50, 2.0
+"""Most polls read only the newest messages. Asking after every stream is dear, and finds what a burst has hidden."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +38,7 @@ class Streams:
         self._open: Counter[str] = Counter()
         self._waiters: set[_Waiter] = set()
         self._lock = threading.Lock()
+        self._next_full_look = 0.0
         self.closed = False
         # This process's own writes wake it at once; the interval is for those of other processes.
         self.poller = Loop("stream poller", self._poll, every=0.1)
@@ -77,9 +81,15 @@ class Streams:
             waiters = list(self._waiters)
         if not waiters:
             return
-        watched = Conversation.id.in_({waiter.conversation_id for waiter in waiters})
-        with self._db.read() as session:
-            latest = dict(session.execute(select(Conversation.id, Conversation.last_seq).where(watched)).all())
+        latest = self._latest_seqs({waiter.conversation_id for waiter in waiters})
         for waiter in waiters:
             if self.closed or latest.get(waiter.conversation_id, 0) > waiter.after:
                 waiter.wake()
+
+    def _latest_seqs(self, watched: set[str]) -> dict[str, int]:
+        query = select(Message.conversation_id, Message.seq).order_by(Message.created_at.desc()).limit(NEWEST)
+        if time.monotonic() >= self._next_full_look:
+            self._next_full_look = time.monotonic() + FULL_LOOK_EVERY
+            query = select(Conversation.id, Conversation.last_seq).where(Conversation.id.in_(watched))
+        with self._db.read() as session:
+            return dict(sorted(session.execute(query)))
