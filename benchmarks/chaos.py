@@ -12,6 +12,7 @@ from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 import httpx
@@ -64,6 +65,13 @@ def approve(shop: Deployment, chat: Chat) -> None:
         persisting(lambda: thread.press("approve", "U1", button).raise_for_status())
 
 
+def cards(shop: Deployment, chat: Chat, number: int) -> int:
+    """A refund's card loses its buttons once it is settled, so it is known by its order."""
+    if number % REFUND_EVERY:
+        return len(shop.slack.cards(chat))
+    return sum(f"#{2000 + number}" in str(post["blocks"]) for post in shop.slack.posts if not post.get("thread_ts"))
+
+
 def wreak(victims: dict[str, object], done: threading.Event, kills: Counter[str]) -> None:
     chance = random.Random(0)
     while not done.wait(chance.uniform(6, 14)):
@@ -108,7 +116,7 @@ def run(shop: Deployment, store: WooCommerce, numbers: range, victims: dict[str,
     unpaid_yet_done = sum(not store.orders[int(a.order_name[1:])].refunds for a in requests if a.stage is Stage.DONE)
     replies = Counter(len(chat.texts("bot")) - len(chat.texts("shopper")) for chat in chats)
     print(f"{len(chats)} conversations in {took:.0f} s, with kills {dict(kills)}. Below, {{so many: cases}}.")
-    print(f"  handoffs {dict(handoffs)}, cards {dict(Counter(len(shop.slack.cards(chat)) for chat in chats))}")
+    print(f"  handoffs {dict(handoffs)}, cards {dict(Counter(map(partial(cards, shop), chats, numbers)))}")
     print(f"  replies beyond one a message {dict(replies)}, refunds in the store {dict(paid)}")
     print(
         f"  requests {dict(Counter(each.stage.value for each in requests))}, of which done and unpaid {unpaid_yet_done}"
