@@ -11,7 +11,10 @@ from sqlalchemy.exc import DatabaseError
 
 from bot.database import Database
 from bot.errors import CandorError
+from bot.handoff import approvals, transcript
 from models import Base
+from models.approvals import Approval, Stage
+from models.base import now
 
 ROWS_AT_ONCE, FILES_AT_ONCE = 1000, 4
 HOLDS_FILES = ("attachments", "uploads")
@@ -22,6 +25,8 @@ def back_up(db: Database, file: Path) -> int:
     """The number of rows. Servers may keep running: it is of one moment."""
     if file.exists():
         raise CandorError(f"{file} exists already. Choose another name.")
+    if not _holds_a_shop(db):
+        raise CandorError(f"{db.name} holds no shop. Check CANDOR_HOME and CANDOR_DATABASE_URL.")
     try:
         with tempfile.TemporaryDirectory(dir=file.parent) as scratch:
             with _opened(partial := Path(scratch, "backup.db")) as target:
@@ -36,9 +41,10 @@ def back_up(db: Database, file: Path) -> int:
 
 def restore(file: Path, db: Database) -> int:
     """All of it or none. The file may be from an earlier release, and is left as it is."""
-    with db.read() as session:
-        if any(session.execute(select(1).select_from(Base.metadata.tables[n]).limit(1)).first() for n in A_SHOPS_OWN):
-            raise CandorError("This database holds a shop already. Restore into an empty one.")
+    if _holds_a_shop(db):
+        raise CandorError(f"{db.name} holds a shop already. Restore into an empty database.")
+    if (journal := Path(f"{file}-wal")).exists() and journal.stat().st_size:
+        raise CandorError(f"{file} is a database in use, with its latest rows elsewhere. Run `candor backup` on it.")
     with tempfile.TemporaryDirectory() as scratch, _opened(Path(shutil.copy(file, Path(scratch, "copy")))) as source:
         try:
             is_a_backup = inspect(source.engine).has_table("alembic_version")
@@ -47,7 +53,22 @@ def restore(file: Path, db: Database) -> int:
         if not is_a_backup:
             raise CandorError(f"{file} is not a backup made by `candor backup`.")
         source.migrate()
+        _doubt_approved_requests(source)
         return _copy(source, db)
+
+
+def _holds_a_shop(db: Database) -> bool:
+    with db.read() as session:
+        return any(session.scalar(select(1).select_from(Base.metadata.tables[name]).limit(1)) for name in A_SHOPS_OWN)
+
+
+def _doubt_approved_requests(db: Database) -> None:
+    """They may have been carried out since the backup, so a person looks before they are sent again."""
+    with db.write() as session:
+        for approval in session.scalars(select(Approval).filter_by(stage=Stage.APPROVED)).all():
+            approval.started_at = now()
+            conversation = transcript.find(session, approval.conversation_id)
+            approvals.advance(session, conversation, approval, Stage.UNKNOWN, note="It was restored from a backup")
 
 
 @contextmanager

@@ -1,8 +1,9 @@
 """The one way into the database: short read and write transactions, on SQLite or PostgreSQL."""
 
+import sqlite3
 import weakref
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from importlib.resources import files
 from typing import Any
 
@@ -24,6 +25,7 @@ POSTGRESQL = {"connect_timeout": 5, "prepare_threshold": None}
 class Database:
     def __init__(self, url: str) -> None:
         self.engine = _engine(url)
+        self.name = self.engine.url.render_as_string(hide_password=True)
         weakref.finalize(self, self.engine.dispose)
         self._writer = self.engine.execution_options(writes=True)
         self._listeners: list[Callable[[], None]] = []
@@ -45,16 +47,23 @@ class Database:
         """Call `listener`, which must not block, whenever this process has committed."""
         self._listeners.append(listener)
 
+    def empty_journal(self) -> None:
+        """SQLite's journal holds old copies of rows, erased ones too. A long reader puts this off, and not writers."""
+        if self.engine.dialect.name == "sqlite":
+            with closing(sqlite3.connect(str(self.engine.url.database), timeout=0.5)) as connection:
+                connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def migrate(self) -> None:
-        where = self.engine.url.render_as_string(hide_password=True)
         try:
             with self.write() as session:
                 take_lock(session, SCHEMA_LOCK)
                 command.upgrade(alembic_config(session.connection()), "head")
         except DatabaseError as error:
-            raise CandorError(f"Cannot open the database {where}: {error.orig}") from error
+            raise CandorError(f"Cannot open the database {self.name}: {error.orig}") from error
         except CommandError as error:
-            raise CandorError(f"The database {where} was made by a newer Candor; upgrade Candor. {error}") from error
+            raise CandorError(
+                f"The database {self.name} was made by a newer Candor; upgrade Candor. {error}"
+            ) from error
 
 
 def take_lock(session: Session, key: int) -> None:

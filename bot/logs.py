@@ -38,6 +38,8 @@ class Discreet(logging.Formatter):
         }
         if record.exc_info and (error := record.exc_info[1]):
             entry |= {"error": kind_of(error), "trace": "\n" + "".join(traceback.format_tb(error.__traceback__))}
+            if record.name.partition(".")[0] not in OWN_PACKAGES:  # Libraries write the error into their message.
+                entry["message"] = "Something failed"
         return json.dumps(entry) if self._as_json else " ".join(map(str, entry.values()))
 
     def _redacted(self, text: str) -> str:

@@ -86,3 +86,19 @@ def test_nothing_is_overwritten_and_a_stray_file_is_named(released, db, tmp_path
         restore(released, db)
     with pytest.raises(CandorError, match="exists already"):
         back_up(db, released)
+
+
+def test_a_database_with_no_shop_is_not_backed_up_and_one_in_use_is_not_restored(db, tmp_path):
+    with pytest.raises(CandorError, match="holds no shop"):
+        back_up(db, tmp_path / "empty.db")
+    (live := Database(f"sqlite:///{tmp_path}/live.db")).migrate()
+    with pytest.raises(CandorError, match="in use"):
+        restore(tmp_path / "live.db", db)
+    live.engine.dispose()
+
+
+def test_a_request_that_may_have_run_since_the_backup_goes_back_to_a_person(released, db):
+    with closing(sqlite3.connect(released)) as connection, connection:
+        connection.execute("UPDATE approvals SET stage = 'approved', started_at = NULL")
+    restore(released, db)
+    assert {row.stage for row in contents(db)["approvals"]} == {"unknown"}

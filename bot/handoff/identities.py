@@ -79,8 +79,9 @@ def count(session: Session, subjects: Iterable[tuple[str, str | None]]) -> None:
     session.add_all(Guess(subject=_subject(kind, value)) for kind, value in subjects if value)
 
 
-def forgive(session: Session, kind: str, value: str) -> None:
-    session.execute(delete(Guess).where(Guess.subject == _subject(kind, value)))
+def forgive(session: Session, kind: str, value: str, most: int | None = None) -> None:
+    latest = select(Guess.id).where(Guess.subject == _subject(kind, value)).order_by(Guess.id.desc()).limit(most)
+    session.execute(delete(Guess).where(Guess.id.in_(latest)))
 
 
 def _subject(kind: str, value: str) -> str:

@@ -36,7 +36,8 @@ def conversations_of(session: Session, who: str, *, mentions: bool = False) -> S
     )
     found = set(session.scalars(select(Conversation.id).where(theirs)))
     if mentions:
-        said = select(Message).where(Message.role == Role.SHOPPER, Message.text.icontains(email, autoescape=True))
+        given = Message.role.in_([Role.SHOPPER, Role.SYSTEM])  # An address that was left, and later replaced.
+        said = select(Message).where(given, Message.text.icontains(email, autoescape=True))
         found |= {m.conversation_id for m in session.scalars(said) if email in EMAIL.findall(m.text.lower())}
     return sorted(found)
 
@@ -83,8 +84,8 @@ def erase(session: Session, conversation: Conversation) -> None:
     for table in (Attachment, Remark, ChatLink):
         session.execute(delete(table).filter_by(**own))
     session.execute(delete(Unanswered).where(Unanswered.turn_id.in_(turns)))
-    proposed = (SavedAnswer.origin.startswith(f"{conversation.id}/"), SavedAnswer.status == AnswerStatus.PROPOSED)
-    session.execute(delete(SavedAnswer).where(*proposed))
+    unused = (SavedAnswer.origin.startswith(f"{conversation.id}/"), SavedAnswer.status != AnswerStatus.APPROVED)
+    session.execute(delete(SavedAnswer).where(*unused))
     session.execute(update(Message).filter_by(**own).values(text="", extras={}, product=None))
     session.execute(update(Turn).filter_by(**own).values(draft=None, sources=[], is_reviewed=True))
     blank: dict[str, Any] = {"question": "", "context": [], "text": "", "sources": [], "stated_reason": ""}

@@ -53,6 +53,6 @@ def _only_a_link(ack: Ack) -> None:
 
 def _quiet_logger() -> logging.Logger:
     # Below this level Bolt logs whole payloads, shoppers' words and all.
-    logger = logging.getLogger("bot.slack.bolt")
+    logger = logging.getLogger("slack_bolt.candor")
     logger.setLevel(logging.ERROR)
     return logger

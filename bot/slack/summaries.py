@@ -9,6 +9,7 @@ from bot.reports.overview import decisions, overview
 from bot.reports.periods import Period
 from bot.slack import blocks, threads
 from bot.slack.blocks import Block, Post
+from models.handoffs import Handoff
 
 LISTED = 10
 
@@ -41,7 +42,8 @@ def _count(session: Session) -> str:
 
 def _queue(session: Session) -> list[Block]:
     listed: list[Block] = []
-    for handoff in session.scalars(queue.waiting().limit(LISTED)).all():
+    # Only those with a card are quoted, since erasing starts from the card.
+    for handoff in session.scalars(queue.waiting().where(~Handoff.is_held).limit(LISTED)).all():
         if case := conversations.case(session, handoff.conversation_id):
             (line,) = blocks.sections(f"{case.why}, {case.wait}: {blocks.clipped(case.question, 150)}")
             thread = threads.current(session, handoff.conversation_id)

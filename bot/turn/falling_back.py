@@ -1,18 +1,23 @@
 """While the shop's own model is down or over its cap, another drafts, so that agents are not flooded."""
 
+import logging
 import time
 from dataclasses import dataclass
 
 from bot.handoff import spending
 from bot.handoff.reasons import Reason
-from bot.llm.meter import metering
+from bot.llm.meter import Meter, metering
 from bot.turn import pipeline
 from bot.turn.replies import Inquiry, Reply
 from bot.turn.shop import Shop
 from models.conversations import Decision
 
+log = logging.getLogger(__name__)
+
 REST = 30.0
 """Seconds for which a model that failed is left alone, so that not every shopper waits out its timeout."""
+MOST_UNUSABLE = 3
+"""One refused or empty reply is about its message. So many in a row are about the model, or the account."""
 
 
 @dataclass(frozen=True)
@@ -28,7 +33,9 @@ class Handled:
 class Responder:
     def __init__(self, shop: Shop) -> None:
         settings = shop.settings
-        self._shop, self._outage, self._rests_until = shop, "", 0.0
+        self._shop, self._outage, self._rests_until, self._unusable = shop, "", 0.0, 0
+        if settings.daily_cap is not None and not shop.model.has_a_price:
+            log.warning("The cap cannot be kept, since %s has no known price. Set CANDOR_MODEL_PRICES", shop.model.name)
         has_one = not shop.model.is_local and settings.fallback_model != "none"
         self._fallback = shop.with_model(settings.fallback_model, settings.fallback_api_base) if has_one else None
 
@@ -39,14 +46,24 @@ class Responder:
                 shop = shop.with_no_model()
             if not (trouble and fallback):
                 reply = pipeline.respond(inquiry, shop)
-                if meter.outage and reply.decision is Decision.ESCALATE and reply.reason is not Reason.HIGH_RISK:
-                    trouble = self._outage = f"{shop.model.name} failed with {meter.outage}"
-                    self._rests_until = time.monotonic() + REST
+                if not trouble and (trouble := self._new_trouble(reply, meter)):
+                    self._outage, self._rests_until = trouble, time.monotonic() + REST
+                    fallback = None if reply.reason is Reason.HIGH_RISK else fallback  # It is for a person anyway.
             if trouble and fallback:
                 shop, reply = fallback, pipeline.respond(inquiry, fallback)
         if reply.reason is Reason.MODEL_FAILED:
             trouble = trouble or f"{shop.model.name} gave no usable reply"
         return Handled(reply, shop, sum(meter.charges), trouble)
+
+    def _new_trouble(self, reply: Reply, meter: Meter) -> str | None:
+        name = self._shop.model.name
+        if meter.outage and reply.decision is Decision.ESCALATE:
+            return f"{name} failed with {meter.outage}"
+        if reply.reason is not Reason.MODEL_FAILED:
+            self._unusable = 0 if meter.charges else self._unusable
+            return None
+        self._unusable += 1
+        return f"{name} gives no usable replies" if self._unusable >= MOST_UNUSABLE else None
 
     def _known_trouble(self) -> str | None:
         if (cap := self._shop.settings.daily_cap) is not None and not self._shop.model.is_local:

@@ -10,6 +10,7 @@ from fastapi.responses import StreamingResponse
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel, Field
 from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import TimeoutError as PoolExhausted
 
 from bot.handoff import feedback, files, identities, incoming, states, transcript, visitors
 from bot.web.pages import download
@@ -165,7 +166,7 @@ async def stream_messages(
         while not site.streams.closed:
             try:
                 news = await run_in_threadpool(_since, site, own, seen)
-            except (OperationalError, transcript.NoSuchConversation):
+            except (OperationalError, PoolExhausted, transcript.NoSuchConversation):
                 return  # The widget asks again, and is then told why.
             for message in news.pop("messages"):
                 seen = message["seq"]

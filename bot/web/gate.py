@@ -13,8 +13,9 @@ from bot import metrics
 from bot.handoff.visitors import household
 from bot.settings import Settings
 
-RATES = {"start": parse("20/minute"), "POST": parse("120/minute"), "GET": parse("300/minute")}
+RATES = {"start": parse("20/minute"), "file": parse("40/hour"), "POST": parse("120/minute"), "GET": parse("300/minute")}
 """For one address in one process. They are kept in memory, so that a broker that hangs slows no shopper."""
+POSTS = {"conversations": "start", "attachments": "file"}
 
 
 class Gate:
@@ -31,7 +32,11 @@ class Gate:
 
         is_chat = scope["type"] == "http" and scope["path"].startswith("/v1/conversations")
         refusal = self._refusal(Request(scope)) if is_chat else None
-        await (refusal or self._app)(scope, receive, counted)
+        try:
+            await (refusal or self._app)(scope, receive, counted)
+        except Exception:  # Starlette answers it further out.
+            metrics.RESPONSES.labels(500).inc()
+            raise
 
     def _refusal(self, request: Request) -> Response | None:
         # CORS only hides the answer. A simple POST from another site would still be carried out.
@@ -39,8 +44,8 @@ class Gate:
         is_own = origin and origin.partition("://")[2] in (request.headers.get("Host"), self._own_host)
         if origin and not is_own and not {"*", origin} & set(self._origins):
             return JSONResponse({"detail": "This site is not in CANDOR_ALLOWED_ORIGINS."}, 403)
-        kind = "start" if request.url.path == "/v1/conversations" else request.method
+        kind = POSTS.get(request.url.path.rpartition("/")[2], request.method)
         address = household(request.client.host if request.client else "")
         if address and kind in RATES and not self._limiter.hit(RATES[kind], kind, address):
-            return JSONResponse({"detail": "Too many requests. Please wait a minute."}, 429, {"Retry-After": "60"})
+            return JSONResponse({"detail": "Too many requests. Please wait a while."}, 429, {"Retry-After": "60"})
         return None

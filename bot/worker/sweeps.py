@@ -57,6 +57,7 @@ def throw_out(db: Database) -> None:
         session.execute(delete(Outbox).where(*finished))
         session.execute(delete(ChatLink).where(ChatLink.expires_at < now()))
         session.execute(delete(Gap).where(~exists().where(Unanswered.gap_id == Gap.id)))
+    db.empty_journal()
 
 
 def _schedule_digest(session: Session) -> None:

@@ -6,13 +6,19 @@ import pytest
 from sqlalchemy import select
 
 from bot import demo
+from bot.handoff import outbox, privacy, transcript
 from bot.knowledge.importers import read_file
 from bot.knowledge.library import import_documents
 from bot.reports.figures import figures
 from bot.reports.periods import Period
 from bot.settings import Settings
 from bot.trust.fingerprints import Pipeline
+from bot.worker import sweeps
 from models import Base
+from models.conversations import Role
+from models.handoffs import Errand
+from models.lessons import AnswerStatus, SavedAnswer
+from models.people import Agent
 from tests.clients import Staff, photo, serving
 from tests.desk import Desk
 from tests.standins.loopback import eventually
@@ -91,3 +97,43 @@ def test_retention_deletes_the_text_of_closed_conversations_and_keeps_the_counts
     desk.age(timedelta(days=31))
     eventually(lambda: traces(desk) == {"orders"})
     assert (counts(desk), desk.other.texts("shopper")[0][:6]) == (before, "I want")
+
+
+def erase(desk, who):
+    with desk.db.write() as session:
+        privacy.erase_shopper(session, who)
+    desk.settle()
+
+
+def test_a_handoff_that_never_got_a_card_leaves_nothing_in_slack(desk):
+    *_, held = (desk.hand_off(f"I want my money back, {name}", "11.1.1.1") for name in ("A", "B", "C", "Timbuktu"))
+    with desk.db.write() as session:
+        outbox.add(session, Errand.BACKLOG, None)
+    desk.settle()
+    assert "The desk is open" in str(desk.slack.posts)
+    erase(desk, held.id)
+    assert traces(desk, ["timbuktu"]) == set()
+
+
+def test_an_address_that_was_replaced_is_erased_with_the_answer_that_was_turned_down(desk):
+    for address in ("first@example.org", "second@example.org"):
+        desk.other.tell("email", email=address)
+    with desk.db.write() as session:
+        words = {"question": "Timbuktu?", "text": "No.", "author_id": session.scalar(select(Agent.id))}
+        session.add(SavedAnswer(**words, origin=f"{desk.other.id}/1", status=AnswerStatus.RETIRED))
+    erase(desk, "first@example.org")
+    assert traces(desk, ["first@", "timbuktu"]) == set()
+
+
+def test_erased_words_do_not_stay_in_sqlites_journal(db, tmp_path):
+    def copies():
+        return sum(file.read_bytes().count(b"Timbuktu") for file in tmp_path.glob("candor.db*"))
+
+    with db.write() as session:
+        own, _ = transcript.start(session)
+        transcript.append(session, transcript.find(session, own), Role.SHOPPER, "Timbuktu")
+    with db.write() as session:
+        privacy.erase_shopper(session, own)
+    assert copies()
+    sweeps.throw_out(db)
+    assert not copies()

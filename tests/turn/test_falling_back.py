@@ -36,6 +36,22 @@ def test_the_local_reader_answers_under_its_own_calibration_while_the_model_is_d
     assert desk.respond(ASKED).reply.text == "Shipping to Canada is $19."
 
 
+def test_a_provider_that_refuses_every_message_is_down_too(responder, hosted):
+    hosted.raw, desk = (400, {"error": {"message": "Your credit balance is too low."}}), responder()
+    assert [desk.respond(ASKED).reply.decision for _ in range(4)] == ["escalate", "escalate", "answer", "answer"]
+
+
+def test_an_outage_that_a_risky_turn_meets_spares_the_next_shopper(responder, hosted):
+    hosted.raw, desk = DOWN, responder()
+    assert desk.respond(Inquiry(f"I want my money back. {ASKED.message}")).reply.reason == "high_risk"
+    assert (desk.respond(ASKED).reply.decision, len(hosted.requests)) == ("answer", 1)
+
+
+def test_a_cap_that_cannot_be_kept_is_warned_of(responder, caplog):
+    responder(daily_cap=5)
+    assert "no known price" in caplog.text
+
+
 def test_the_fallback_may_be_another_hosted_model_or_none(responder, hosted):
     hosted.raw = DOWN
     with HostedModel() as other:

@@ -8,8 +8,9 @@ def agent(demo_db, server):
     return Staff(demo_db, server, "Inbox agent", is_manager=False)
 
 
-def test_a_sign_in_link_works_once(demo_db, server):
+def test_a_sign_in_link_works_once_and_a_preview_does_not_use_it_up(demo_db, server):
     link = sign_in_link(demo_db, server)
+    assert call("GET", link, headers={"User-Agent": "Slackbot-LinkExpanding 1.0"}).status_code == 401
     assert "HttpOnly" in call("GET", link).headers["Set-Cookie"]
     assert call("GET", link).status_code == 401
 

@@ -13,6 +13,7 @@ from sqlalchemy import func, select
 
 from bot.cli.demo import leave_the_demo, load_demo_shop
 from bot.cli.samples import replay_history
+from bot.handoff import identities
 from bot.knowledge import gaps
 from bot.knowledge.search import Knowledge
 from bot.settings import LOCAL_MODEL, Settings
@@ -239,6 +240,16 @@ def test_people_sign_in_with_passwords_until_they_guess_too_often_or_are_removed
     desk.manager.post(form, role="removed")
     desk.age(timedelta(hours=2))
     assert (colleague.get("/inbox").status_code, sign_in(secret)) == (401, 401)
+
+
+def test_only_wrong_passwords_count_against_an_address(desk, monkeypatch):
+    def sign_in(password):
+        given = {"data": {"name": "Colleague", "password": password}, "headers": {"X-Forwarded-For": "11.2.2.2"}}
+        return call("POST", f"{desk.url}/admin/sign-in", **given).status_code
+
+    monkeypatch.setitem(identities.MOST_GUESSES, "signing_in_from", 2)
+    Staff(desk.db, desk.url, "Colleague").post("/account", password=(secret := "three long words"))
+    assert [sign_in(each) for each in ("wrong", secret, secret, "wrong", secret)] == [401, 303, 303, 401, 429]
 
 
 def test_every_page_is_accessible_and_every_link_from_a_figure_works(with_samples, page):

@@ -93,6 +93,13 @@ def test_one_address_is_limited_and_cannot_claim_another(guarded):
     assert (statuses[:20], 429 in statuses, start("11.1.1.2")) == ([201] * 20, True, 201)
 
 
+def test_a_crash_is_counted_among_the_responses(guarded, monkeypatch):
+    monkeypatch.setattr("bot.web.chat._since", lambda *_: 1 / 0)
+    chat = Chat(guarded[2])
+    assert call("GET", f"{chat.url}/messages", headers=chat.headers).status_code == 500
+    assert 'status="500"' in call("GET", f"{guarded[2]}/metrics", headers={"Authorization": f"Bearer {API_KEY}"}).text
+
+
 def test_open_streams_are_limited_and_their_places_come_back(guarded):
     first, second = Chat(guarded[2]), Chat(guarded[2])
     with httpx.Client() as client, ExitStack() as held:

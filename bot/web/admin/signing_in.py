@@ -1,5 +1,6 @@
 """Signing in, by a one-time link or a password, and out."""
 
+import re
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
@@ -11,9 +12,13 @@ from bot.web.site import Site, ThisSite
 
 router = APIRouter()
 
+PREVIEWER = re.compile(r"Slackbot|Discordbot|TelegramBot|WhatsApp/|externalhit|Preview")
+"""Chat apps open a link as soon as it is pasted, which would use it up."""
+
 
 @router.get("/sign-in")
 def by_link(request: Request, site: ThisSite, token: str = "") -> Response:
+    token = "" if PREVIEWER.search(request.headers.get("User-Agent", "")) else token
     with site.db.write() as session:
         session_token = staff.sign_in(session, token)
     if session_token:
@@ -42,6 +47,7 @@ def by_password(
         raise Denied(401, "That name and password do not match.")
     with site.db.write() as session:
         identities.forgive(session, "account", name.strip())
+        identities.forgive(session, "signing_in_from", visitor or "", most=1)  # A whole office may share an address.
         return _admit(request, site, staff.start_session(session, session.merge(agent)))
 
 
