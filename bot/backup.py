@@ -42,7 +42,7 @@ def back_up(db: Database, file: Path) -> int:
 def restore(file: Path, db: Database) -> int:
     """All of it or none. The file may be from an earlier release, and is left as it is."""
     if _holds_a_shop(db):
-        raise CandorError(f"{db.name} holds a shop already. Restore into an empty database.")
+        raise CandorError(f"{db.name} holds a shop already. Set CANDOR_HOME or CANDOR_DATABASE_URL to an empty one.")
     if (journal := Path(f"{file}-wal")).exists() and journal.stat().st_size:
         raise CandorError(f"{file} is a database in use, with its latest rows elsewhere. Run `candor backup` on it.")
     with tempfile.TemporaryDirectory() as scratch, _opened(Path(shutil.copy(file, Path(scratch, "copy")))) as source:
@@ -51,7 +51,7 @@ def restore(file: Path, db: Database) -> int:
         except DatabaseError:
             is_a_backup = False
         if not is_a_backup:
-            raise CandorError(f"{file} is not a backup made by `candor backup`.")
+            raise CandorError(f"{file} is damaged, or is not a backup made by `candor backup`.")
         source.migrate()
         _doubt_approved_requests(source)
         return _copy(source, db)

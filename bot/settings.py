@@ -3,18 +3,21 @@
 import os
 import re
 import tomllib
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal, Self
 from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, model_validator
+from pydantic_core import ErrorDetails
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 
 from bot.errors import CandorError
 
 LOCAL_MODEL = "candor/reader"
 EMBEDDED_BROKER = "memory://"
+SHORTEST_KEY = 16
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
@@ -43,7 +46,7 @@ class Settings(BaseSettings):
     """The most model calls for one question."""
     audit_share: float = Field(0.05, ge=0, le=1)
     """The share of sure drafts that are sampled anyway, to check that they repeat."""
-    api_key: SecretStr | None = Field(None, min_length=16)
+    api_key: SecretStr | None = None
     """Opens POST /v1/check and GET /metrics."""
     allowed_origins: str = "*"
     """The storefronts that may hold the widget, with commas between."""
@@ -124,6 +127,20 @@ class Settings(BaseSettings):
         return self
 
     @model_validator(mode="after")
+    def _key_is_long(self) -> Self:
+        if self.api_key is not None and len(self.api_key) < SHORTEST_KEY:
+            raise ValueError(f"CANDOR_API_KEY needs at least {SHORTEST_KEY} characters")
+        return self
+
+    @model_validator(mode="after")
+    def _addresses_have_schemes(self) -> Self:
+        if "://" not in self.broker_url:
+            raise ValueError("write CANDOR_BROKER_URL like redis://host:6379/0")
+        if self.public_url and not re.match("https?://", self.public_url, re.I):
+            raise ValueError("write CANDOR_PUBLIC_URL like https://chat.shop.example")
+        return self
+
+    @model_validator(mode="after")
     def _origins_are_origins(self) -> Self:
         if bad := [each for each in self.origins if not re.fullmatch(r"\*|https?://[^/\s*]+", each)]:
             raise ValueError(f'in CANDOR_ALLOWED_ORIGINS, write "{bad[0]}" like https://shop.example')
@@ -154,7 +171,15 @@ def load_settings(default_home: str = "candor") -> Settings:
     except OSError as error:
         raise CandorError(f"Cannot use the data folder {home}: {error.strerror}. Set CANDOR_HOME.") from error
     except ValidationError as error:
-        faults = (": ".join([*map(str, e["loc"]), e["msg"].removeprefix("Value error, ")]) for e in error.errors())
-        raise CandorError(f"Bad setting in {file} or the environment: {'; '.join(faults)}.") from error
+        where = f"{file} or the environment" if file.exists() else "the environment"
+        raise CandorError(f"Bad setting in {where}: {'; '.join(map(_in_words, error.errors()))}.") from error
     except ValueError as error:
         raise CandorError(f"{file} is not valid TOML: {error}") from error
+
+
+def _in_words(fault: ErrorDetails) -> str:
+    if fault["type"] != "extra_forbidden":
+        return ": ".join([*map(str, fault["loc"]), fault["msg"].removeprefix("Value error, ")])
+    name = str(fault["loc"][0])
+    near = get_close_matches(name.lower().removeprefix("candor_"), Settings.model_fields, n=1)
+    return f'there is no "{name}"' + "".join(f', but there is "{each}"' for each in near)

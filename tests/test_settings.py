@@ -19,7 +19,15 @@ def test_the_environment_overrides_the_file(file, monkeypatch):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [("model = ", "not valid TOML"), ('modle = "x"', "modle"), ('slack_bot_token = "x"', "CANDOR_SLACK_CHANNEL")],
+    [
+        ("model = ", "not valid TOML"),
+        ('modle = "x"', 'no "modle", but there is "model"'),
+        ('CANDOR_API_KEY = "x"', 'there is "api_key"'),
+        ('api_key = "short"', "at least 16 characters"),
+        ('broker_url = "127.0.0.1:6379"', "like redis://"),
+        ('public_url = "chat.shop.example"', "like https://"),
+        ('slack_bot_token = "x"', "CANDOR_SLACK_CHANNEL"),
+    ],
 )
 def test_a_bad_file_is_refused_with_its_cause(file, content, cause):
     file.write_text(content)

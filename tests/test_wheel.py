@@ -22,6 +22,9 @@ def test_the_wheel_runs_the_demo_from_an_empty_folder(tmp_path):
     # It borrows the dependencies. A folder named in this way has its own .pth files ignored, the checkout's among them.
     (next(own.glob("lib/*/site-packages")) / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
 
+    version = subprocess.check_output([own / "bin/candor", "--version"], text=True).strip()
+    assert list(tmp_path.glob(f"*-{version}-*.whl"))
+
     (empty := tmp_path / "empty").mkdir()
     environment = os.environ | {"CANDOR_HOME": str(tmp_path / "home"), "PYTHONPATH": ""}
     options = {"cwd": empty, "env": environment, "stdout": subprocess.PIPE, "text": True}

@@ -23,7 +23,8 @@ def backup(file: Annotated[Path, typer.Argument(dir_okay=False, help="A new file
     from bot.backup import back_up
     from bot.cli.home import open_home
 
-    typer.echo(f"Wrote {back_up(open_home()[0], file):,} rows to {file}.")
+    db, _ = open_home()
+    typer.echo(f"Wrote {back_up(db, file):,} rows of {db.name} to {file}.")
 
 
 def restore(file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A backup.")]) -> None:
@@ -31,7 +32,8 @@ def restore(file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, he
     from bot import backup
     from bot.cli.home import open_home
 
-    typer.echo(f"Restored {backup.restore(file, open_home()[0]):,} rows.")
+    db, _ = open_home()
+    typer.echo(f"Restored {backup.restore(file, db):,} rows into {db.name}.")
 
 
 @shopper.command()
@@ -52,9 +54,13 @@ def erase(who: Who, yes: Annotated[bool, typer.Option("--yes", help="Do not ask 
 
     db, _ = open_home()
     with db.read() as session:
-        count = len(privacy.conversations_of(session, who, mentions=True))
+        own, every = (privacy.conversations_of(session, who, mentions=each) for each in (False, True))
+    for each in every:
+        typer.echo(each if each in own else f"{each} (only mentions the address, and may be someone else's)", err=True)
     if not yes:
-        typer.confirm(f"Erase {count} conversations? This cannot be undone.", abort=True, err=True)
+        typer.confirm(
+            f"Erase {len(every)} conversations, and the address on any order, for good?", abort=True, err=True
+        )
     with db.write() as session:
         privacy.erase_shopper(session, who)
-    typer.echo(f"Erased {count} conversations. A running server deletes their posts in Slack.")
+    typer.echo(f"Erased {len(every)} conversations in {db.name}. A running server deletes their posts in Slack.")

@@ -39,19 +39,21 @@ def demo(port: Port = 8000) -> None:
 
 def serve(port: Port = 8000, host: Annotated[str, typer.Option(help="The address to listen on.")] = LOOPBACK) -> None:
     """Serve the chat API, the widget and /admin."""
-    from bot.cli.demo import leave_the_demo
     from bot.cli.home import open_home
-    from bot.web.app import create_app
     from bot.web.server import Server, listen
 
     db, settings = open_home(to_stay=True)
     socket = listen(host, port)
+    _say(settings.log_format, "Loading the models...", err=True)
+
+    from bot.cli.demo import leave_the_demo
+    from bot.web.app import create_app
+
     leave_the_demo(db)
     ready = (
         f"Candor is at http://{host}:{socket.getsockname()[1]}/admin. For a sign-in link: candor invite NAME --manager"
     )
-    say = logging.getLogger(__name__).info if settings.log_format == "json" else typer.echo
-    Server(create_app(db, settings), lambda: say(ready)).run([socket])
+    Server(create_app(db, settings), lambda: _say(settings.log_format, ready)).run([socket])
 
 
 def worker() -> None:
@@ -63,4 +65,12 @@ def worker() -> None:
     db, settings = open_home(to_stay=True)
     if settings.broker_url == EMBEDDED_BROKER:
         raise CandorError("Set CANDOR_BROKER_URL to a Redis address. Without one, `candor serve` runs its own worker.")
+    _say(settings.log_format, "The worker is starting on its errands.")
     Worker(db, settings).run()
+
+
+def _say(log_format: str, news: str, *, err: bool = False) -> None:
+    if log_format == "json":
+        logging.getLogger(__name__).info(news)
+    else:
+        typer.echo(news, err=err)

@@ -24,6 +24,8 @@ def invite(
     db, settings = open_home()
     with db.write() as session:
         token = staff.invite(session, name.strip(), is_manager=manager)
+    if not settings.public_url:
+        typer.echo("If the server is at another address, set CANDOR_PUBLIC_URL.", err=True)
     typer.echo(f"{(settings.public_url or 'http://127.0.0.1:8000').rstrip('/')}/admin/sign-in?token={token}")
 
 

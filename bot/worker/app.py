@@ -55,7 +55,7 @@ class Worker:
             self._errands.drain()
 
         self._drain = self._celery.task(drain, name="candor.drain", shared=False)
-        self._doorbell = Loop("doorbell", self._ring, every=0.25)
+        self._doorbell = Loop("call to the broker", self._ring, every=0.25)
         self._sweeper = Loop("sweep", partial(sweeps.sweep, db, settings), every=sweeps.EVERY)
         self._bin = Loop("throwing out", partial(sweeps.throw_out, db), every=sweeps.THROW_OUT_EVERY)
         db.after_write(self._doorbell.wake)
