@@ -133,11 +133,9 @@ class Settings(BaseSettings):
         return self
 
     @model_validator(mode="after")
-    def _addresses_have_schemes(self) -> Self:
+    def _broker_has_a_scheme(self) -> Self:
         if "://" not in self.broker_url:
             raise ValueError("write CANDOR_BROKER_URL like redis://host:6379/0")
-        if self.public_url and not re.match("https?://", self.public_url, re.I):
-            raise ValueError("write CANDOR_PUBLIC_URL like https://chat.shop.example")
         return self
 
     @model_validator(mode="after")

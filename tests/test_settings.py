@@ -25,7 +25,6 @@ def test_the_environment_overrides_the_file(file, monkeypatch):
         ('CANDOR_API_KEY = "x"', 'there is "api_key"'),
         ('api_key = "short"', "at least 16 characters"),
         ('broker_url = "127.0.0.1:6379"', "like redis://"),
-        ('public_url = "chat.shop.example"', "like https://"),
         ('slack_bot_token = "x"', "CANDOR_SLACK_CHANNEL"),
     ],
 )

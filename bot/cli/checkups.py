@@ -63,6 +63,8 @@ def check_everything(settings: Settings) -> Iterator[tuple[str, Finding]]:
         yield from _back_office(db, settings)
         yield "Worker", _worker(db)
         yield "Alerts", _alerts(db)
+    if settings.public_url and not settings.public_url.lower().startswith(("http://", "https://")):
+        yield "Address", fault("links to it will not open", "Write CANDOR_PUBLIC_URL like https://chat.shop.example.")
     yield "Origins", _origins(settings)
     yield "Broker", _broker(settings)
     yield "Model", _model(settings)

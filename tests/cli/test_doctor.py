@@ -49,3 +49,7 @@ def test_a_wrong_token_is_told_from_the_rest(doctor):
     with Slack() as slack:
         said, _ = doctor(**slack.settings() | {"slack_bot_token": "xoxb-old"})
     assert "FAIL  Slack token: Slack answered invalid_auth" in said
+
+
+def test_a_public_address_needs_its_scheme(doctor):
+    assert "FAIL  Address" in doctor(public_url="chat.shop.example")[0]

@@ -233,6 +233,7 @@ def test_on_a_phone_the_last_message_and_the_field_stay_above_the_keyboard(visit
 def test_it_is_mirrored_on_a_right_to_left_page(front, visit):
     shopper = visit(front.page("/ar", html='dir="rtl"'))
     shopper.type("هل تشحنون إلى كندا؟")
+    expect(shopper.texts("bot")).to_have_count(2)  # Until then, the shopper's own message may be drawn again.
     ours, theirs = shopper.texts("bot").first, shopper.texts("shopper")
     expect(theirs).to_have_css("direction", "rtl")
     expect(ours).to_have_css("direction", "ltr")
