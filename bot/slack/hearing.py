@@ -13,6 +13,7 @@ from bot.handoff import outbox, queue, remarks, states, transcript
 from bot.handoff.remarks import Version
 from bot.profile import load_profile
 from bot.slack import people, text, threads
+from bot.slack.posting import key_of
 from models.conversations import Conversation, Remark, State
 from models.handoffs import Errand, Thread
 from models.people import Agent
@@ -35,7 +36,9 @@ class Ear:
             marked_only = load_profile(session).marked_only
         if thread and thread.ts == said.get("ts") and is_deleted:
             self._replace_card(thread)
-        if not thread or said.get("bot_id") or said.get("subtype") not in WRITTEN_BY_PEOPLE or not said.get("user"):
+        if said.get("bot_id") or said.get("subtype") not in WRITTEN_BY_PEOPLE or not said.get("user"):
+            return
+        if not (thread := thread or self._unrecorded_card(event["channel"], said.get("thread_ts"))):
             return
         version = _version({} if is_deleted else said, said["ts"], number, thread, marked_only=marked_only)
         agent_id = people.agent_id(self.db, self.client, said["user"])
@@ -46,6 +49,17 @@ class Ear:
             by_holder = states.holds(conversation, agent) and not _is_early(session, conversation, version, is_late)
             if remark := remarks.record(session, conversation, agent, version, by_holder=by_holder):
                 _respond(session, conversation, remark, version, said, thread)
+
+    def _unrecorded_card(self, channel: str, ts: str | None) -> Thread | None:
+        """A reply can get here before the worker has recorded the card, as when it died just after posting it."""
+        conversation_id, _, key = (key_of(self.client, channel, ts) if ts else "").partition(" ")
+        if not ts or not key.startswith("card "):
+            return None
+        with self.db.write() as session:
+            conversation = session.get(Conversation, conversation_id, with_for_update=True)
+            if conversation is None or conversation.is_erased:
+                return None
+            return threads.keep(session, conversation, channel, ts)
 
     def _replace_card(self, thread: Thread) -> None:
         with self.db.write() as session:

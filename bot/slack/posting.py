@@ -1,7 +1,7 @@
 """Post exactly once. Slack has no idempotency key, so each post carries one of ours, which a retry looks for."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.client import HTTPException
 from typing import Any
 
@@ -15,6 +15,7 @@ from models.handoffs import Outbox, Thread
 
 PASSING = {"internal_error", "fatal_error", "service_unavailable", "request_timeout"}
 THROTTLING = {"ratelimited", "rate_limited"}
+OURS = "candor_post"
 CLOCK_SKEW = 300
 Found = dict[str, Any]
 
@@ -44,6 +45,15 @@ def calling_slack() -> Iterator[None]:
         raise DeliveryError(f"Slack could not be reached: {error}") from error
 
 
+def key_of(client: WebClient, channel: str, ts: str) -> str:
+    """The key that a post carries. Empty if it is not ours, or Slack will not say."""
+    with suppress(DeliveryError, KeyError, IndexError), calling_slack():
+        found = client.conversations_replies(channel=channel, ts=ts, limit=1, include_all_metadata=True)["messages"][0]
+        if found["ts"] == ts and found["metadata"]["event_type"] == OURS:
+            return str(found["metadata"]["event_payload"]["key"])
+    return ""
+
+
 class Poster:
     """Posts for one errand."""
 
@@ -53,7 +63,7 @@ class Poster:
     def post(self, key: str, post: Post, to: Thread | str, *, broadcast: bool = False) -> tuple[str, str]:
         """To a thread or a channel. Returns the post's channel and ts."""
         channel, thread_ts = (to, None) if isinstance(to, str) else (to.channel, to.ts)
-        metadata = {"event_type": "candor_post", "event_payload": {"key": f"{self._errand.conversation_id} {key}"}}
+        metadata = {"event_type": OURS, "event_payload": {"key": f"{self._errand.conversation_id} {key}"}}
         if earlier := self._find(channel, thread_ts, lambda found: found.get("metadata") == metadata):
             return channel, earlier["ts"]
         with calling_slack():

@@ -1,8 +1,10 @@
 import json
 
 import pytest
+from sqlalchemy import delete
 
-from bot.handoff import incoming, transcript
+from bot.handoff import incoming, remarks, transcript
+from models.handoffs import Thread
 from tests.clients import Chat, call
 from tests.standins.blocks import broken_limit
 from tests.standins.loopback import eventually
@@ -138,3 +140,14 @@ def test_the_command_shows_the_queue_in_the_channel_and_nowhere_else(thread, sla
     assert set(buttons_of(summary)) == {"take_next", "pause"}
     assert "Today: " in json.dumps(summary)
     assert slack.command(channel="C2").text == "Use /candor in <#C1>."
+
+
+def test_a_note_under_a_card_that_was_never_recorded_is_kept(demo_db, chat, thread):
+    def forget():
+        with demo_db.write() as session:
+            return session.execute(delete(Thread).filter_by(conversation_id=chat.id)).rowcount
+
+    eventually(forget)
+    thread.reply("// ask the supplier", "U2")
+    with demo_db.read() as session:
+        assert [note.aside for note in remarks.asides(session, chat.id)] == ["ask the supplier"]

@@ -97,8 +97,9 @@ class Slack(Loopback):
 
     def conversations_history(self, call):
         """Two to a page, so that a client that does not page is found out."""
-        where = (call["channel"], call.get("ts"))
-        found = [p for p in self.posts if (p["channel"], p.get("thread_ts")) == where and p["ts"] > call["oldest"]]
+        where, oldest = (call["channel"], call.get("ts")), call.get("oldest", "")
+        found = [p for p in self.posts if (p["channel"], p["ts"]) == where]  # A thread begins with its parent.
+        found += [p for p in self.posts if (p["channel"], p.get("thread_ts")) == where and p["ts"] > oldest]
         if call.get("include_all_metadata") not in ("1", "true"):
             found = [post | {"metadata": None} for post in found]
         start = int(call.get("cursor", 0))
