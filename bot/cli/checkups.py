@@ -58,7 +58,7 @@ def check_everything(settings: Settings) -> Iterator[tuple[str, Finding]]:
     except CandorError as error:
         yield "Database", fault(error, "Start the database server, and check CANDOR_DATABASE_URL.")
     else:
-        yield "Database", fine(db.engine.url.render_as_string(hide_password=True))
+        yield "Database", fine(db.name)
         yield "Knowledge", _knowledge(db)
         yield from _back_office(db, settings)
         yield "Worker", _worker(db)
