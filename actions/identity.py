@@ -1,6 +1,7 @@
 """Who a shopper is, and how well that is proved."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -57,6 +58,10 @@ def own_order(store: Store, number: str, *candidates: Identity | None) -> tuple[
 
 def own_orders(store: Store, identity: Identity) -> list[StoreOrder]:
     return [order for order in store.orders_of(identity.email) if identity.is_strong and identity.owns(order)]
+
+
+def is_named_in(messages: Iterable[str], order: StoreOrder) -> bool:
+    return any(_shortens(digits, order.name) for text in messages for digits in re.findall("[0-9]+", text))
 
 
 def _shortens(typed: str, name: str) -> bool:

@@ -1,5 +1,5 @@
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 
 from babel.numbers import format_currency, get_currency_precision
 
@@ -11,7 +11,8 @@ class Money:
 
     def rounded(self) -> "Money":
         """To the currency's smallest coin."""
-        return Money(round(self.amount, get_currency_precision(self.currency)), self.currency)
+        coin = Decimal(1).scaleb(-get_currency_precision(self.currency))
+        return Money(self.amount.quantize(coin, ROUND_HALF_UP), self.currency)
 
     def __str__(self) -> str:
         return format_currency(self.amount, self.currency, locale="en_US")

@@ -2,17 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
+from decimal import Decimal
 
 from actions.identity import Identity
 from actions.money import Money
-from actions.stores import Change, Progress, order_number
+from actions.stores import Change, Progress, StoreOrder, order_number
 from models.approvals import Kind
 
 SHIPPED = {Progress.SHIPPED, Progress.PARTLY_SHIPPED}
-UNSHIPPED = {Progress.PREPARING, Progress.AWAITING_PAYMENT}
+UNPAID = {Progress.AWAITING_PAYMENT, Progress.UNPAID}
+UNSHIPPED = {Progress.PREPARING, *UNPAID}
+WINDOW, FINAL_SALE = "Return window", "Final sale"
 ALLOWED_WHILE = {
-    Kind.REFUND: set(Progress) - {Progress.AWAITING_PAYMENT, Progress.REFUNDED},
+    Kind.REFUND: set(Progress) - {*UNPAID, Progress.REFUNDED},
     Kind.RETURN: SHIPPED,
     Kind.EXCHANGE: SHIPPED,
     Kind.CANCEL: UNSHIPPED,
@@ -35,6 +38,21 @@ class Check:
     """No approver can set it aside. The others are the shop's policy, to which a person may make an exception."""
 
 
+def cost(kind: Kind, order: StoreOrder, items: dict[str, int]) -> Decimal | None:
+    """What would be paid back: the items' price or, for all of them, whatever is left, shipping included."""
+    if kind not in (Kind.REFUND, Kind.CANCEL):
+        return None
+    if kind is Kind.CANCEL or all(items.get(line.id, 0) >= line.quantity for line in order.lines):
+        return order.refundable
+    price = sum((line.price * items.get(line.id, 0) for line in order.lines), Decimal(0))
+    return Money(price, order.currency).rounded().amount
+
+
+def last_day(order: StoreOrder, return_days: int) -> datetime | None:
+    start = order.delivered_at or order.shipped_at
+    return start + timedelta(days=return_days) if start else None
+
+
 def check(change: Change, identity: Identity, terms: Terms, today: datetime) -> list[Check]:
     return list(_checks(change, identity, terms, today))
 
@@ -52,6 +70,13 @@ def _checks(change: Change, identity: Identity, terms: Terms, today: datetime) -
         )
         is_same = new == old  # A postcode of another kind gives away a country that was not named.
         yield Check("Country", is_same, f"was {order.address}", binding=False)
+    unshipped = [line.name for line in order.lines if line.unshipped and line.id in change.items]
+    if order.is_with_warehouse and (unshipped or change.kind in (Kind.CANCEL, Kind.ADDRESS)):
+        yield Check("Warehouse", False, "it has the order already, and may ship it as it was", binding=False)
+    if unshipped and change.kind is Kind.REFUND:
+        yield Check("Not shipped", True, f"a full refund takes these off the order: {', '.join(unshipped)}")
+    if change.amount and order.manual_payment:
+        yield Check("Payment", True, f"{order.manual_payment}, so you will have to send the money yourself")
     if change.kind.is_about_items:
         yield _items(change)
         yield _window(change, terms, today)
@@ -73,7 +98,8 @@ def _items(change: Change) -> Check:
 
 def _earlier_refunds(change: Change) -> Check:
     order = change.order
-    loose = Money(order.refunded - sum(line.price * line.refunded for line in order.lines), order.currency).rounded()
+    for_items = sum(line.price * line.refunded for line in order.lines)
+    loose = Money(order.refunded - for_items - change.paid_already, order.currency).rounded()
     detail = f"{loose} names no item, and may have been for these" if loose.amount > 0 else "all for other items"
     return Check("Earlier refunds", loose.amount <= 0, detail, binding=False)
 
@@ -82,13 +108,13 @@ def _window(change: Change, terms: Terms, today: datetime) -> Check:
     order = change.order
     if not (start := order.delivered_at or order.shipped_at):
         is_unshipped = order.progress not in SHIPPED
-        return Check("Return window", is_unshipped, "not shipped" if is_unshipped else "date unknown", binding=False)
+        return Check(WINDOW, is_unshipped, "not shipped" if is_unshipped else "date unknown", binding=False)
     days, since = (today - start).days, "delivery" if order.delivered_at else "shipping"
     detail = f"{days} of {terms.return_days} days since {since}"
-    return Check("Return window", days <= terms.return_days, detail, binding=False)
+    return Check(WINDOW, days <= terms.return_days, detail, binding=False)
 
 
 def _final_sale(change: Change, terms: Terms) -> Check:
     chosen = (line for line in change.order.lines if line.id in change.items)
     final = [line.name for line in chosen if order_number(terms.final_sale_tag) in map(order_number, line.tags)]
-    return Check("Final sale", not final, ", ".join(final) or "none of the items", binding=False)
+    return Check(FINAL_SALE, not final, ", ".join(final) or "none of the items", binding=False)

@@ -5,7 +5,7 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ForeignKey
+from sqlalchemy import ForeignKey, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from models.base import Base, now
@@ -25,6 +25,10 @@ class Kind(StrEnum):
     def is_about_items(self) -> bool:
         return self in (Kind.REFUND, Kind.RETURN, Kind.EXCHANGE)
 
+    @property
+    def sends_goods_back(self) -> bool:
+        return self in (Kind.RETURN, Kind.EXCHANGE)
+
 
 class Stage(StrEnum):
     PENDING = "pending"
@@ -38,9 +42,10 @@ class Stage(StrEnum):
     DONE = "done"
     DENIED = "denied"
     FAILED = "failed"
+    WITHDRAWN = "withdrawn"
 
 
-ENDED = (Stage.DONE, Stage.DENIED, Stage.FAILED)
+ENDED = (Stage.DONE, Stage.DENIED, Stage.FAILED, Stage.WITHDRAWN)
 
 
 class Approval(Base):
@@ -57,12 +62,31 @@ class Approval(Base):
     order_name: Mapped[str | None]
     identity: Mapped[dict[str, Any] | None]
     items: Mapped[list[dict[str, Any]]]
-    """Each with its line's id, name and quantity."""
+    """Each with its line's id, name, quantity and, from schema 0012, the price of one."""
     reason: Mapped[str]
     address: Mapped[dict[str, Any] | None]
     amount: Mapped[Decimal | None]
     currency: Mapped[str]
     created_at: Mapped[datetime] = mapped_column(default=now, index=True)
+    slots: Mapped[dict[str, Any]] = mapped_column(default=dict, server_default="{}")
+    """What one of the shop's own actions will be given."""
+    raised_by: Mapped[str | None]
+    """The name of the agent who raised or last amended it."""
+    followed_by: Mapped[int | None] = mapped_column(index=True)
+    """The id of the refund that pays the rest of this one, or pays for this return."""
+    fee: Mapped[Decimal | None]
+    """What the shopper was told that a return costs."""
+
+    full_amount: Mapped[Decimal | None]
+    """What its items come to, if a person has set another amount."""
+    explanation: Mapped[str] = mapped_column(default="", server_default="")
+    """A person's reason for that amount, or for a denial. The shopper reads it."""
+    label: Mapped[str] = mapped_column(default="", server_default="")
+    """The link to a return's label."""
+    later_words: Mapped[list[str]] = mapped_column(default=list, server_default="[]")
+    """What the shopper has written since a person last decided on it."""
+    is_withdrawn: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """A model has read those words as taking it back."""
 
     checks: Mapped[list[dict[str, Any]]]
     refunded: Mapped[Decimal]
@@ -82,6 +106,19 @@ class Approval(Base):
     ended_at: Mapped[datetime | None]
 
     approver: Mapped[Agent | None] = relationship(lazy="selectin")
+
+    @property
+    def rest(self) -> Decimal:
+        """What a partial refund leaves unpaid."""
+        return max((self.full_amount or Decimal(0)) - (self.amount or Decimal(0)), Decimal(0))
+
+    @property
+    def is_partial(self) -> bool:
+        return self.kind is Kind.REFUND and (self.rest > 0 or not self.items)
+
+    @property
+    def passes_every_check(self) -> bool:
+        return bool(self.checks) and all(each["passed"] for each in self.checks)
 
 
 class Claim(Base):

@@ -87,14 +87,18 @@ class Conversation(Base):
     owed_since: Mapped[datetime | None]
     """Since when the agent who has it owes a reply."""
     email: Mapped[str | None]
+    """Where the shopper asked to be reached. Nobody has checked that it is theirs."""
     email_is_doubted: Mapped[bool] = mapped_column(default=False, server_default=false())
     """Schema 0007 kept an address that failed an order lookup. It may be a stranger's, so it gets no mail."""
     declines_mail: Mapped[bool] = mapped_column(default=False, server_default=false())
-    """Where the shopper asked to be reached. Nobody has checked that it is theirs."""
     identity: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
     """Who the shopper has proved to be, and until when."""
     order_summary: Mapped[str | None]
     """For the team: the order that the shopper last showed to be theirs."""
+    looked_up: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+    """The shopper's order that an agent last looked up, from which a request can be raised."""
+    action_memory: Mapped[dict[str, Any]] = mapped_column(default=dict, server_default="{}")
+    """The slots and buttons of the shop's own actions. Unlike `memory`, it outlasts a handoff."""
     seen_seq: Mapped[int] = mapped_column(default=0, server_default="0")
     """The last message that the shopper has seen, or been mailed."""
     unseen_since: Mapped[datetime | None] = mapped_column(index=True)

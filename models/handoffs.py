@@ -43,6 +43,7 @@ class Lane(StrEnum):
     FILES = "files"
     MAIL = "mail"
     IMPORT = "import"
+    LOOKUPS = "lookups"
     STORE = "store"
     """Its errands keep no order, since each approval guards itself."""
 
@@ -69,6 +70,8 @@ class Errand(StrEnum):
     MAIL = "mail"
     EXECUTE = "execute"
     """Carry out an approved request, or find out what became of it."""
+    LOOK_UP = "look_up"
+    """Find an order for an agent, and show it in their Slack form."""
     SYNC = "sync"
     IMPORT = "import"
     """Import what was uploaded together."""
@@ -85,6 +88,7 @@ _LANES = {
     Errand.MAIL_REPLIES: Lane.MAIL,
     Errand.MAIL: Lane.MAIL,
     Errand.EXECUTE: Lane.STORE,
+    Errand.LOOK_UP: Lane.LOOKUPS,
     Errand.SYNC: Lane.IMPORT,
     Errand.IMPORT: Lane.IMPORT,
     Errand.REFRESH: Lane.IMPORT,
@@ -141,6 +145,7 @@ class Service(StrEnum):
     MODEL = "model"
     STORE = "store"
     MAIL = "mail"
+    ACTIONS = "actions"
 
 
 class Outage(Base):

@@ -9,6 +9,7 @@ from models.base import Moment
 from models.conversations import Conversation
 from models.handoffs import Outbox, OutboxStatus
 from models.people import Agent
+from models.settings import SettingChange
 from tests.clients import Chat
 from tests.standins.loopback import eventually
 from tests.standins.slack import NAMES
@@ -58,7 +59,7 @@ class Desk:
 
     def forget(self):
         with self.db.write() as session:
-            for table in (Approval, Guess, Conversation):
+            for table in (Approval, Guess, Conversation, SettingChange):
                 session.execute(delete(table))
         self.slack.posts.clear()
 

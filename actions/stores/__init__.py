@@ -28,6 +28,8 @@ class OutcomeUnknown(Exception):
 
 class Progress(StrEnum):
     AWAITING_PAYMENT = "awaiting_payment"
+    UNPAID = "unpaid"
+    """Its payment failed, expired or was voided, and it is still open."""
     PREPARING = "preparing"
     PARTLY_SHIPPED = "partly_shipped"
     SHIPPED = "shipped"
@@ -47,6 +49,37 @@ class Line:
     """What was paid for one, with its tax."""
     tags: tuple[str, ...] = ()
     refunded: int = 0
+    unshipped: int = 0
+
+
+class Transit(StrEnum):
+    SHIPPED = "shipped"
+    """The store knows no more than that."""
+    LABELLED = "labelled"
+    IN_TRANSIT = "in_transit"
+    DELAYED = "delayed"
+    OUT_FOR_DELIVERY = "out_for_delivery"
+    ATTEMPTED = "attempted"
+    FAILED = "failed"
+    READY_FOR_PICKUP = "ready_for_pickup"
+    DELIVERED = "delivered"
+
+
+@dataclass(frozen=True)
+class Parcel:
+    transit: Transit
+    shipped_at: datetime
+    expected_at: datetime | None = None
+    delivered_at: datetime | None = None
+    carrier: str = ""
+    number: str = ""
+    link: str = ""
+
+    @property
+    def tracking(self) -> str:
+        if not (self.number or self.link):
+            return ""
+        return " ".join(filter(None, [self.carrier, self.number, self.link]))
 
 
 @dataclass(frozen=True)
@@ -87,10 +120,17 @@ class StoreOrder:
     """By anyone, through Candor or not."""
     lines: tuple[Line, ...] = ()
     delivered_at: datetime | None = None
+    """When the last of its parcels was."""
     tracking: tuple[str, ...] = ()
     address: Address | None = None
     recipient: dict[str, str] = field(default_factory=dict)
     """The rest of the delivery address, in the store's own terms."""
+    placed_at: datetime | None = None
+    parcels: tuple[Parcel, ...] = ()
+    is_with_warehouse: bool = False
+    """It is being packed, so a change in the store may come too late."""
+    manual_payment: str = ""
+    """How it was paid, if the store cannot send money back that way: a bank transfer, or cash."""
 
     @property
     def refundable(self) -> Decimal:
@@ -107,6 +147,12 @@ class Change:
     amount: Decimal | None = None
     address: Address | None = None
     reason: str = ""
+    is_partial: bool = False
+    """The amount is only part of what the items cost, so they stay on the order."""
+    fee: Decimal | None = None
+    """What a return costs the shopper."""
+    paid_already: Decimal = Decimal(0)
+    """By the partial refund whose rest this is."""
 
     @property
     def mark(self) -> str:

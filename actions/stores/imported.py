@@ -10,12 +10,23 @@ from decimal import Decimal
 from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
-from actions.stores import RECENT, Change, Line, Progress, Result, StoreOrder, StoreProduct, order_number
+from actions.stores import (
+    RECENT,
+    Change,
+    Line,
+    Parcel,
+    Progress,
+    Result,
+    StoreOrder,
+    StoreProduct,
+    Transit,
+    order_number,
+)
 from models.approvals import Approval, Kind, Stage
 from models.knowledge import Generation
 from models.orders import Order
 
-UNPAID = ("pending", "unpaid", "expired")
+AWAITED, NOT_PAID = ("pending", "unpaid"), ("expired", "voided")
 
 
 @dataclass
@@ -65,9 +76,10 @@ class ImportedOrders:
         changes = session.scalars(ours).all()
         since = [each for each in changes if not each.ended_at or each.ended_at > imported_at]
         # The file gives a refund's sum, but never its items.
-        refunded = sum(
-            (Counter({i["id"]: i["quantity"] for i in c.items}) for c in changes if c.amount), Counter[str]()
-        )
+        refunded: Counter[str] = Counter()
+        for change in changes:
+            if change.amount and not change.is_partial:
+                refunded.update({item["id"]: item["quantity"] for item in change.items})
         is_cancelled = any(each.kind is Kind.CANCEL and each.ended_at for each in changes)
         known = sum((each.amount for each in since if each.amount), order.refunded or Decimal(0))
         return StoreOrder(
@@ -78,25 +90,26 @@ class ImportedOrders:
             imported_at,
             id=order.number,
             currency=order.currency or self.currency(session),
-            paid=Decimal(0) if order.payment in (*UNPAID, "authorized", "voided") else order.total or Decimal(0),
+            paid=Decimal(0) if order.payment in (*AWAITED, *NOT_PAID, "authorized") else order.total or Decimal(0),
             # A file that was imported since may have been exported before.
             refunded=max(known, sum((each.amount for each in changes if each.amount), Decimal(0))),
             lines=tuple(_lines(order, refunded)),
+            placed_at=order.placed_at,
+            parcels=(Parcel(Transit.SHIPPED, order.shipped_at),) if order.shipped_at else (),
         )
 
 
 def _lines(order: Order, refunded: Counter[str]) -> Iterator[Line]:
     listed = sum((line.price * line.quantity for line in order.lines if line.price), Decimal(0))
-    share = (
-        min((order.total or listed) / listed, Decimal(1)) if listed else 1
-    )  # The file's prices are before discounts.
+    # The file's prices are before discounts.
+    share = min((order.total or listed) / listed, Decimal(1)) if listed else 1
     for number, line in enumerate(order.lines, 1):
         gone, price = min(refunded[str(number)], line.quantity), (line.price or Decimal(0)) * share
         yield Line(str(number), line.name, line.sku, line.quantity - gone, price, refunded=gone)
 
 
 def _progress(order: Order) -> Progress:
-    if order.cancelled_at or order.payment == "voided":
+    if order.cancelled_at:
         return Progress.CANCELLED
     if order.payment == "refunded":
         return Progress.REFUNDED
@@ -104,4 +117,6 @@ def _progress(order: Order) -> Progress:
         return Progress.SHIPPED
     if order.fulfilment.startswith("partial"):
         return Progress.PARTLY_SHIPPED
-    return Progress.AWAITING_PAYMENT if order.payment in UNPAID else Progress.PREPARING
+    if order.payment in NOT_PAID:
+        return Progress.UNPAID
+    return Progress.AWAITING_PAYMENT if order.payment in AWAITED else Progress.PREPARING

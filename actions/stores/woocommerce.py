@@ -1,75 +1,54 @@
-"""A WooCommerce store, through its REST API. It has no idempotency keys, so a refund is never sent twice unasked."""
+"""A WooCommerce store. It has no idempotency keys, so a refund is never sent twice unasked."""
 
-from collections import Counter
 from collections.abc import Iterator
-from datetime import UTC, datetime
-from decimal import Decimal
-from html import unescape
-from itertools import count
-from typing import Any
-from urllib.parse import unquote
+from contextlib import suppress
+from urllib.parse import quote
 
-import httpx
-
-from actions.money import Money
 from actions.stores import (
     RECENT,
-    Address,
     Change,
-    Line,
-    OutcomeUnknown,
     Progress,
     Result,
     StoreDown,
     StoreOrder,
     StoreProduct,
     StoreRefused,
-    StoreVariant,
     order_number,
 )
-from actions.stores.calling import Answer, call
+from actions.stores import woocommerce_records as records
+from actions.stores.woocommerce_api import PAGE, Json, WooCommerceApi, checked
+from actions.stores.woocommerce_records import ADDRESS
+from actions.stores.woocommerce_taxes import Storefront, refund_lines
 from models.approvals import Kind
-from models.knowledge import Stock
 
-Json = dict[str, Any]
-
-PAGE = 100
-REFUSED = "woocommerce_rest_cannot_create_order_refund"
-"""It comes as HTTP 500."""
 NO_SUCH_ORDER = "woocommerce_rest_shop_order_invalid_id"
-ADDRESS = ("address_1", "address_2", "city", "state", "postcode", "country")
-STOCK = {"instock": Stock.IN_STOCK, "outofstock": Stock.SOLD_OUT, "onbackorder": Stock.BACKORDER}
-PROGRESS = {
-    **dict.fromkeys(("pending", "on-hold", "failed"), Progress.AWAITING_PAYMENT),
-    "processing": Progress.PREPARING,
-    "cancelled": Progress.CANCELLED,
-    "refunded": Progress.REFUNDED,
-    "completed": Progress.SHIPPED,
-}
+NO_SUCH_GATEWAY = "woocommerce_rest_payment_gateway_invalid"
+STRIPPED = "The host strips the Authorization header, so the keys go in the address and may be in its logs"
 
 
 class WooCommerce:
     name, is_live = "WooCommerce", True
 
     def __init__(self, url: str, key: str, secret: str) -> None:
-        self._client = httpx.Client(base_url=f"{url.rstrip('/')}/wp-json/wc/v3", auth=(key, secret))
+        self._api = WooCommerceApi(url, key, secret)
 
     def check(self) -> str:
-        self._get("/orders", per_page=1)
-        return f"prices in {self._currency()}"
+        self._api.get("/orders", per_page=1)
+        prices = f"prices in {Storefront.of(self._api).currency}"
+        return f"{prices}. {STRIPPED}" if self._api.keys.are_in_the_address else prices
 
     def find_order(self, number: str) -> StoreOrder | None:
         wanted, found = order_number(number), []
         if wanted.isascii() and wanted.isdigit():
-            answer = call(self._client, "GET", f"/orders/{wanted}")
+            answer = self._api.ask(f"/orders/{wanted}")
             is_missing = answer.status == 404 and answer.body.get("code") == NO_SUCH_ORDER
-            found = [] if is_missing else [_checked(answer).body]
+            found = [] if is_missing else [checked(answer).body]
         if not any(order_number(order["number"]) == wanted for order in found):  # A plugin may number them its own way.
-            found = self._get("/orders", search=number, per_page=PAGE).body
+            found = self._api.get("/orders", search=number, per_page=PAGE).body
         return next((self._order(o) for o in found if order_number(o["number"]) == wanted and _is_real(o)), None)
 
     def orders_of(self, email: str) -> list[StoreOrder]:
-        found = self._get("/orders", search=email, per_page=PAGE).body
+        found = self._api.get("/orders", search=email, per_page=PAGE).body
         own = [order for order in found if order["billing"]["email"].casefold() == email.casefold() and _is_real(order)]
         return [self._order(order) for order in own[:RECENT]]
 
@@ -78,20 +57,20 @@ class WooCommerce:
         if change.kind is Kind.REFUND:
             return self._refund(change)
         if change.kind is Kind.CANCEL:
-            self._write("PUT", path, {"status": "cancelled"})  # This moves no money.
+            self._api.write("PUT", path, {"status": "cancelled"})  # This moves no money.
             try:
                 return self._refund(change) if change.amount else Result.DONE
             except (StoreDown, StoreRefused):
                 return Result.BY_HAND
         if change.address:
-            self._write("PUT", path, {"shipping": dict(zip(ADDRESS, vars(change.address).values(), strict=True))})
+            self._api.write("PUT", path, {"shipping": dict(zip(ADDRESS, vars(change.address).values(), strict=True))})
             return Result.DONE
         return Result.BY_HAND  # WooCommerce has no returns.
 
     def look_up(self, change: Change) -> Result | None:
         if ours := [refund for refund in self._refunds(change.order.id) if change.mark in refund["reason"]]:
             return _paid(ours[0])
-        order = self._order(self._get(f"/orders/{change.order.id}").body)
+        order = self._order(self._api.get(f"/orders/{change.order.id}").body)
         if change.address:
             return Result.DONE if change.address.is_like(order.address) else None
         if change.kind is Kind.CANCEL and order.progress is Progress.CANCELLED:
@@ -102,44 +81,43 @@ class WooCommerce:
         return not change.amount
 
     def products(self) -> Iterator[StoreProduct]:
-        currency = self._currency()
-        for product in self._all("/products", status="any", orderby="id", order="asc"):
-            sold = self._all(f"/products/{product['id']}/variations") if product["variations"] else [product]
-            yield _product(product, [_variant(each, currency) for each in sold if each["status"] == "publish"])
-
-    def _currency(self) -> str:
-        return str(self._get("/data/currencies/current").body["code"])
+        storefront = Storefront.of(self._api)
+        for product in self._api.all("/products", status="any", orderby="id", order="asc"):
+            sold = self._api.all(f"/products/{product['id']}/variations") if product["variations"] else [product]
+            variants = [records.variant(each, product, storefront) for each in sold if each["status"] == "publish"]
+            yield records.product(product, variants)
 
     def _refunds(self, order_id: object) -> list[Json]:
-        return list(self._all(f"/orders/{order_id}/refunds"))
+        return list(self._api.all(f"/orders/{order_id}/refunds"))
 
     def _order(self, order: Json) -> StoreOrder:
-        return _order(order, self._refunds(order["id"]) if order["refunds"] else [])
+        refunds = self._refunds(order["id"]) if order["refunds"] else []
+        return records.order(order, refunds, self._tracking_links(order["id"]) if records.shipments(order) else {})
+
+    def _tracking_links(self, order_id: int) -> dict[str, str]:
+        """Only the extension knows its carriers' addresses. Without it, the numbers still stand."""
+        with suppress(StoreDown):
+            answer = self._api.get(f"{self._api.root}/wc-shipment-tracking/v3/orders/{order_id}/shipment-trackings")
+            return {each["tracking_number"]: each["tracking_link"] for each in answer.body}
+        return {}
 
     def _refund(self, change: Change) -> Result:
         """The amount alone decides the money. The lines say what it was for, and the reason is the mark."""
-        lines = [{"id": int(line), "quantity": quantity} for line, quantity in change.items.items()]
-        refund: Json = {"amount": str(change.amount), "reason": change.mark, "line_items": lines}
-        refund |= {"api_refund": True, "api_restock": False}
-        return _paid(self._write("POST", f"/orders/{change.order.id}/refunds", refund))
+        path = f"/orders/{change.order.id}"
+        order = self._api.get(path).body
+        if change.order.manual_payment or not self._can_refund(order["payment_method"]):
+            return Result.BY_HAND
+        # A cancellation has put its items back in stock already.
+        restocks = change.kind is Kind.REFUND and change.order.progress is Progress.PREPARING
+        refund: Json = {"amount": str(change.amount), "reason": change.mark, "line_items": refund_lines(change, order)}
+        refund |= {"api_refund": True, "api_restock": restocks}
+        return _paid(self._api.write("POST", f"{path}/refunds", refund))
 
-    def _get(self, path: str, **query: object) -> Answer:
-        return _checked(call(self._client, "GET", path, params=query))
-
-    def _all(self, path: str, **query: object) -> Iterator[Json]:
-        for page in count(1):
-            answer = self._get(path, per_page=PAGE, page=page, **query)
-            yield from answer.body
-            if page >= int(answer.headers.get("X-WP-TotalPages", 1)):
-                return
-
-    def _write(self, method: str, path: str, body: Json) -> Json:
-        answer = call(self._client, method, path, writes=True, json=body)
-        if 400 <= answer.status < 500 or answer.body.get("code") == REFUSED:
-            raise StoreRefused(str(answer.body.get("message", f"HTTP {answer.status}"))[:300])
-        if answer.status >= 500:
-            raise OutcomeUnknown(f"WooCommerce answered HTTP {answer.status}")
-        return dict(answer.body)
+    def _can_refund(self, gateway: str) -> bool:
+        answer = self._api.ask(f"/payment_gateways/{quote(gateway, safe='')}")
+        if answer.status == 200:
+            return "refunds" in answer.body["method_supports"]
+        return bool(answer.body.get("code") != NO_SUCH_GATEWAY)
 
 
 def _paid(refund: Json) -> Result:
@@ -147,69 +125,5 @@ def _paid(refund: Json) -> Result:
     return Result.DONE if refund["refunded_payment"] else Result.UNDER_WAY
 
 
-def _checked(answer: Answer) -> Answer:
-    if answer.status != 200:
-        raise StoreDown(f"WooCommerce answered HTTP {answer.status}: {str(answer.body)[:200]}")
-    return answer
-
-
 def _is_real(order: Json) -> bool:
     return order["status"] not in ("trash", "checkout-draft")
-
-
-def _order(order: Json, refunds: list[Json]) -> StoreOrder:
-    returned: Counter[str] = Counter()
-    for line in (line for refund in refunds for line in refund["line_items"]):
-        returned[str(_meta(line, "_refunded_item_id"))] += abs(line["quantity"])
-    completed = order["date_completed_gmt"]
-    parcels = _meta(order, "_wc_shipment_tracking_items") or []  # The Shipment Tracking extension's.
-    return StoreOrder(
-        f"#{order['number']}",
-        order["billing"]["email"],
-        # A status that a plugin has added may well mean that something has left.
-        PROGRESS.get(order["status"], Progress.UNCLEAR),
-        datetime.fromisoformat(completed).replace(tzinfo=UTC) if completed else None,
-        datetime.now(UTC),
-        id=str(order["id"]),
-        customer=str(order["customer_id"] or ""),
-        currency=order["currency"],
-        paid=Decimal(order["total"] if order["date_paid_gmt"] else 0),
-        refunded=sum((Decimal(refund["amount"]) for refund in refunds), Decimal(0)),
-        lines=tuple(_line(line, returned[str(line["id"])], order["currency"]) for line in order["line_items"]),
-        tracking=tuple(f"{each['tracking_provider']} {each['tracking_number']}".strip() for each in parcels),
-        address=Address(*(order["shipping"][part] for part in ADDRESS)) if order["shipping"]["address_1"] else None,
-    )
-
-
-def _line(line: Json, returned: int, currency: str) -> Line:
-    each = Money((Decimal(line["total"]) + Decimal(line["total_tax"])) / max(line["quantity"], 1), currency).rounded()
-    left = line["quantity"] - returned
-    return Line(str(line["id"]), unescape(line["name"]), line["sku"] or "", left, each.amount, refunded=returned)
-
-
-def _meta(record: Json, key: str) -> Any:
-    return next((each["value"] for each in record.get("meta_data", []) if each["key"] == key), None)
-
-
-def _product(product: Json, variants: list[StoreVariant]) -> StoreProduct:
-    facts = (each for each in product["attributes"] if each.get("visible") and not each.get("variation"))
-    listed = "".join(f"<li>{each['name']}: {', '.join(each['options'])}</li>" for each in facts)
-    return StoreProduct(
-        unquote(product["slug"]) or str(product["id"]),
-        unescape(product["name"]),
-        next((unescape(each["name"]) for each in product.get("brands", [])), ""),
-        next((unescape(each["name"]) for each in product["categories"]), ""),
-        [unescape(each["name"]) for each in product["tags"]],
-        product["permalink"],
-        next((each["src"] for each in product["images"]), ""),
-        f"<div>{product['short_description']}</div><div>{product['description']}</div><ul>{listed}</ul>",
-        variants,
-        is_public=product["status"] == "publish" and product["catalog_visibility"] != "hidden",
-    )
-
-
-def _variant(sold: Json, currency: str) -> StoreVariant:
-    price, regular = (Decimal(sold[name]) if sold[name] else None for name in ("price", "regular_price"))
-    options = {each["name"]: each["option"] for each in sold["attributes"] if "option" in each}
-    stock = STOCK.get(sold["stock_status"], Stock.UNKNOWN)
-    return StoreVariant(sold["sku"], options, regular or price, price if sold["on_sale"] else None, currency, stock)

@@ -9,6 +9,8 @@ from celery import Celery
 from slack_sdk import WebClient
 from sqlalchemy import func, select
 
+from actions.custom import OwnActions
+from actions.rasa.server import ActionServer, RemoteAction, ServerFailed, ServerUnreached
 from actions.stores import Store, StoreDown
 from bot import mail, runtime
 from bot.core.database import Database
@@ -65,6 +67,7 @@ def check_everything(settings: Settings) -> Iterator[tuple[str, Finding]]:
         yield "Database", fine(db.name)
         yield "Knowledge", _knowledge(db)
         yield from _back_office(db, settings)
+        yield "Returns", _returns(db)
         yield "Worker", _worker(db)
         yield "Alerts", _alerts(db)
     if settings.public_url and not settings.public_url.lower().startswith(("http://", "https://")):
@@ -93,9 +96,37 @@ def _back_office(db: Database, settings: Settings) -> Iterator[tuple[str, Findin
     yield "Store", _store(office.store)
     with db.read() as session:
         intents = load_house_rules(session).intents()
-    for intent, own in office.custom.items():
+    own, known = (
+        office.own_actions,
+        {*intents, *(each for each in office.own_actions.domain.intents if isinstance(each, str))},
+    )
+    for intent, custom in office.custom.items():
+        manner = "at once" if custom.read_only else "after approval"
+        by = intent if intent in intents else f"a button for {intent}"
         unknown = fault(f'no intent is called "{intent}"', "Add it under Intents in /admin.")
-        yield own.action.name(), fine(f"runs for {intent}") if intent in intents else unknown
+        yield custom.name, fine(f"runs for {by}, {manner}") if intent in known else unknown
+    if own.server:
+        yield "Action server", _action_server(own, own.server)
+
+
+def _action_server(own: OwnActions, server: ActionServer) -> Finding:
+    try:
+        there = server.names()
+    except (ServerUnreached, ServerFailed) as error:
+        return fault(error, "Start it, and check CANDOR_ACTION_SERVER.")
+    wanted = [name for name, custom in own.by_name.items() if isinstance(custom.action, RemoteAction)]
+    if missing := [name for name in wanted if name not in there]:
+        return fault(f"it has no {', '.join(missing)}", "Check the names in CANDOR_ACTION_RULES and the domain.")
+    return fine(f"{len(there)} actions")
+
+
+def _returns(db: Database) -> Finding:
+    with db.read() as session:
+        profile = load_profile(session)
+    window = f"shoppers are told of a {profile.return_days}-day window"
+    if profile.return_instructions or profile.return_address or profile.return_link:
+        return fine(window)
+    return Finding(Verdict.OFF, f"{window}, and get no instructions", "Set your terms under Settings in /admin.")
 
 
 def _store(store: Store) -> Finding:

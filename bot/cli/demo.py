@@ -1,3 +1,5 @@
+from decimal import Decimal
+
 from sqlalchemy import select
 
 from bot import demo
@@ -10,6 +12,19 @@ from bot.knowledge.library import import_documents
 from models.conversations import Conversation
 from models.knowledge import Generation
 
+PROFILE = Profile(
+    name=demo.NAME,
+    is_demo=True,
+    contact_email="help@example.com",
+    return_days=45,
+    return_fee=Decimal(6),
+    exchange_fee=Decimal(0),
+    fee_note="Outside the United States, you pay the postage instead.",
+    return_instructions="Pack the items in their original packaging, with a note of your order number.",
+    return_address="Wrenfield Returns\n1 Example Street\nPortland, OR 97201",
+    return_link="https://returns.example.com/{order}",
+)
+
 
 def load_demo_shop(db: Database) -> None:
     with db.write() as session:
@@ -18,9 +33,7 @@ def load_demo_shop(db: Database) -> None:
                 raise CandorError(
                     "This data folder holds a real shop. Unset CANDOR_HOME and CANDOR_DATABASE_URL for the demo."
                 )
-            save_profile(
-                session, Profile(name=demo.NAME, is_demo=True, return_days=45, contact_email="help@example.com")
-            )
+            save_profile(session, PROFILE)
     import_documents(db, [read_file(path) for path in demo.files()])
 
 

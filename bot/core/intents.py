@@ -6,6 +6,7 @@ from pathlib import Path
 from models.conversations import Risk
 
 ORDER_STATUS = "order_status"
+DAMAGED_OR_MISSING = "damaged_missing"
 SMALL_TALK = "small_talk"
 OFF_TOPIC = "off_topic"
 SHIPPING = "shipping"

@@ -2,23 +2,29 @@
 
 import secrets
 import zlib
+from datetime import datetime
+from decimal import Decimal
 from enum import StrEnum
 from zoneinfo import ZoneInfo
 
 from babel.numbers import is_currency
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bot.core.appearance import Appearance
 from bot.core.database import take_lock
 from bot.core.errors import CandorError
 from bot.core.hours import DAYS, Hours, dates_in, shifts_in
-from bot.core.text import is_address
+from bot.core.text import is_address, is_link
+from models.base import now
 from models.people import Agent
 from models.settings import Setting, SettingChange
 
 BUDGET = 0.05
 PROFILE_LOCK = 0x5E77
+TERMS = ("return_days", "return_fee", "exchange_fee", "fee_note")
+"""An order keeps these as they were when it was placed."""
 
 
 class Policy(StrEnum):
@@ -71,9 +77,27 @@ class Profile(BaseModel):
     """How long a closed conversation keeps its text. 0 is for ever."""
     return_days: int = Field(default=30, ge=0, le=3650)
     final_sale_tag: str = Field(default="final sale", pattern=r"[^\W_]", max_length=80)
+    return_fee: Decimal | None = Field(default=None, ge=0, max_digits=12, decimal_places=3)
+    exchange_fee: Decimal | None = Field(default=None, ge=0, max_digits=12, decimal_places=3)
+    """These two are in the shop's currency. With None, the bot says that the team will confirm any fee."""
+    fee_note: str = Field(default="", max_length=300)
+    terms_corrected_at: datetime | None = None
+    """The terms as they were saved at that moment hold for all earlier orders too."""
+    return_instructions: str = Field(default="", max_length=1000)
+    return_address: str = Field(default="", max_length=300)
+    return_link: str = Field(default="", max_length=500)
+    """To a returns portal. {order} in it stands for the order's number."""
+    late_days: int = Field(default=7, ge=1, le=365)
+    """After this many an order counts as late, where the store gives no estimate."""
 
     def shadows(self, conversation_id: str) -> bool:
         return zlib.crc32(conversation_id.encode()) % 100 < self.shadow_percent
+
+    @property
+    def has_return_terms(self) -> bool:
+        """Whether a manager has set any, so that they are more than Candor's defaults."""
+        is_default = all(getattr(self, name) == Profile.model_fields[name].default for name in TERMS)
+        return bool(self.terms_corrected_at) or not is_default
 
     @property
     def hours(self) -> Hours:
@@ -112,6 +136,18 @@ class Profile(BaseModel):
             raise ValueError(f'"{text}" is not an email address')
         return text
 
+    @field_validator("return_fee", "exchange_fee", mode="before")
+    @classmethod
+    def _unknown_if_empty(cls, given: object) -> object:
+        return given.strip() or None if isinstance(given, str) else given
+
+    @field_validator("return_link")
+    @classmethod
+    def _a_link(cls, text: str) -> str:
+        if text and not is_link(text):
+            raise ValueError("write it like https://shop.example/returns?order={order}")
+        return text
+
     @field_validator("currency")
     @classmethod
     def _known_currency(cls, code: str) -> str:
@@ -130,6 +166,17 @@ class Profile(BaseModel):
 def load_profile(session: Session) -> Profile:
     row = session.get(Setting, "profile")
     return Profile.model_validate(row.value if row else {})
+
+
+def profile_for_order(session: Session, placed_at: datetime | None) -> Profile:
+    """Today's, with the terms that were in force when the order was placed."""
+    terms: dict[str, object] = {}
+    since = select(SettingChange).where(SettingChange.created_at > (placed_at or now()))
+    for change in session.scalars(since.order_by(SettingChange.id.desc())):
+        if change.after.get("terms_corrected_at"):
+            break
+        terms |= {name: value for name, value in change.before.items() if name in TERMS and value is not None}
+    return changed(load_profile(session), **terms)
 
 
 def save_profile(session: Session, profile: Profile) -> None:

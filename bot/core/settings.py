@@ -11,8 +11,9 @@ from urllib.parse import urlsplit
 from platformdirs import user_data_path
 from pydantic import Field, SecretStr, ValidationError, model_validator
 from pydantic_core import ErrorDetails
-from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
+from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict, SettingsError
 
+from actions.rasa.declaring import ActionRule
 from bot.core.errors import CandorError
 
 LOCAL_MODEL = "candor/reader"
@@ -83,7 +84,13 @@ class Settings(BaseSettings):
     sync_minutes: int = Field(15, ge=1)
     """How often a live store's products, prices and stock are fetched."""
     actions: str | None = None
-    """A Python file or module with the shop's own actions."""
+    """A Python file, folder or module with the shop's own actions."""
+    action_server: SecretStr | None = None
+    """The webhook of a Rasa action server, such as http://localhost:5055/webhook."""
+    action_domain: Path | None = None
+    """Rasa's domain.yml, or a folder of such files."""
+    action_rules: dict[str, ActionRule] = {}
+    """By an action's name."""
     smtp_url: SecretStr | None = None
     """smtp://user:password@host:587 for STARTTLS, or smtps:// for TLS from the start."""
     mail_from: str | None = Field(None, pattern=r"^[^@\s<>]+@[^@\s<>]+$")
@@ -135,6 +142,14 @@ class Settings(BaseSettings):
         return self
 
     @model_validator(mode="after")
+    def _action_server_is_whole(self) -> Self:
+        if self.action_server and not self.action_server.get_secret_value().startswith(("http://", "https://")):
+            raise ValueError("write CANDOR_ACTION_SERVER like http://localhost:5055/webhook")
+        if self.action_server and not self.action_rules:
+            raise ValueError("an action server needs CANDOR_ACTION_RULES, which says when each action runs")
+        return self
+
+    @model_validator(mode="after")
     def _key_is_long(self) -> Self:
         if self.api_key is not None and len(self.api_key) < SHORTEST_KEY:
             raise ValueError(f"CANDOR_API_KEY needs at least {SHORTEST_KEY} characters")
@@ -179,12 +194,14 @@ def load_settings(default_home: str = "candor") -> Settings:
     except ValidationError as error:
         where = f"{file} or the environment" if file.exists() else "the environment"
         raise CandorError(f"Bad setting in {where}: {'; '.join(map(_in_words, error.errors()))}.") from error
+    except SettingsError as error:
+        raise CandorError(f"Bad setting in the environment: {error}. Write it as JSON.") from error
     except ValueError as error:
         raise CandorError(f"{file} is not valid TOML: {error}") from error
 
 
 def _in_words(fault: ErrorDetails) -> str:
-    if fault["type"] != "extra_forbidden":
+    if fault["type"] != "extra_forbidden" or len(fault["loc"]) > 1:
         return ": ".join([*map(str, fault["loc"]), fault["msg"].removeprefix("Value error, ")])
     name = str(fault["loc"][0])
     near = get_close_matches(name.lower().removeprefix("candor_"), Settings.model_fields, n=1)

@@ -96,6 +96,10 @@ def is_thanks(text: str) -> bool:
     return is_pleasantry(said) and bool(CLOSING.search(said)) and not WANTS_MORE.search(said)
 
 
+def is_link(text: str) -> bool:
+    return text.startswith(("https://", "http://")) and len(text.split()) == 1
+
+
 def is_address(text: str) -> bool:
     return len(text) <= 254 and text.isascii() and bool(EMAIL.fullmatch(text))
 

@@ -1,15 +1,22 @@
 """Every step of a request, from filing to its end. The caller holds its conversation's lock."""
 
-from collections.abc import Collection
+import secrets
+from collections.abc import Collection, Sequence
+from decimal import Decimal
+from typing import Any
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, update
 from sqlalchemy.exc import IntegrityError
 from sqlalchemy.orm import Session
 
+from actions import rules
+from actions.changes import action_name
+from actions.identity import Identity
 from actions.stores import StoreOrder
-from bot.handoff import outbox, request_text, rule_checks, states, transcript
-from bot.handoff.reasons import MONEY
-from models.approvals import ENDED, Approval, Claim, Stage
+from bot.handoff import outbox, request_text, return_terms, rule_checks, states, transcript
+from bot.handoff.reasons import MONEY, Reason
+from bot.locales import request_news, returns
+from models.approvals import ENDED, Approval, Claim, Kind, Stage
 from models.base import now
 from models.conversations import Conversation, Role
 from models.handoffs import Errand
@@ -21,6 +28,31 @@ NEEDS_A_PERSON = {
     Stage.BY_HAND: "Approved: to do by hand",
     Stage.FAILED: "The store refused an approved request",
 }
+NO_INSTRUCTIONS = "Tell the shopper how to send it back. With instructions under Settings, the bot does that"
+MOST_LATER_WORDS = 4
+
+
+def drafted(
+    session: Session, kind: Kind, order: StoreOrder | None, identity: Identity | None, items: dict[str, int]
+) -> Approval:
+    """A request that is not yet filed. `items` are quantities by line id."""
+    lines = [line for line in order.lines if line.id in items] if order else []
+    return Approval(
+        key=secrets.token_hex(16),
+        kind=kind,
+        action=action_name(kind),
+        order_id=order and order.id,
+        order_name=order and order.name,
+        identity=identity and vars(identity),
+        items=[{"id": n.id, "name": n.name, "quantity": items[n.id], "price": str(n.price)} for n in lines],
+        reason="",
+        amount=rules.cost(kind, order, items) if order else None,
+        fee=return_terms.fee(session, kind, order) if order else None,
+        currency=order.currency if order else "",
+        checks=[],
+        refunded=Decimal(0),
+        refundable=Decimal(0),
+    )
 
 
 def file(session: Session, conversation: Conversation, approval: Approval, order: StoreOrder | None) -> bool:
@@ -42,9 +74,9 @@ def file(session: Session, conversation: Conversation, approval: Approval, order
 
 
 def announce(session: Session, conversation: Conversation, approval: Approval) -> None:
-    outbox.add(
-        session, Errand.CARD, conversation.id, MONEY, announce=NEEDS_A_PERSON.get(approval.stage), approval=approval.id
-    )
+    is_in_the_post = approval.stage is Stage.BY_HAND and approval.kind is Kind.RETURN and not approval.note
+    heading = None if is_in_the_post else NEEDS_A_PERSON.get(approval.stage)
+    outbox.add(session, Errand.CARD, conversation.id, MONEY, announce=heading, approval=approval.id)
 
 
 def advance(
@@ -56,8 +88,9 @@ def advance(
     by: Agent | None = None,
     note: str = "",
     said: str = "",
+    choices: Sequence[str] = (),
 ) -> None:
-    """`said` is an action's own word to the shopper."""
+    """`said` is told to the shopper in place of the usual words, with `choices` as its buttons."""
     before = approval.stage
     approval.stage, approval.note, approval.version = stage, note, approval.version + 1
     step = {"at": now().isoformat(), "stage": stage, "by": by and by.name, "amount": str(approval.amount or "")}
@@ -65,23 +98,62 @@ def advance(
     if stage in ENDED:
         approval.ended_at = now()
         session.execute(delete(Claim).where(Claim.approval_id == approval.id))
+    if stage in ENDED and stage is not Stage.DONE:  # So the rest of a partial refund can be approved again.
+        session.execute(update(Approval).filter_by(followed_by=approval.id).values(followed_by=None))
+    owes_instructions = False
+    if approval.kind.sends_goods_back and stage in (Stage.DONE, Stage.BY_HAND) and before is not Stage.BY_HAND:
+        how = return_terms.instructions(session, approval)
+        owes_instructions = not how
+        paragraphs = [*how, returns.NEXT[approval.kind]] if how else [returns.TEAM_WILL_EXPLAIN]
+        said = "\n\n".join([request_news.approved(request_text.subject(approval)), *paragraphs])
+        approval.note = NO_INSTRUCTIONS if owes_instructions else note
     if news := said or request_text.news(approval):
-        transcript.append(session, conversation, Role.SYSTEM, news, mirror=False, extras={"request": stage})
+        tell(session, conversation, approval, news, choices)
     if stage is Stage.APPROVED and before is not Stage.RUNNING:
         outbox.add(session, Errand.EXECUTE, conversation.id, approval=approval.id)
-    if stage in (Stage.PENDING, Stage.UNKNOWN, Stage.FAILED):
+    if owes_instructions or stage in (Stage.PENDING, Stage.UNKNOWN, Stage.FAILED):
         states.call_back(session, conversation)
-    elif stage in (Stage.DONE, Stage.BY_HAND):
+    elif stage in (Stage.DONE, Stage.BY_HAND, Stage.ACCEPTED):
         states.release(session, conversation)
+    elif stage is Stage.WITHDRAWN:
+        states.release(session, conversation, settled=Reason.REQUEST_WITHDRAWN)
     if Stage.RUNNING not in (before, stage) or stage not in (Stage.RUNNING, Stage.APPROVED):
         announce(session, conversation, approval)
 
 
+def tell(
+    session: Session, conversation: Conversation, approval: Approval, news: str, choices: Sequence[str] = ()
+) -> None:
+    extras: dict[str, Any] = {"request": approval.stage}
+    if choices:
+        extras["choices"] = [{"text": text} for text in choices]
+    transcript.append(session, conversation, Role.SYSTEM, news, mirror=False, extras=extras)
+
+
 def note_message(session: Session, conversation: Conversation, text: str) -> None:
-    """The shopper may be taking a request back, so nobody approves it from a card that does not show their words."""
-    for approval in session.scalars(select(Approval).filter_by(conversation_id=conversation.id, stage=Stage.PENDING)):
-        approval.note, approval.version = f"The shopper has since written “{text[:300]}”", approval.version + 1
+    """The shopper may be taking a request back, so none is approved or sent until a person has seen their words."""
+    for approval in open_in(session, conversation.id):
+        approval.later_words = [*approval.later_words, text[:200]][-MOST_LATER_WORDS:]
+        if approval.stage in (Stage.PENDING, Stage.UNKNOWN):
+            approval.version += 1
         outbox.add(session, Errand.CARD, conversation.id, MONEY)
+
+
+def mark(session: Session, conversation: Conversation, approval_id: int, *, is_withdrawn: bool) -> None:
+    """Only a person ends a request that is withdrawn, since a model may have misread the shopper."""
+    approval = session.get_one(Approval, approval_id)
+    if approval.is_withdrawn == is_withdrawn:
+        return
+    approval.is_withdrawn = is_withdrawn
+    news = "The shopper has taken back a request" if is_withdrawn else "The shopper wants this after all"
+    text = f"{news}: {request_text.title(approval)}. {request_text.status(approval)}."
+    outbox.add(session, Errand.CARD, conversation.id, MONEY)
+    outbox.add(session, Errand.ANNOUNCE, conversation.id, MONEY, text=text)
+
+
+def open_in(session: Session, conversation_id: str) -> list[Approval]:
+    own = select(Approval).where(Approval.conversation_id == conversation_id, Approval.stage.not_in(ENDED))
+    return list(session.scalars(own.order_by(Approval.id)))
 
 
 def locked(session: Session, approval_id: int, stages: Collection[Stage]) -> tuple[Conversation, Approval] | None:

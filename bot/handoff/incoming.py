@@ -11,7 +11,7 @@ from bot.core.errors import Busy, CandorError
 from bot.core.text import EMAIL, NEGATION, fold, is_address, is_pleasantry, is_thanks, words
 from bot.handoff import approvals, files, outbox, states, transcript, visitors
 from bot.handoff.masking import mask
-from bot.locales import desk, refusals
+from bot.locales import desk, refusals, requests
 from models.base import now
 from models.conversations import Attachment, Conversation, Message, Role, State, Turn, TurnStatus
 from models.handoffs import Errand
@@ -57,7 +57,7 @@ def from_shopper(
     if address:
         _keep_address(session, conversation, address)
         return message
-    if conversation.state is State.WAITING and not is_thanks(text):
+    if not is_thanks(text) and text != requests.YES_SEND:  # That button may have been pressed twice.
         approvals.note_message(session, conversation, text)
     _await_reply(session, conversation, message, timedelta() if pressed else _pause_after(text))
     return message
@@ -133,7 +133,7 @@ def _address_left(session: Session, conversation: Conversation, text: str) -> st
     found = EMAIL.search(text)
     if conversation.state is not State.WAITING or not found or not is_address(found[0]):
         return None
-    if any(map(conversation.memory.get, ("finding_order", "request", "failed_lookups"))):
+    if any(map(conversation.memory.get, ("finding_order", "request", "form", "failed_lookups"))):
         return None
     if _open_turn(session, conversation):  # It may be about to ask for an order's details.
         return None

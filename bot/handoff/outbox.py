@@ -26,12 +26,27 @@ class DeliveryError(Exception):
         self.permanent, self.retry_after = permanent, retry_after
 
 
-def add(session: Session, errand: Errand, conversation_id: str | None, priority: int = LIVE, **payload: Any) -> None:
+def add(
+    session: Session,
+    errand: Errand,
+    conversation_id: str | None,
+    priority: int = LIVE,
+    *,
+    wait: timedelta = timedelta(),
+    **payload: Any,
+) -> None:
     # What stands before it in its line must hurry too.
     slower = (*_line(conversation_id, errand.lane), Outbox.priority < priority)
     session.execute(update(Outbox).where(*slower).values(priority=priority))
     session.add(
-        Outbox(errand=errand, lane=errand.lane, conversation_id=conversation_id, priority=priority, payload=payload)
+        Outbox(
+            errand=errand,
+            lane=errand.lane,
+            conversation_id=conversation_id,
+            priority=priority,
+            payload=payload,
+            due_at=now() + wait,
+        )
     )
 
 

@@ -79,6 +79,7 @@ def erase(session: Session, conversation: Conversation) -> None:
     own, turns = {"conversation_id": conversation.id}, select(Turn.id).filter_by(conversation_id=conversation.id)
     conversation.email = conversation.identity = conversation.order_summary = conversation.visitor = None
     conversation.token_hash, conversation.memory, conversation.is_erased = "", {}, True
+    conversation.looked_up, conversation.action_memory = None, {}
     transcript.mark_seen(conversation, conversation.last_seq)
 
     for table in (Attachment, Remark, ChatLink):
@@ -92,6 +93,7 @@ def erase(session: Session, conversation: Conversation) -> None:
     session.execute(update(ScoredDraft).where(ScoredDraft.turn_id.in_(turns)).values(blank))
     for approval in approvals.of_conversation(session, conversation.id):
         approval.identity, approval.address, approval.reason, approval.note, approval.checks = None, None, "", "", []
+        approval.explanation, approval.label, approval.later_words, approval.slots = "", "", [], {}
         approval.history = [step | {"note": ""} for step in approval.history]
     _erase_errands(session, conversation)
 
@@ -112,6 +114,7 @@ def _exported(session: Session, conversation: Conversation) -> dict[str, Any]:
     return {
         **{name: getattr(conversation, name) for name in ("id", "created_at", "email", "identity", "rating")},
         "order": conversation.order_summary,
+        "slots": conversation.action_memory.get("slots", {}),
         "messages": [{"at": m.created_at, "from": m.agent.name if m.agent else m.role, "text": m.text} for m in said],
         "notes": [{"at": each.written_at, "text": each.aside} for each in remarks.asides(session, conversation.id)],
         "requests": [

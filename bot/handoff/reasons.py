@@ -32,7 +32,12 @@ class Reason(StrEnum):
     REQUEST_DETAILS = "request_details"
     REQUEST_FILED = "request_filed"
     REQUEST_UNFINISHED = "request_unfinished"
+    REQUEST_OPEN = "request_open"
+    REQUEST_WITHDRAWN = "request_withdrawn"
+    PARCEL_LATE = "parcel_late"
+    PARCEL_MISSING = "parcel_missing"
     CUSTOM_ACTION = "custom_action"
+    ACTION_FAILED = "action_failed"
     PAUSED = "paused"
     SHADOW = "shadow"
     THANKED = "thanked"
@@ -68,6 +73,11 @@ WORDS = {
     Reason.REQUEST_FILED: "A request needs approval",
     Reason.REQUEST_UNFINISHED: "A request's details could not be collected",
     Reason.CUSTOM_ACTION: "One of the shop's own actions",
+    Reason.ACTION_FAILED: "One of the shop's own actions failed",
+    Reason.REQUEST_OPEN: "Asked again about an open request",
+    Reason.REQUEST_WITHDRAWN: "The shopper took a request back",
+    Reason.PARCEL_LATE: "An order is late",
+    Reason.PARCEL_MISSING: "Marked as delivered, but not received",
     Reason.PAUSED: "The bot is paused",
     Reason.SHADOW: "Shadow mode",
     Reason.THANKED: "The shopper said thanks",
@@ -86,4 +96,8 @@ def in_words(reason: str, intent: str | None = None) -> str:
 
 
 def gravity(reason: Reason, intent: str | None) -> int:
+    if reason is Reason.REQUEST_WITHDRAWN:
+        return GRAVITY["cancel"]
+    if reason in (Reason.PARCEL_LATE, Reason.PARCEL_MISSING):
+        return MONEY
     return GRAVITY.get(intent or "", MONEY) if reason in (Reason.HIGH_RISK, Reason.REQUEST_FILED) else 0

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from actions import rules
 from actions.rules import Check
 from actions.stores import Address, Change, Line, StoreOrder
-from bot.core.profile import load_profile
+from bot.core.profile import profile_for_order
 from bot.handoff import identities
 from models.approvals import Approval, Kind, Stage
 from models.base import now
@@ -19,22 +19,36 @@ from models.knowledge import Generation, Product, Variant
 def as_change(approval: Approval, order: StoreOrder) -> Change:
     items = {item["id"]: item["quantity"] for item in approval.items}
     address = Address(**approval.address) if approval.address else None
-    return Change(approval.key, approval.kind, order, items, approval.amount, address, approval.reason)
+    return Change(
+        approval.key,
+        approval.kind,
+        order,
+        items,
+        approval.amount,
+        address,
+        approval.reason,
+        is_partial=approval.is_partial,
+        fee=approval.fee,
+    )
 
 
 def record(session: Session, approval: Approval, order: StoreOrder) -> None:
     """Bring what the approver sees up to date."""
+    order = _with_our_refunds(session, approval, order)
+    if approval.full_amount is not None:
+        approval.full_amount = min(approval.full_amount, order.refundable)
     if approval.amount is not None:
         is_whole = approval.kind is Kind.CANCEL
         approval.amount = order.refundable if is_whole else min(approval.amount, order.refundable)
-    approval.checks = [asdict(each) for each in _checks(session, approval, order)]
+    approval.checks = [asdict(each) for each in run(session, approval, order)]
     approval.refunded, approval.refundable, approval.checked_at = order.refunded, order.refundable, now()
 
 
 def objection(session: Session, approval: Approval, order: StoreOrder) -> str | None:
     """What has changed for the worse since the approver looked."""
     waived = {each["name"] for each in approval.checks if not each["passed"] and not each["binding"]}
-    if failed := [each for each in _checks(session, approval, order) if not each.passed and each.name not in waived]:
+    checks = run(session, approval, _with_our_refunds(session, approval, order))
+    if failed := [each for each in checks if not each.passed and each.name not in waived]:
         return "; ".join(f"{each.name}: {each.detail}" for each in failed)
     others = select(Approval.amount).where(
         Approval.order_id == approval.order_id,
@@ -47,11 +61,29 @@ def objection(session: Session, approval: Approval, order: StoreOrder) -> str | 
     return "Somebody has refunded part of the order since" if approval.amount and order.refunded > expected else None
 
 
-def _checks(session: Session, approval: Approval, order: StoreOrder) -> list[Check]:
-    profile, identity = load_profile(session), identities.from_json(approval.identity or {})
+def run(session: Session, approval: Approval, order: StoreOrder) -> list[Check]:
+    profile, identity = profile_for_order(session, order.placed_at), identities.from_json(approval.identity or {})
     tagged = replace(order, lines=tuple(_with_tags(session, line) for line in order.lines))
-    terms = rules.Terms(profile.return_days, profile.final_sale_tag)
-    return rules.check(as_change(approval, tagged), identity, terms, now())
+    earlier = _leading_to(session, approval)
+    paid_already = sum((each.amount for each in earlier if each.amount), Decimal(0))
+    change = replace(as_change(approval, tagged), paid_already=paid_already)
+    # The window is judged on the day that the shopper asked, however long the team then took.
+    asked_at = (earlier or [approval])[-1].created_at or now()
+    return rules.check(change, identity, rules.Terms(profile.return_days, profile.final_sale_tag), asked_at)
+
+
+def _leading_to(session: Session, approval: Approval) -> list[Approval]:
+    """The requests that this one follows from, the latest first."""
+    before = session.scalar(select(Approval).filter_by(followed_by=approval.id)) if approval.id else None
+    return [before, *_leading_to(session, before)] if before else []
+
+
+def _with_our_refunds(session: Session, approval: Approval, order: StoreOrder) -> StoreOrder:
+    """Staff who pay a refund by hand may not have recorded it in the store."""
+    ours = select(Approval.amount).where(
+        Approval.order_id == order.id, Approval.key != approval.key, Approval.stage.in_([Stage.BY_HAND, Stage.DONE])
+    )
+    return replace(order, refunded=max(order.refunded, sum(filter(None, session.scalars(ours)), Decimal(0))))
 
 
 def _with_tags(session: Session, line: Line) -> Line:

@@ -152,13 +152,14 @@ def call_back(session: Session, conversation: Conversation) -> None:
         handoff.ended_at, handoff.nudges, handoff.nudged_at = None, 0, now()
 
 
-def release(session: Session, conversation: Conversation) -> None:
+def release(session: Session, conversation: Conversation, settled: Reason | None = None) -> None:
     """Leave the queue once its requests are dealt with, unless the shopper has asked the team for anything else."""
     handoff = queue.latest_handoff(session, conversation.id)
-    if conversation.state is not State.WAITING or not handoff or conversation.memory.get("request"):
+    if conversation.state is not State.WAITING or not handoff or any(map(conversation.memory.get, ("request", "form"))):
         return
     escalated = (Turn.conversation_id == conversation.id, Turn.decision == Decision.ESCALATE)
-    turns = session.scalars(select(Turn).where(*escalated, Turn.reply_seq >= handoff.seq)).all()
+    since = session.scalars(select(Turn).where(*escalated, Turn.reply_seq >= handoff.seq))
+    turns = [turn for turn in since if settled not in turn.reasons and Reason.REQUEST_OPEN not in turn.reasons]
     filed = [turn.intent for turn in turns if Reason.REQUEST_FILED in turn.reasons]
     is_covered = all(turn.intent in filed for turn in turns) and len(turns) <= 2 * len(filed)
     if is_covered and not _has_request(session, conversation, (Stage.PENDING, Stage.UNKNOWN, Stage.APPROVED)):

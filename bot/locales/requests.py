@@ -1,7 +1,7 @@
-"""Collecting a request, and what becomes of it."""
+"""Collecting a request."""
 
 from bot.locales.grammar import joined, listed, quoted
-from models.approvals import Kind, Stage
+from models.approvals import Kind
 
 NOUNS = {
     Kind.REFUND: "refund",
@@ -61,48 +61,21 @@ def summary(kind: Kind, *, items: str, order: str | None, wanted: str, address: 
     parts = [
         NOUNS[kind] + (f" of {items}" if items else ""),
         f"{'all of ' if kind is Kind.CANCEL else ''}order {order}" if order else "",
-        f"for {wanted}" if wanted else "",
+        f"{'with' if kind is Kind.CUSTOM else 'for'} {wanted}" if wanted else "",
         f"to {address}" if address else "",
         quoted(reason) if reason else "",
     ]
     return ", ".join(filter(None, parts))
 
 
-def confirm(summary: str) -> str:
-    return f"Here is the request: {summary}. Shall I send it for approval?"
+def confirm(summary: str, terms: str = "") -> str:
+    question = f"Here is the request: {summary}. Shall I send it for approval?"
+    return f"{terms}\n\n{question}" if terms else question
 
 
 def filed(kind: Kind) -> str:
-    return joined("Nothing changes until a person approves it.", _may_ship(kind))
+    return joined("Nothing changes until a person approves it.", may_ship(kind))
 
 
-def canceled_but_not_refunded(order_name: str | None) -> str:
-    return f"We've canceled order {order_name}. Its refund hasn't been made yet, and is now a to-do for our staff."
-
-
-def news(kind: Kind, stage: Stage, order_name: str | None, amount: str, *, had_started: bool) -> str:
-    """Nothing, at a stage that the shopper is not told of. `amount` is empty where the sum is withheld."""
-    order = f"order {order_name}" if order_name else ""
-    yours = f"Your {NOUNS[kind]}" + (f" for {order}" if order else "")
-    refunded = f"{amount} of {order}" if amount else f"you for {order}"
-    done = {
-        Kind.REFUND: f"We've refunded {refunded}. It can take a few days to reach your account.",
-        Kind.RETURN: f"{yours} is set up.",
-        Kind.CANCEL: f"We've canceled {order}.",
-        Kind.ADDRESS: f"We've changed the delivery address of {order}.",
-    }
-    under_way = {
-        Stage.BY_HAND: f"{yours} is approved, and is now a to-do for our staff. It hasn't been made yet.",
-        Stage.ACCEPTED: f"{yours} is approved, and the store is processing it.",
-        Stage.UNKNOWN: f"{yours} is approved, but isn't confirmed yet. The team is looking into it.",
-    }
-    ended = {
-        Stage.FAILED: f"{yours} didn't go through. The team will follow up here.",
-        Stage.DENIED: f"{yours} {'has been called off' if had_started else 'was not approved'}.",
-        Stage.DONE: done.get(kind, f"{yours} is done."),
-    }
-    return joined(under_way[stage], _may_ship(kind)) if stage in under_way else ended.get(stage, "")
-
-
-def _may_ship(kind: Kind) -> str:
+def may_ship(kind: Kind) -> str:
     return MAY_STILL_SHIP if kind in (Kind.CANCEL, Kind.ADDRESS) else ""

@@ -33,6 +33,7 @@ def checklist(session: Session, profile: Profile, settings: Settings, stands: St
     )
     is_named = profile.name != Profile().name and bool(profile.contact_email)
     has_store = has_orders or bool(settings.shopify_url or settings.woocommerce_url)
+    has_returns = bool(profile.return_instructions or profile.return_address or profile.return_link)
     return [
         Step("Name your shop", is_named, "And give an address for shoppers to write to.", "/settings"),
         Step("Import your products", has_products, "Upload your store's product export.", "/knowledge"),
@@ -40,6 +41,7 @@ def checklist(session: Session, profile: Profile, settings: Settings, stands: St
         Step("Set your opening hours", any(profile.week), "Shoppers are then told when to expect you.", "/settings"),
         Step("Add the widget", has_chats, "Paste the snippet into your storefront, and send a message."),
         Step("Connect your orders", has_store, "Set CANDOR_SHOPIFY_URL or CANDOR_WOOCOMMERCE_URL, or import a file."),
+        Step("Set your return terms", has_returns, "The window, the fee, and how to send it back.", "/settings"),
         Step("Connect Slack", bool(settings.slack_bot_token), "Run `candor slack manifest` on the server."),
         Step("Connect mail", bool(settings.smtp_url), "Set CANDOR_SMTP_URL, so that replies reach those who leave."),
         Step("Earn a certificate", stands.status is Status.CERTIFIED, "Mark about 300 drafts.", "/trust"),

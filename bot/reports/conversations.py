@@ -98,6 +98,13 @@ def case(session: Session, conversation_id: str) -> Case | None:
     return Case(conversation, handoff, transcript.standing(messages), requests, drafted)
 
 
+def likely_order(session: Session, conversation: Conversation) -> str:
+    """The number that an agent will most likely want to look up."""
+    said = (m.text for m in transcript.messages(session, conversation.id) if m.role is Role.SHOPPER)
+    marked = [number for text in said for number in MARKED_NUMBER.findall(text)]
+    return str(marked[-1] if marked else conversation.memory.get("order_number") or "")
+
+
 def queue(session: Session) -> list[Summary]:
     """Conversations that are with people, in the order that they should be taken."""
     query = _summaries().where(Conversation.state.in_([State.WAITING, State.HUMAN]))

@@ -21,7 +21,7 @@ from models.trust import Label, Origin, ScoredDraft
 
 REQUESTS = {
     "asked": set(Stage),
-    "approved": set(Stage) - {Stage.PENDING, Stage.DENIED},
+    "approved": set(Stage) - {Stage.PENDING, Stage.DENIED, Stage.WITHDRAWN},
     "denied": {Stage.DENIED},
     "open": set(Stage) - set(ENDED),
 }

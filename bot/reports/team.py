@@ -149,7 +149,7 @@ def _requests(session: Session, period: Period) -> Requests:
             refunded[currency] += amount
     return Requests(
         asked=stages.total(),
-        approved=stages.total() - stages[Stage.PENDING] - stages[Stage.DENIED],
+        approved=stages.total() - stages[Stage.PENDING] - stages[Stage.DENIED] - stages[Stage.WITHDRAWN],
         denied=stages[Stage.DENIED],
         open=sum(count for stage, count in stages.items() if stage not in ENDED),
         refunded=dict(sorted(refunded.items())),

@@ -49,7 +49,7 @@ def context(*texts: str) -> Block:
 def button(action: str, label: str, value: str, *, primary: bool = False, warning: str = "") -> Block:
     made = {"type": "button", "action_id": action, "text": plain(label), "value": value}
     if warning:
-        asking = {"title": f"{label}?", "text": warning, "confirm": label, "deny": "Cancel"}
+        asking = {"title": f"{label}?", "text": warning, "confirm": clipped(label, 30), "deny": "Cancel"}
         made["confirm"] = {name: plain(text) for name, text in asking.items()}
     return made | ({"style": "primary"} if primary else {})
 
@@ -59,14 +59,25 @@ def actions(*buttons: Block) -> list[Block]:
 
 
 def modal(callback: str, title: str, submit: str, about: str, *blocks: Block) -> Block:
-    names = {"title": plain(title), "submit": plain(submit), "close": plain("Cancel")}
+    """With no `submit`, it only shows something."""
+    names = {"title": plain(title), "close": plain("Cancel" if submit else "Close")}
+    if submit:
+        names["submit"] = plain(submit)
     return {"type": "modal", "callback_id": callback, "private_metadata": about, "blocks": list(blocks), **names}
 
 
-def text_input(name: str, label: str, value: str = "", *, multiline: bool = True) -> Block:
+def text_input(name: str, label: str, value: str = "", *, multiline: bool = True, optional: bool = False) -> Block:
     element = {"type": "plain_text_input", "action_id": name, "multiline": multiline}
     filled = {"initial_value": value[:SECTION]} if value else {}
-    return {"type": "input", "block_id": name, "label": plain(label), "element": element | filled}
+    return {"type": "input", "block_id": name, "label": plain(label), "element": element | filled, "optional": optional}
+
+
+def select(name: str, label: str, options: dict[str, str], chosen: str = "") -> Block:
+    listed = {value: {"text": plain(text), "value": value} for value, text in options.items()}
+    element: Block = {"type": "static_select", "action_id": name, "options": list(listed.values())}
+    if chosen in listed:
+        element["initial_option"] = listed[chosen]
+    return {"type": "input", "block_id": name, "label": plain(label), "element": element}
 
 
 def checkbox(name: str, label: str, option: str) -> Block:
@@ -77,4 +88,5 @@ def checkbox(name: str, label: str, option: str) -> Block:
 def filled_in(view: dict[str, Any]) -> dict[str, str]:
     """A submitted modal's fields by name. A ticked box gives its own name."""
     fields = {name: block[name] for name, block in view["state"]["values"].items()}
-    return {name: name if field.get("selected_options") else field.get("value") or "" for name, field in fields.items()}
+    typed = {name: (field.get("selected_option") or field).get("value") or "" for name, field in fields.items()}
+    return typed | {name: name for name, field in fields.items() if field.get("selected_options")}

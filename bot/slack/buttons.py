@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from slack_bolt import Ack
@@ -33,6 +33,8 @@ class Press:
     agent: Agent
     number: int = 0
     version: int = 0
+    response: Body = field(default_factory=dict, kw_only=True)
+    """What becomes of a submitted form. Left empty, it closes."""
 
     def hint(self, text: str) -> None:
         states.hint(self.session, self.conversation, self.agent, text, in_channel=True)
@@ -114,16 +116,16 @@ class Buttons:
         with self.db.write() as session:
             conversation = transcript.find(session, conversation_id, lock=True)
             _note_card(session, conversation, body.get("container", {}))
-            press = Press(session, conversation, session.get_one(Agent, agent_id), *map(int, numbers))
+            press = Press(session, conversation, session.get_one(Agent, agent_id), *map(int, numbers[:2]))
             try:
                 with session.begin_nested():
                     yield press
             except CandorError as refusal:
                 if body["type"] == "view_submission":
-                    ack(response_action="errors", errors={next(iter(body["view"]["state"]["values"])): str(refusal)})
+                    ack(**_refused(body["view"], str(refusal)))
                     return
                 press.hint(str(refusal))
-        ack()
+        ack(**press.response)
 
     @contextmanager
     def opening(self, ack: Ack, body: Body) -> Iterator[tuple[Press, list[Block]]]:
@@ -138,6 +140,13 @@ class Buttons:
         except DeliveryError as error:
             with self.pressed(ack, body) as press:
                 press.hint(f"The form did not open. {error}. Please try again.")
+
+
+def _refused(view: Body, cause: str) -> Body:
+    """Slack shows an error under a field, so a form that has none is replaced."""
+    if fields := list(view["state"]["values"]):
+        return {"response_action": "errors", "errors": {fields[0]: cause}}
+    return {"response_action": "update", "view": blocks.modal("refused", "Not done", "", "-", *blocks.sections(cause))}
 
 
 def _note_card(session: Session, conversation: Conversation, container: Body) -> None:

@@ -1,6 +1,6 @@
 """A conversation's card, and what Candor posts under it."""
 
-from bot.handoff import approver_actions, drafts, moves, request_text
+from bot.handoff import agent_requests, approver_actions, drafts, moves, request_text
 from bot.reports.conversations import Case
 from bot.slack import blocks
 from bot.slack.blocks import SECTION, Block, Post, clipped
@@ -22,6 +22,8 @@ def card(case: Case) -> Post:
         blocks.button(name, move.label, conversation.id, primary=name == "take", warning=move.warning)
         for name, move in moves.offered(conversation).items()
     ]
+    if conversation.state in (State.WAITING, State.HUMAN):
+        buttons.append(blocks.button("look_up_order", "Look up order", conversation.id))
     if case.handoff.taken_at and not conversation.blocked_at:
         buttons.append(blocks.button("save_answer", "Save as answer", conversation.id))
     return blocks.post(
@@ -92,14 +94,17 @@ def _request(approval: Approval) -> list[Block]:
         f"{'✓' if each['passed'] else '✗'} {each['name']}: {clipped(each['detail'], 120)}" for each in approval.checks
     )
     about = f"{approval.conversation_id} {approval.id} {approval.version}"
-    warnings = dict.fromkeys(("approve", "retry"), f"{request_text.title(approval)}. This cannot be undone.")
-    buttons = (
-        blocks.button(name, label, about, primary=name == "approve", warning=warnings.get(name, ""))
+    buttons = [
+        blocks.button(name, label, about, primary=name == "approve", warning=approver_actions.warning(approval, name))
         for name, label in approver_actions.offered(approval).items()
-    )
+    ]
+    if agent_requests.may_amend(approval):
+        buttons.append(blocks.button("amend_request", "Amend", about))
+    warning = request_text.warning(approval)
     return [
         blocks.header(request_text.title(approval)),
         *blocks.sections("\n".join([*facts, *(checks if approval.stage is Stage.PENDING else ())])),
+        *blocks.sections(f"⚠ {clipped(warning, 600)}" if warning else ""),
         blocks.context(request_text.status(approval)),
         *blocks.actions(*buttons),
     ]

@@ -11,6 +11,7 @@ from bot.core.settings import Settings
 from bot.handoff.moves import MOVES
 from bot.slack.buttons import Buttons
 from bot.slack.client import client
+from bot.slack.order_forms import OrderForms
 from bot.slack.request_buttons import Approving
 from bot.slack.slash_command import Commands
 from bot.slack.thread_replies import Ear
@@ -38,9 +39,15 @@ def bolt_app(db: Database, settings: Settings) -> App:
     app.action("save_answer")(buttons.save_answer)
     app.view("saved_answer")(buttons.saved_answer)
     approving = Approving(buttons)
-    app.action(re.compile("^(approve|retry|mark_done)$"))(approving.press)
-    app.action(re.compile("^(change_amount|deny)$"))(approving.ask)
-    app.view(re.compile("^(change_amount|deny)$"))(approving.submit)
+    app.action(re.compile("^(approve|retry|mark_done|refund_rest|refund_return|close_withdrawn)$"))(approving.press)
+    app.action(re.compile("^(change_amount|approve_with_label|deny)$"))(approving.ask)
+    app.view(re.compile("^(approve_with_label|deny)$"))(approving.submit)
+    app.view("change_amount")(approving.ask_to_confirm)
+    app.view("amount_confirmed")(approving.confirmed)
+    orders = OrderForms(buttons)
+    app.action(re.compile("^(look_up_order|amend_request)$"))(orders.ask)
+    app.view("look_up_order")(orders.look_up)
+    app.view("raise_request")(orders.submit)
     app.command(re.compile(".*"))(commands.slash)  # A workspace may have renamed it.
     app.action(re.compile("^(take_next|pause|resume)$"))(commands.press)
     app.action("open")(_only_a_link)

@@ -1,4 +1,4 @@
-"""Run rasa-sdk actions in this process. Their server has no authentication, so it is never started."""
+"""Run Candor's built-in rasa-sdk actions, which need only their slots."""
 
 import asyncio
 from collections.abc import Iterable
@@ -7,8 +7,6 @@ from typing import Any
 
 from rasa_sdk.executor import ActionExecutor
 from rasa_sdk.interfaces import Action
-
-from models.approvals import Approval
 
 
 @dataclass(frozen=True)
@@ -24,17 +22,10 @@ class Actions:
             self._executor.register_action(action)
 
     def run(self, name: str, **slots: object) -> ActionResult:
-        call = {"next_action": name, "tracker": {"sender_id": "shopper", "slots": slots}, "domain": {}}
+        call = {"next_action": name, "tracker": {"sender_id": "candor", "slots": slots}, "domain": {}}
         result = asyncio.run(self._executor.run(call))
         assert result is not None
         return ActionResult(
             " ".join(filter(None, (response.get("text") for response in result.responses))),
             {event["name"]: event["value"] for event in result.events if event["event"] == "slot"},
         )
-
-
-def slots_of(approval: Approval) -> dict[str, object]:
-    """What one of the shop's own actions is told."""
-    who = approval.identity or {}
-    known = {"email": who.get("email"), "proof": who.get("proof"), "customer": who.get("customer")}
-    return known | {"key": approval.key, "message": approval.reason, "order_number": approval.order_name}

@@ -1,9 +1,11 @@
 """The store and the actions that the settings name."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from actions import custom
-from actions.custom import Custom
+from actions.custom import Custom, OwnActions
+from actions.rasa.domain import Domain
+from actions.rasa.server import ActionServer
 from actions.stores import Store
 from actions.stores.imported import ImportedOrders
 from actions.stores.shopify import Shopify
@@ -20,14 +22,26 @@ class BackOffice:
     store: Store
     custom: dict[str, Custom]
     """By intent."""
+    own_actions: OwnActions = field(default_factory=OwnActions)
 
 
 def back_office(db: Database, settings: Settings) -> BackOffice:
     store = _store(db, settings)
+    own = _own_actions(settings, store)
+    return BackOffice(store, own.by_intent, own)
+
+
+def _own_actions(settings: Settings, store: Store) -> OwnActions:
     try:
-        return BackOffice(store, custom.load(settings.actions, store) if settings.actions else {})
+        domain = Domain.read(settings.action_domain) if settings.action_domain else Domain()
+    except ValueError as error:
+        raise CandorError(f"CANDOR_ACTION_DOMAIN: {error}") from error
+    server = ActionServer(settings.action_server.get_secret_value()) if settings.action_server else None
+    try:
+        return custom.gather(settings.actions, store, settings.action_rules, domain, server)
     except Exception as error:  # It is the shop's own code, and may raise anything.
-        raise CandorError(f"CANDOR_ACTIONS: {settings.actions} could not be loaded: {error}") from error
+        where = f"CANDOR_ACTIONS: {settings.actions}" if settings.actions else "The actions in CANDOR_ACTION_RULES"
+        raise CandorError(f"{where} could not be loaded: {error}") from error
 
 
 def _store(db: Database, settings: Settings) -> Store:

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from actions.identity import Identity
-from bot.turn.effects import Effect, Proposal
+from actions.rasa.tracker import ActionMemory
+from bot.turn.effects import Effect, Proposal, Remembered
 from bot.turn.inquiry import Inquiry
 from bot.turn.outcomes import Ask, Step
 from bot.turn.shop import Shop
@@ -19,18 +20,24 @@ class Dialogue:
     shop: Shop
     state: State = field(init=False)
     identity: Identity | None = field(init=False)
+    action_memory: ActionMemory = field(init=False)
     effects: list[Effect] = field(default_factory=list)
     proposal: Proposal | None = None
 
     def __post_init__(self) -> None:
         self.state, self.identity = self.inquiry.memory, self.inquiry.identity
+        self.action_memory = self.inquiry.action_memory
 
     def remember(self, **changes: Any) -> None:
         self.state = self.state.but(**changes)
 
+    def remember_for_actions(self, memory: ActionMemory) -> None:
+        self.action_memory = memory
+        self.effects.append(Remembered(memory))
+
     def stop_asking(self) -> None:
         """End the request or the lookup. What is known of the order and the product stays."""
-        self.remember(request=None, finding_order=False, wants_code=False, code=None)
+        self.remember(request=None, form=None, finding_order=False, wants_code=False, code=None)
 
 
 def advance(state: State, steps: list[Step]) -> State:

@@ -7,9 +7,10 @@ from sqlalchemy.orm import Session
 
 from actions.identity import Identity
 from actions.money import Money
+from actions.rasa.tracker import ActionMemory
 from actions.stores import StoreOrder
 from bot.core.profile import load_profile
-from bot.handoff import identities, outages, outbox
+from bot.handoff import approvals, identities, outages, outbox
 from bot.locales import desk
 from models.approvals import Approval
 from models.base import now
@@ -72,7 +73,37 @@ class Proved:
         identities.remember(conversation, self.identity, now() + PROOF_LIFE)
 
 
-Effect = Guessed | Found | StoreFailed | MailCode | Proved
+@dataclass(frozen=True)
+class Withdrawn:
+    approval_id: int
+    is_withdrawn: bool = True
+
+    def apply(self, session: Session, conversation: Conversation) -> None:
+        approvals.mark(session, conversation, self.approval_id, is_withdrawn=self.is_withdrawn)
+
+
+@dataclass(frozen=True)
+class Remembered:
+    memory: ActionMemory
+
+    def apply(self, session: Session, conversation: Conversation) -> None:
+        conversation.action_memory = self.memory.model_dump(mode="json")
+
+
+@dataclass(frozen=True)
+class ActionsRan:
+    faults: tuple[str, ...]
+
+    def apply(self, session: Session, conversation: Conversation) -> None:
+        cause = ". ".join(self.faults)
+        outages.note(session, Service.ACTIONS, cause or None)
+        if cause:
+            outbox.add(
+                session, Errand.ANNOUNCE, conversation.id, text=f"One of the shop's own actions failed. {cause}."
+            )
+
+
+Effect = Guessed | Found | StoreFailed | MailCode | Proved | Withdrawn | Remembered | ActionsRan
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,8 @@ def gate(steps: list[Step], dialogue: Dialogue) -> list[Step]:
         step = replace(step, outcome=_within_budget(step.outcome, rule, may_hedge=_may_hedge(step)))
         if reason := _held_for(step, dialogue, profile):
             step = replace(step, outcome=Handoff(reason, step.outcome.attempt), follows=False)
+        if isinstance(step.outcome, Handoff) and (profile.is_paused or dialogue.inquiry.is_shadowed):
+            step = replace(step, outcome=replace(step.outcome, opening=""))
         if reason is Reason.STILL_UNCLEAR:
             dialogue.remember(finding_order=False)
         gated.append(step)

@@ -1,12 +1,25 @@
 """What goes into a turn."""
 
+import secrets
 from dataclasses import dataclass, field
 
 from actions.identity import Identity
+from actions.rasa.tracker import ActionMemory
 from actions.stores import Address
 from bot.knowledge.questions import Said
+from bot.locales.request_news import Subject
 from bot.turn.state import State
 from bot.understanding.meaning import Situation
+from models.approvals import Stage
+
+
+@dataclass(frozen=True)
+class Filed:
+    """A request that has not ended."""
+
+    id: int
+    subject: Subject
+    stage: Stage
 
 
 @dataclass(frozen=True)
@@ -30,12 +43,24 @@ class Inquiry:
     """Every draft goes to an agent first."""
     address: Address | None = None
     """From the address form."""
+    filed: tuple[Filed, ...] = ()
+    conversation: str = field(default_factory=lambda: secrets.token_hex(12), compare=False)
+    """Its id. One that is never stored gets an id that no other has."""
+    action_memory: ActionMemory = field(default_factory=ActionMemory)
+
+    @property
+    def payload(self) -> str:
+        """What the message stands for, if it is a button that one of the shop's own actions has just offered."""
+        pressed = set(self.message.splitlines())  # A double click sends one twice.
+        is_a_button = len(pressed) == 1 and not self.memory.request
+        return self.action_memory.buttons.get(pressed.pop(), "") if is_a_button else ""
 
     @property
     def situation(self) -> Situation:
         state, request = self.memory, self.memory.request
+        names_an_intent = self.payload.startswith("/")
         return Situation(
-            self.message,
+            self.message if names_an_intent else self.payload or self.message,
             self.page,
             self.history,
             awaited=state.awaited,
@@ -48,4 +73,6 @@ class Inquiry:
             item_buttons=request.item_buttons if request else (),
             wants_person=self.wants_person,
             address=self.address,
+            has_filed=bool(self.filed),
+            is_an_actions_button=names_an_intent,
         )

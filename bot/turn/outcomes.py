@@ -101,6 +101,8 @@ class Handoff:
     attempt: Attempt = field(default_factory=Attempt)
     note: str = ""
     """What is said after it."""
+    opening: str = ""
+    """What code has found out on the way, which is said before it."""
 
 
 Outcome = Answer | Hedge | Ask | Decline | Handoff

@@ -64,6 +64,7 @@ def text_of(steps: list[Step], *, is_waiting: bool, may_quote: bool = True) -> s
                 said.setdefault(_words(step), []).append(step)
         lines = [joined(_naming(own, may_quote=may_quote) if has_several else "", words) for words, own in said.items()]
         if kind is Handoff and handoffs:
+            paragraphs += [handoff.opening for handoff in handoffs]
             paragraphs.append(joined(*lines, chat.team_asked(is_waiting=is_waiting)))
             paragraphs += [handoff.note for handoff in handoffs]
         else:

@@ -5,17 +5,17 @@ from contextlib import suppress
 from dataclasses import replace
 
 from actions.stores import StoreDown
-from bot.core.intents import HUMAN
+from bot.core.intents import DAMAGED_OR_MISSING, HUMAN, ORDER_STATUS
 from bot.handoff.reasons import Reason
 from bot.knowledge.sources import Kind, Source
 from bot.locales import chat
 from bot.turn.dialogue import Dialogue
 from bot.turn.effects import StoreFailed
-from bot.turn.flows import codes, foreign, lookups, questions, requests, small_talk, written
+from bot.turn.flows import action_replies, codes, filed, foreign, lookups, questions, requests, small_talk, written
 from bot.turn.outcomes import Answer, Ask, Attempt, Handoff, Outcome, Step
 from bot.understanding.classifier import Tag
 from bot.understanding.language_detection import ENGLISH
-from bot.understanding.meaning import Act, Part, Understanding
+from bot.understanding.meaning import Act, Arrival, Part, Understanding
 from models.conversations import Risk
 
 log = logging.getLogger(__name__)
@@ -27,6 +27,8 @@ NO_REMINDER_AFTER = {Reason.REQUEST_DETAILS, Reason.ORDER_NOT_FOUND, Reason.WHIC
 
 
 def route(understood: Understanding, dialogue: Dialogue) -> list[Step]:
+    if answered := action_replies.step(understood, dialogue):
+        return [answered]
     steps = [Step(Handoff(Reason.ATTACHMENT))] if dialogue.inquiry.has_file else []
     for part in understood.parts:
         if understood.language != ENGLISH and not understood.is_fluent:
@@ -59,6 +61,11 @@ def _steps(part: Part, dialogue: Dialogue, *, may_prepare: bool) -> list[Step]:
         outcome = requests.carry_on(part, request, dialogue)
         return [Step(Handoff(Reason.HIGH_RISK), part.tag, part), Step(outcome, tag, part, follows=True)]
 
+    if about_it := filed.reply_to(part, dialogue):
+        return [Step(about_it, replace(part.tag, risk=Risk.HIGH), part)]
+    if lookups.arrival_in(part) and may_prepare and not request:
+        return _not_arrived(part, dialogue)
+
     is_trusted = part.tag.confidence >= TRUSTED_INTENT
     action = dialogue.shop.custom.get(part.tag.intent) if is_trusted else None
     fixed = _fixed_reply(part.tag, dialogue) if is_trusted else None
@@ -72,6 +79,17 @@ def _steps(part: Part, dialogue: Dialogue, *, may_prepare: bool) -> list[Step]:
     if outcome.reason is Reason.HIGH_RISK:  # The verifier saw what the reading had not.
         return [Step(outcome, Tag(part.tag.intent, Risk.HIGH, 0.0), part)]
     return [Step(_aside(outcome, dialogue) if request else outcome, part.tag, part)]
+
+
+def _not_arrived(part: Part, dialogue: Dialogue) -> list[Step]:
+    """The status comes first. A parcel that the shopper calls lost goes to a person whatever the status is."""
+    status = lookups.look_up(part, dialogue)
+    is_told = isinstance(status, Answer)  # Then it has only read an order, and is gated like any other status.
+    tag = Tag(ORDER_STATUS, Risk.MEDIUM, part.tag.confidence) if is_told else part.tag
+    if part.arrival is Arrival.AWAITED:
+        return [Step(status, tag, part)]
+    handoff = Step(Handoff(Reason.HIGH_RISK), Tag(DAMAGED_OR_MISSING, Risk.HIGH, 1.0), part)
+    return [handoff, Step(status, tag, part, follows=isinstance(status, Ask))]
 
 
 def _low_risk(part: Part, dialogue: Dialogue) -> Outcome:
@@ -96,7 +114,7 @@ def _for_a_person(part: Part, dialogue: Dialogue, *, may_prepare: bool) -> list[
         return [handoff]
     first = requests.prepare(part, dialogue)
     if isinstance(first, Handoff):
-        return [Step(Handoff(Reason.HIGH_RISK, handoff.outcome.attempt, first.note), tag, part)]
+        return [Step(Handoff(Reason.HIGH_RISK, handoff.outcome.attempt, first.note, first.opening), tag, part)]
     return [handoff, Step(first, tag, part, follows=isinstance(first, Ask))] if first else [handoff]
 
 
@@ -135,8 +153,10 @@ def _reminder(steps: list[Step], dialogue: Dialogue) -> list[Step]:
     """After a digression, a request's question is put again, unless the reply has a question of its own."""
     request = dialogue.state.request
     reasons = {step.outcome.reason for step in steps}
-    if not request or reasons & NO_REMINDER_AFTER:
+    if reasons & NO_REMINDER_AFTER:
         return []
+    if not request:
+        return [action_replies.reminder(form, dialogue)] if (form := dialogue.state.form) else []
     with suppress(StoreDown):
         return [Step(requests.remind(request, dialogue), Tag(request.intent, Risk.HIGH, 1.0), follows=True)]
     return []

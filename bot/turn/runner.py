@@ -12,15 +12,16 @@ from pydantic import ValidationError
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
+from actions.rasa.tracker import ActionMemory
 from actions.stores import Address
 from bot.core import metrics
 from bot.core.loop import Loop
 from bot.core.profile import load_profile
-from bot.handoff import identities, transcript
+from bot.handoff import approvals, identities, request_text, transcript
 from bot.knowledge.questions import Said
 from bot.turn import pipeline
 from bot.turn.fallback import Handled, Responder
-from bot.turn.inquiry import Inquiry
+from bot.turn.inquiry import Filed, Inquiry
 from bot.turn.offline import REMEMBERED
 from bot.turn.shop import Shop
 from bot.turn.state import State as DialogueState
@@ -135,6 +136,7 @@ def _inquiry(session: Session, turn: Turn) -> Inquiry:
             page = message.product if message.role is Role.SHOPPER else page
             history.append(Said(message.role is Role.SHOPPER, message.text, page))
     addresses = [Address(**message.extras["address"]) for message in new if "address" in message.extras]
+    filed = approvals.open_in(session, conversation.id)
     return Inquiry(
         message="\n".join(message.text for message in new if not message.attachment),
         page=new[-1].product,
@@ -147,4 +149,7 @@ def _inquiry(session: Session, turn: Turn) -> Inquiry:
         visitor=conversation.visitor,
         is_shadowed=load_profile(session).shadows(conversation.id),
         address=addresses[-1] if addresses else None,
+        filed=tuple(Filed(each.id, request_text.subject(each), each.stage) for each in filed),
+        conversation=conversation.id,
+        action_memory=ActionMemory.model_validate(conversation.action_memory),
     )

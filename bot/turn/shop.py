@@ -46,8 +46,8 @@ class Shop:
         self.local_interpreter = LocalInterpreter(self.knowledge, self.house_rules)
         self._use(Model(settings))
         office = back_office(db, settings)
-        self.store, self.custom = office.store, office.custom
-        # A turn is given no action that writes, so no message can reach one.
+        self.store, self.custom, self.own_actions = office.store, office.custom, office.own_actions
+        # A turn is given no action that changes an order, so no message can reach one.
         self.actions = Actions([OrderStatus(self.store), *(c.action for c in self.custom.values() if c.read_only)])
 
     def with_model(self, name: str, api_base: str | None) -> Self:

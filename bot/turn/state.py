@@ -35,10 +35,23 @@ class Request(Stored):
     shown: str = ""
     """What they were asked to confirm."""
     item_buttons: tuple[str, ...] = ()
+    action: str = ""
+    """The shop's own action, if it is not the one that the intent names."""
 
     said: tuple[str, ...] = ()
     quantity: int | None = None
     """Schema 0007 kept these two in place of `picks`. They are read into it when the request next moves."""
+
+
+class Form(Stored):
+    """A form of the shop's Rasa domain that is being filled in."""
+
+    name: str
+    slot: str
+    question: str
+    request: Request
+    """What it is for."""
+    stalls: int = 0
 
 
 class Code(Stored):
@@ -67,8 +80,11 @@ class State(Stored):
     failed_lookups: int = 0
     wants_code: bool = False
     code: Code | None = None
+    is_awaited: bool = False
+    """They have said that the order that is being looked up has not arrived."""
 
     request: Request | None = None
+    form: Form | None = None
     answers_an_agent: bool = False
     """The conversation fell idle in an agent's hands, so the next message is meant for a person."""
 
@@ -76,6 +92,8 @@ class State(Stored):
     def awaited(self) -> Slot | None:
         if self.request:
             return self.request.asked
+        if self.form:
+            return Slot.WANTED
         if self.finding_order:
             return Slot.CODE if self.code else Slot.ORDER
         return None

@@ -19,6 +19,8 @@ def pressed(situation: Situation) -> tuple[Act, Details] | None:
     """What the message says, if it came from the address form or from one of the buttons about an order."""
     if situation.address:
         return Act.INFORM, Details(addresses=(situation.address,))
+    if situation.is_an_actions_button:
+        return Act.INFORM, Details()
     labels = list(dict.fromkeys(situation.message.splitlines()))  # A double click sends one twice.
     if labels and set(labels) <= {*situation.item_buttons, requests.EVERYTHING} and situation.request:
         items = (Item(label, Edit.EVERYTHING if label == requests.EVERYTHING else Edit.ONLY) for label in labels)

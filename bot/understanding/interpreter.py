@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from bot.core.intents import HUMAN
+from bot.core.intents import DAMAGED_OR_MISSING, HUMAN
 from bot.core.text import words
 from bot.knowledge.questions import Question, Said
 from bot.knowledge.search import Knowledge
 from bot.runtime.tagging import Tagged
 from bot.understanding import buttons, parts, typed_addresses
-from bot.understanding.classifier import Tag
+from bot.understanding.classifier import SURE, Tag
 from bot.understanding.details import LONGEST_DETAIL, count_in, details_in, lone_number
 from bot.understanding.house_rules import HouseRules
 from bot.understanding.language_detection import ENGLISH, language_of
@@ -132,8 +132,11 @@ class LocalInterpreter:
         if not situation.awaited and self._knowledge.approved_for(question):
             tag = settler.if_approved(text, tag)
             act = act if tag.risk is Risk.HIGH else Act.QUESTION
-        kind = kind_of(act, tagged, tag)
-        return Part(text, act, tag, question, manner_of(text, question), details, kind, situation.history)
+        kind, manner = kind_of(act, tagged, tag), manner_of(text, question)
+        arrival = None if pressed else settler.arrival(situation, act, tag)
+        if arrival and tag.risk is Risk.HIGH:
+            kind, tag = None, Tag(DAMAGED_OR_MISSING, Risk.HIGH, max(tag.confidence, SURE))
+        return Part(text, act, tag, question, manner, details, kind, situation.history, arrival=arrival)
 
     def _tagged(self, situation: Situation, text: str) -> Tagged:
         return self._encoders.tagger().tag(situation.awaited or "none", text)

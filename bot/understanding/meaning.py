@@ -62,6 +62,14 @@ INTENT_OF = {
 }
 
 
+class Arrival(StrEnum):
+    """What a shopper says of a parcel that they don't have, when they ask for nothing else."""
+
+    AWAITED = "awaited"
+    LOST = "lost"
+    """It is lost, stolen or marked as delivered, which no status can settle."""
+
+
 class Edit(StrEnum):
     """What naming an item does to those that were named before."""
 
@@ -135,6 +143,7 @@ class Part:
     """The draft of a hosted model, which comes with its reading."""
     is_translated: bool = False
     """Its question is a local model's translation of its text."""
+    arrival: Arrival | None = None
 
     @property
     def is_a_question(self) -> bool:
@@ -175,6 +184,9 @@ class Situation:
     wants_person: bool = False
     address: Address | None = None
     """From the form."""
+    has_filed: bool = False
+    """A request of theirs is open, which they may take back."""
+    is_an_actions_button: bool = False
 
 
 class Interpreter(Protocol):

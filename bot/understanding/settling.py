@@ -7,11 +7,11 @@ from bot.core.text import is_pleasantry
 from bot.runtime import Encoders
 from bot.runtime.asking import Asks
 from bot.runtime.tagging import Tagged
-from bot.understanding import context, second_opinion
+from bot.understanding import arrival, context, second_opinion
 from bot.understanding.classifier import SURE, Tag, classifier
 from bot.understanding.consent import is_bare_yes
 from bot.understanding.house_rules import HouseRules
-from bot.understanding.meaning import INTENT_OF, SMALL_TALK, Act, Details, Situation, Slot
+from bot.understanding.meaning import INTENT_OF, SMALL_TALK, Act, Arrival, Details, Situation, Slot
 from models.approvals import Kind
 from models.conversations import Risk
 
@@ -51,7 +51,7 @@ class Settler:
             return Act.INFORM
         if is_chat and tag.intent == intents.SMALL_TALK and act in (Act.QUESTION, Act.OTHER):
             return Act.GREETING  # "Are you a bot?"
-        if is_midway or chance >= CERTAIN:
+        if is_midway or chance >= CERTAIN or (act is Act.DROP and situation.has_filed):
             return act
         if tag.intent == intents.ORDER_STATUS and act is not Act.QUESTION:
             return Act.STATUS
@@ -77,6 +77,14 @@ class Settler:
         elif tag.intent == intents.ORDER_STATUS:  # "Will I get a tracking link?"
             tag = self._named(intents.SHIPPING, 0.0)
         return tag if situation.request else self._in_context(situation, tag)
+
+    def arrival(self, situation: Situation, act: Act, tag: Tag) -> Arrival | None:
+        is_a_guess = tag.risk is Risk.HIGH and tag.confidence < SURE
+        is_about_a_parcel = tag.intent == intents.DAMAGED_OR_MISSING or act is Act.STATUS or is_a_guess
+        is_settled = tag.intent in self.rules.changes or classifier(self.encoders).floor(situation.message)
+        if not is_about_a_parcel or is_settled or situation.request or act is Act.DROP:
+            return None
+        return arrival.read(situation.message, self.encoders)
 
     def _on_second_thought(self, message: str, tagged: Tagged, tag: Tag) -> Tag:
         """The floor and the shop's own rules are not open to one."""

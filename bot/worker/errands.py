@@ -18,6 +18,7 @@ from bot.knowledge.syncing import sync
 from bot.slack.agent_files import fetch
 from bot.slack.client import client
 from bot.slack.delivery import Delivery
+from bot.slack.order_forms import show_order
 from bot.turn.backoffice import back_office
 from bot.worker.executing import Executor, NotYet
 from bot.worker.uploads import import_uploads
@@ -89,6 +90,8 @@ class Errands:
                 refresh(db, errand.payload["address"])
             case Errand.EXECUTE:
                 self._executor.execute(errand.payload["approval"])
+            case Errand.LOOK_UP:
+                show_order(db, self._slack, self._store, errand)
             case Errand.SYNC:
                 self._sync()
             case Errand.MAIL:

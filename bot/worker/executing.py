@@ -12,8 +12,9 @@ from actions.stores import OutcomeUnknown, Result, StoreDown, StoreOrder, StoreR
 from bot.core.database import Database
 from bot.handoff import approvals, request_text, rule_checks
 from bot.handoff.outbox import DeliveryError
-from bot.turn.action_runner import Actions, slots_of
+from bot.turn.action_runner import Actions
 from bot.turn.backoffice import BackOffice
+from bot.worker.own_actions import run_approved
 from models.approvals import Approval, Kind, Stage
 from models.base import now
 
@@ -22,7 +23,10 @@ log = logging.getLogger(__name__)
 PATIENCE = {Stage.RUNNING: timedelta(minutes=2), Stage.ACCEPTED: timedelta(minutes=15)}
 """How long a store may show no sign of a change."""
 LONGEST_OUTAGE = timedelta(minutes=15)
-LONGEST_PAYMENT = timedelta(days=1)
+LONGEST_PAYMENT = timedelta(days=5)
+"""Shopify Payments takes up to two business days, and a weekend and a holiday may fall between them."""
+SLOW_LOOK = timedelta(minutes=15)
+"""How often a payment is looked at, once it has been pending for that long."""
 REPEAT_WITHIN = timedelta(hours=1)
 """Shopify forgets a key after a day."""
 STAGES = {Result.DONE: Stage.DONE, Result.UNDER_WAY: Stage.ACCEPTED, Result.BY_HAND: Stage.BY_HAND}
@@ -35,7 +39,7 @@ class NotYet(DeliveryError):
 class Executor:
     def __init__(self, db: Database, office: BackOffice) -> None:
         self._db, self._store = db, office.store
-        self._actions = Actions([*changing(office.store), *(each.action for each in office.custom.values())])
+        self._actions, self._own_actions = Actions(changing(office.store)), office.own_actions
 
     def execute(self, approval_id: int) -> None:
         with self._db.read() as session:
@@ -53,9 +57,10 @@ class Executor:
         with self._db.read() as session:
             approval = session.get_one(Approval, approval.id)
         decided = max(datetime.fromisoformat(step["at"]) for step in approval.history if step["by"])
+        longest = LONGEST_PAYMENT if approval.stage is Stage.ACCEPTED and approval.amount else LONGEST_OUTAGE
         if approval.stage is Stage.APPROVED and now() - decided > LONGEST_OUTAGE:
             self._move(approval, Stage.PENDING, f"Nothing was sent. {failure}")
-        elif approval.stage in PATIENCE and now() - (approval.started_at or decided) > LONGEST_OUTAGE:
+        elif approval.stage in PATIENCE and now() - (approval.started_at or decided) > longest:
             self._move(approval, Stage.UNKNOWN, str(failure))
 
     def _start(self, approval: Approval) -> None:
@@ -67,6 +72,9 @@ class Executor:
             if not (held := approvals.locked(session, approval.id, [Stage.APPROVED])):
                 return
             conversation, approval = held
+            if approval.later_words:
+                approvals.advance(session, conversation, approval, Stage.PENDING, note="Stopped before it was sent")
+                return
             if approval.order_id and not order:
                 approvals.advance(session, conversation, approval, Stage.FAILED, note="It no longer has this order")
                 return
@@ -77,7 +85,7 @@ class Executor:
             approval.started_at = now()
             approvals.advance(session, conversation, approval, Stage.RUNNING)
         if order is None or approval.kind is Kind.CUSTOM:
-            self._run_custom(approval)
+            run_approved(self._db, self._own_actions, approval, order)
             return
         try:
             self._send(approval, order)
@@ -119,38 +127,32 @@ class Executor:
     def _may_repeat(self, approval: Approval, order: StoreOrder) -> bool:
         with self._db.read() as session:
             objection = rule_checks.objection(session, approval, order)
-        return not objection and self._store.may_repeat(rule_checks.as_change(approval, order))
+        return not (objection or approval.later_words) and self._store.may_repeat(
+            rule_checks.as_change(approval, order)
+        )
 
     def _send(self, approval: Approval, order: StoreOrder) -> None:
         outcome = self._actions.run(approval.action, change=rule_checks.as_change(approval, order))
         self._record(approval, outcome.slots["result"])
 
     def _record(self, approval: Approval, result: Result) -> None:
-        if result is Result.UNDER_WAY and now() - (approval.started_at or now()) > LONGEST_PAYMENT:
-            self._move(approval, Stage.UNKNOWN, "The payment has been pending for a day")
+        age = now() - (approval.started_at or now())
+        if result is Result.UNDER_WAY and age > LONGEST_PAYMENT:
+            self._move(approval, Stage.UNKNOWN, f"The payment has been pending for {LONGEST_PAYMENT.days} days")
             return
-        is_partly_made = result is Result.BY_HAND and self._store.is_live and approval.kind is Kind.CANCEL
-        self._move(approval, STAGES[result], request_text.NOT_REFUNDED if is_partly_made else "")
+        is_left_over = result is Result.BY_HAND and self._store.is_live
+        self._move(approval, STAGES[result], request_text.TO_DO.get(approval.kind, "") if is_left_over else "")
         if result is Result.UNDER_WAY:
-            raise NotYet("The store is working on it")
-
-    def _run_custom(self, approval: Approval) -> None:
-        try:
-            said = self._actions.run(approval.action, **slots_of(approval)).text
-        except Exception as error:  # It may have got half-way.
-            log.exception("The action %s failed", approval.action)
-            self._move(approval, Stage.UNKNOWN, f"The action raised {type(error).__name__}")
-        else:
-            self._move(approval, Stage.DONE, said=said)
+            raise NotYet("The store is working on it", retry_after=SLOW_LOOK.seconds if age > SLOW_LOOK else None)
 
     def _order(self, approval: Approval) -> StoreOrder | None:
         order = self._store.find_order(approval.order_name.lstrip("#")) if approval.order_name else None
         return order if order and order.id == approval.order_id else None
 
-    def _move(self, approval: Approval, stage: Stage, note: str = "", said: str = "") -> None:
+    def _move(self, approval: Approval, stage: Stage, note: str = "") -> None:
         """Unless somebody else has moved it since it was read. A store's yes is recorded even then."""
         stages = [approval.stage, *([Stage.UNKNOWN, Stage.ACCEPTED] if stage is Stage.DONE else [])]
         with self._db.write() as session:
             held = approvals.locked(session, approval.id, stages)
             if held and held[1].stage is not stage and (stage is Stage.DONE or held[1].version == approval.version):
-                approvals.advance(session, *held, stage, note=note, said=said)
+                approvals.advance(session, *held, stage, note=note)

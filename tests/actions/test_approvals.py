@@ -1,75 +1,26 @@
 """Requests, from the shopper's first words to the store and back."""
 
 import re
-from contextlib import ExitStack
 from datetime import timedelta
 from decimal import Decimal
 
 import pytest
 from playwright.sync_api import expect
 
-from bot import demo
-from bot.core.settings import Settings
-from bot.knowledge.importers import read, read_file
+from bot.knowledge.importers import read
 from bot.knowledge.library import import_documents
 from bot.understanding import house_rules
 from bot.worker import executing
+from models.base import now
 from models.conversations import Risk
 from tests.actions import own_actions
-from tests.actions.conftest import STANDINS
-from tests.clients import Chat, Shopper, Staff, serving, signed_identity
-from tests.conftest import opened
-from tests.desk import REFUND, Desk
+from tests.actions.conftest import EVERY, LIVE, amounts, shows
+from tests.clients import Chat, Shopper, Staff, signed_identity
+from tests.desk import REFUND
 from tests.standins.loopback import eventually
-from tests.standins.mail import Mailbox
-from tests.standins.slack import Slack
 from tests.standins.stores import CRASH, DROP, LOST, REFUSE, Refund
 
 CANCEL = "Please cancel order #1046, order1046@example.com, because I ordered it by mistake"
-LIVE = pytest.mark.parametrize("desk", STANDINS, indirect=True)
-EVERY = pytest.mark.parametrize("desk", ["imported", *STANDINS], indirect=True)
-
-
-@pytest.fixture(scope="module")
-def _desks(tmp_path_factory):
-    """A served shop for each store, started when a test first wants it."""
-    with ExitStack() as running:
-        desks = {}
-
-        def desk_for(name):
-            if name not in desks:
-                store = running.enter_context(STANDINS[name]()) if name in STANDINS else None
-                slack, mailbox = running.enter_context(Slack()), running.enter_context(Mailbox())
-                given = slack.settings() | mailbox.settings() | (store.settings() if store else {})
-                settings = Settings(home=tmp_path_factory.mktemp(name), actions=own_actions.__name__, **given)
-                running.callback((db := opened(settings)).engine.dispose)
-                import_documents(db, [read_file(demo.FOLDER / "orders.csv")])
-                desks[name] = desk = Desk(db, running.enter_context(serving(db, settings)), slack)
-                desk.store, desk.mailbox = store, mailbox
-                desk.permit("U1")
-            return desks[name]
-
-        yield desk_for
-
-
-@pytest.fixture
-def desk(_desks, request):
-    desk = _desks(getattr(request, "param", "shopify"))
-    desk.set(return_days=3650)
-    yield desk
-    if desk.store:
-        desk.store.reset()
-    desk.forget()
-    desk.mailbox.letters.clear()
-    assert desk.slack.rejected == []
-
-
-def shows(thread, words):
-    return eventually(lambda: words in thread.text())
-
-
-def amounts(desk):
-    return [write[2] for write in desk.store.writes if write[0] == "refund"]
 
 
 @EVERY
@@ -95,7 +46,7 @@ def test_a_refund_goes_from_the_widget_through_slack_to_the_store_and_back(desk,
         expect(page.locator(".note").last).to_contain_text("We've refunded")
         assert amounts(desk) == [119]
     else:
-        expect(page.locator(".note").last).to_contain_text("a to-do for our staff. It hasn't been made yet")
+        expect(page.locator(".note").last).to_contain_text("is approved. It hasn't been made yet")
         thread.press("mark_done", "U2")
         expect(page.locator(".note").last).to_contain_text("We've refunded")
     shows(thread, "approved by Agent One")
@@ -118,8 +69,14 @@ def test_an_approver_changes_the_amount_within_what_is_refundable(desk):
         "1.001": "decimals",
     }.items():
         assert cause in desk.slack.submit("U1", typed=typed).text
-    desk.slack.submit("U1", typed="40.5")
-    assert "$" not in chat.told("We've refunded")  # A number and an email are not enough to be told a sum.
+    assert "give a reason" in desk.slack.submit("U1", typed="40.5").text
+    desk.slack.submit("U1", typed="40.5", reason="It has been used.\n// and badly")
+    desk.slack.form("Refund $40.50 for #1042, in place of $119.00?")
+    assert "approve" in thread.buttons()
+    desk.slack.submit("U1")
+    told = chat.told("This is a partial refund")
+    assert "$" not in told  # A number and an email are not enough to be told a sum.
+    assert told.endswith("“It has been used.”")
     assert amounts(desk) == [Decimal("40.50")]
 
 
@@ -155,7 +112,7 @@ def test_a_conversation_cannot_be_closed_on_an_undecided_request(desk):
 
 @pytest.mark.parametrize("desk", ["imported"], indirect=True)
 def test_policy_can_be_waived_and_the_state_of_an_order_cannot(desk):
-    desk.set(return_days=0)
+    desk.set(return_days=0, terms_corrected_at=now())
     import_documents(desk.db, [read("sale.csv", b"Name,SKU,Price,Tags\nKettle,WF-105-BLA,119,Final-Sale")])
     _, late = desk.request()
     for words in ("✗ Return window", "✗ Final sale: Heron", "Approve as an exception"):

@@ -15,7 +15,9 @@ def broken_limit(post):
 
 
 def broken_view(view):
-    names = [(len(view[name]["text"]), 24) for name in ("title", "submit", "close")]
+    names = [(len(view[name]["text"]), 24) for name in ("title", "submit", "close") if name in view]
+    if "submit" not in view and any(block["type"] == "input" for block in view["blocks"]):
+        return "invalid_arguments"
     return _judge([*names, (len(view["private_metadata"]), 3000), *_sizes(view["blocks"])])
 
 
@@ -36,3 +38,6 @@ def _sizes(blocks):
             yield len(block["elements"]), 25
             for button in block["elements"]:
                 yield from ((len(button["text"]["text"]), 75), (len(button["value"]), 2000))
+                if "confirm" in button:
+                    limits = {"title": 100, "text": 300, "confirm": 30}
+                    yield from ((len(button["confirm"][name]["text"]), most) for name, most in limits.items())

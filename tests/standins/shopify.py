@@ -13,6 +13,8 @@ from tests.standins.stores import Store
 SCHEMA = graphql.build_schema(Path(__file__).with_suffix(".graphql").read_text())
 APP = {"client_id": "an-app", "client_secret": "its-secret"}
 ADDRESS = ("address1", "address2", "city", "provinceCode", "zip")
+LOCATION, OTHER_REASON = "gid://shopify/Location/1", "gid://shopify/ReturnReasonDefinition/1"
+GATEWAYS = {"card": "Card", "bacs": "Bank transfer"}
 OK = {"userErrors": [], "orderCancelUserErrors": []}
 
 
@@ -71,6 +73,7 @@ class Shopify(Store):
             "order": lambda _, id: _order(self.by_id(number_in(id))),
             "orders": self._search,
             "returnableFulfillments": self._returnable,
+            "returnReasonDefinitions": lambda _, first, handles: {"nodes": [{"id": OTHER_REASON}]},
             "products": paged(products),
             "product": lambda _, id: products[number_in(id)],
             "refundCreate": self._refund,
@@ -102,18 +105,22 @@ class Shopify(Store):
         if key not in self._answered:
             amount = sum(Decimal(each["amount"]) for each in input["transactions"])
             items = {number_in(each["lineItemId"]): each["quantity"] for each in input["refundLineItems"]}
+            cancelled = [each for each in input["refundLineItems"] if each["restockType"] == "CANCEL"]
+            if any(each.get("locationId") != LOCATION for each in cancelled):
+                return refused("A location is needed to restock")
             if not (made := self.refund(self.by_id(number_in(input["orderId"])), amount, input["note"], items)):
                 return refused("The refund was declined")
+            made.taken_off = {number_in(each["lineItemId"]): each["quantity"] for each in cancelled}
             self._answered[key] = made
         return OK | {"refund": _refund(self._answered[key])}
 
-    def _cancel(self, _, orderId, staffNote, **__):
+    def _cancel(self, _, orderId, staffNote, refundMethod, **__):
         order = self.by_id(number_in(orderId))
         if self.is_refusing or order.is_cancelled or order.shipped_at:
             return refused("The order cannot be canceled")
         order.is_cancelled = True
         self.writes.append(("cancel", order.number))
-        if order.is_paid:
+        if order.is_paid and refundMethod["originalPaymentMethodsRefund"]:
             self.refund(order, order.total - order.refunded, staffNote, {})
         return OK
 
@@ -129,35 +136,55 @@ class Shopify(Store):
         if self.is_refusing:
             return refused("It cannot be returned")
         order = self.by_id(number_in(returnInput["orderId"]))
-        order.returns.append({"returnLineItems": {"nodes": returnInput["returnLineItems"]}})
+        order.returns.append(returnInput | {"returnLineItems": {"nodes": returnInput["returnLineItems"]}})
         self.writes.append(("return", order.number))
         return OK
 
 
 def _order(order):
-    settled = sum(refund.amount for refund in order.refunds if not refund.is_pending)
-    payment = {"gateway": "card", "parentTransaction": {"id": "payment/1"}}
-    parcel = {"status": "SUCCESS", "trackingInfo": [{"company": "UPS", "number": f"1Z{order.number}"}]}
+    settled = sum(refund.amount for refund in order.refunds if not (refund.is_pending or refund.has_failed))
+    sale = {"id": "payment/1", "kind": "SALE", "status": "SUCCESS" if order.is_paid else "PENDING"}
+    sale |= {"manualPaymentGateway": order.gateway == "bacs", "formattedGateway": GATEWAYS[order.gateway]}
+    payment = {"gateway": order.gateway, "parentTransaction": sale}
+    payment |= {"maximumRefundableSet": money(order.total - order.refunded)}
+    paid = {"VOIDED": order.is_voided, "REFUNDED": settled == order.total, "PAID": order.is_paid, "PENDING": True}
+    sent = {"FULFILLED": order.shipped_at, "IN_PROGRESS": order.is_with_warehouse, "UNFULFILLED": True}
+
+    def suggested(_, refundLineItems=(), **__):
+        lines = [{"lineItem": {"id": each["lineItemId"]}, "location": {"id": LOCATION}} for each in refundLineItems]
+        return {"suggestedTransactions": [payment], "refundLineItems": lines}
+
     return {
+        "createdAt": order.placed_at.isoformat(),
+        "transactions": [sale],
         "id": f"gid://shopify/Order/{order.id}",
         "name": f"#{order.number}",
         "email": order.email,
         "customer": {"id": f"gid://shopify/Customer/{order.customer}"},
         "cancelledAt": "2026-12-01T00:00:00Z" if order.is_cancelled else None,
-        "displayFinancialStatus": "REFUNDED" if settled == order.total else "PAID" if order.is_paid else "PENDING",
-        "displayFulfillmentStatus": "FULFILLED" if order.shipped_at else "UNFULFILLED",
+        "displayFinancialStatus": next(name for name, holds in paid.items() if holds),
+        "displayFulfillmentStatus": next(name for name, holds in sent.items() if holds),
         "taxesIncluded": False,
         "presentmentCurrencyCode": "USD",
         "totalReceivedSet": money(order.total * order.is_paid),
         "totalRefundedSet": money(settled),
         "shippingAddress": dict(zip((*ADDRESS, "countryCodeV2"), order.address, strict=True), lastName="Shopper"),
-        "fulfillments": [parcel | {"createdAt": order.shipped_at.isoformat()}] if order.shipped_at else [],
+        "fulfillments": [_parcel(order, *each) for each in zip(order.tracking_numbers(), order.parcels, strict=False)],
         "refunds": [_refund(refund) for refund in order.refunds],
         "returns": {"nodes": order.returns},
         "lineItems": paged([_line(order, line) for line in order.lines]),
-        "suggestedRefund": {
-            "suggestedTransactions": [payment | {"maximumRefundableSet": money(order.total - order.refunded)}]
-        },
+        "suggestedRefund": suggested,
+    }
+
+
+def _parcel(order, number, parcel):
+    return {
+        "status": "SUCCESS",
+        "displayStatus": parcel.status,
+        "createdAt": order.shipped_at.isoformat(),
+        "deliveredAt": parcel.delivered_at and parcel.delivered_at.isoformat(),
+        "estimatedDeliveryAt": parcel.expected_at and parcel.expected_at.isoformat(),
+        "trackingInfo": [{"company": "UPS", "number": number, "url": f"https://carrier.example/{number}"}],
     }
 
 
@@ -170,11 +197,13 @@ def _line(order, line):
         "discountedUnitPriceAfterAllDiscountsSet": money(line.price - 1),
         "taxLines": [{"priceSet": money(line.quantity)}],
         "quantity": line.quantity,
+        "unfulfilledQuantity": order.to_ship(line),
     }
 
 
 def _refund(refund):
-    payment = {"status": "PENDING" if refund.is_pending else "SUCCESS", "amountSet": money(refund.amount)}
+    status = "FAILURE" if refund.has_failed else "PENDING" if refund.is_pending else "SUCCESS"
+    payment = {"status": status, "amountSet": money(refund.amount)}
     return {"note": refund.note, "transactions": {"nodes": [payment]}}
 
 

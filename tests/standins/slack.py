@@ -149,7 +149,14 @@ class Slack(Loopback):
         if error := broken_view(call["view"]):
             self.rejected.append((error, call))
             return refusal(error)
-        self.views.append(call["view"])
+        self.views.append(call["view"] | {"id": f"V{self.next_ts()}"})
+        return ok()
+
+    def views_update(self, call):
+        if error := broken_view(call["view"]):
+            self.rejected.append((error, call))
+            return refusal(error)
+        self.views.append(call["view"] | {"id": call["view_id"]})
         return ok()
 
     def files_getUploadURLExternal(self, call):
@@ -205,18 +212,29 @@ class Slack(Loopback):
         fields = {"command": "/candor", "text": text, "user_id": user, "channel_id": channel, "team_id": "T1"}
         return self.send(urlencode(fields), FORM)
 
-    def submit(self, user, **fields):
-        """Fill in the modal that was opened last. A field that is left out keeps its first value."""
-        view, values = self.views[-1], {}
+    def form(self, words):
+        """Wait until the modal shows these words, and return all of it as text."""
+        return eventually(lambda: words in (shown := json.dumps(self.views[-1], ensure_ascii=False)) and shown)
+
+    def submit(self, user, view=None, **fields):
+        """Fill in the modal that was shown last. A field that is left out keeps its first value."""
+        view, values = view or self.views[-1], {}
         for block in (block for block in view["blocks"] if block["type"] == "input"):
             name, element = block["block_id"], block["element"]
-            typed = fields.get(name, element.get("initial_value"))
-            state = (
-                {"selected_options": element["options"] if typed else []} if "options" in element else {"value": typed}
-            )
-            values[name] = {element["action_id"]: state}
+            values[name] = {element["action_id"]: _state(element, fields.get(name, element.get("initial_value")))}
         submitted = view | {"state": {"values": values}}
-        return self.interact({"type": "view_submission", "team": {"id": "T1"}, "user": {"id": user}, "view": submitted})
+        payload = {"type": "view_submission", "team": {"id": "T1"}, "user": {"id": user}, "view": submitted}
+        response = self.interact(payload)
+        if response.text and (following := response.json().get("view")):
+            self.views_update({"view": following, "view_id": view["id"]})
+        return response
+
+
+def _state(element, typed):
+    if element["type"] == "static_select":
+        chosen = (option for option in element["options"] if option["value"] == typed)
+        return {"selected_option": next(chosen, element.get("initial_option"))}
+    return {"selected_options": element["options"] if typed else []} if "options" in element else {"value": typed}
 
 
 def buttons_of(post):

@@ -32,6 +32,19 @@ class Refund:
     note: str = ""
     items: dict = field(default_factory=dict)
     is_pending: bool = False
+    has_failed: bool = False
+    taken_off: dict = field(default_factory=dict)
+    """The units that will no longer ship, by line."""
+    booked: dict = field(default_factory=dict)
+    """What the accounts show, by line: the sum without tax, and the tax."""
+
+
+@dataclass
+class Parcel:
+    status: str = "FULFILLED"
+    """As Shopify displays it."""
+    expected_at: datetime | None = None
+    delivered_at: datetime | None = None
 
 
 @dataclass
@@ -44,8 +57,14 @@ class Order:
     is_cancelled: bool
     lines: list
     refunds: list
+    placed_at: datetime
     address: tuple = ("1 Old Road", "", "Salem", "OR", "97301", "US")
     returns: list = field(default_factory=list)
+    parcels: list = field(default_factory=lambda: [Parcel()])
+    gateway: str = "card"
+    """Or "bacs", a bank transfer, for which a store can only record a refund."""
+    is_voided: bool = False
+    is_with_warehouse: bool = False
 
     @property
     def id(self):
@@ -57,10 +76,22 @@ class Order:
 
     @property
     def refunded(self):
-        return sum((refund.amount for refund in self.refunds), Decimal(0))
+        return sum((refund.amount for refund in self.refunds if not refund.has_failed), Decimal(0))
 
     def returned(self, line):
         return sum(refund.items.get(line.id, 0) for refund in self.refunds)
+
+    def to_ship(self, line):
+        if self.shipped_at or self.is_cancelled:
+            return 0
+        return line.quantity - sum(refund.taken_off.get(line.id, 0) for refund in self.refunds)
+
+    @property
+    def shipping(self):
+        return self.total - sum(line.price * line.quantity for line in self.lines)
+
+    def tracking_numbers(self):
+        return [f"1Z{self.number}{'X' * place}" for place in range(len(self.parcels))] if self.shipped_at else []
 
 
 @dataclass
@@ -72,6 +103,7 @@ class Product:
     is_public: bool = True
     sizes: tuple = ()
     tags: tuple = ()
+    tax_class: str = ""
 
 
 def demo_orders():
@@ -84,11 +116,16 @@ def demo_orders():
             first["Email"],
             Decimal(first["Total"]),
             first["Financial Status"] != "pending",
-            datetime.strptime(first["Fulfilled at"], "%Y-%m-%d %H:%M:%S %z") if first["Fulfilled at"] else None,
+            _moment(first["Fulfilled at"]),
             bool(first["Cancelled at"]),
             [_line(number * 10 + place, row) for place, row in enumerate(lines)],
             [Refund(refunded)] if refunded else [],
+            _moment(first["Created at"]),
         )
+
+
+def _moment(text):
+    return datetime.strptime(text, "%Y-%m-%d %H:%M:%S %z") if text else None
 
 
 def _line(line_id, row):
@@ -108,7 +145,7 @@ class Store(Loopback):
         self.products, self.writes = [], []
         self.faults, self.write_faults = [], []
         """For the next requests, and for the next writes. None lets one through."""
-        self.is_down = self.pays_slowly = self.is_refusing = False
+        self.is_down = self.pays_slowly = self.fails_to_pay = self.is_refusing = False
         self.on_write = lambda is_done: None
 
     def handle(self, path, headers, body):
@@ -134,8 +171,9 @@ class Store(Loopback):
         """Like a real store, it pays whatever it is asked to while anything is left."""
         if self.is_refusing or amount > order.total - order.refunded:
             return None
-        order.refunds.append(refund := Refund(amount, note, items, self.pays_slowly))
-        self.writes.append(("refund", order.number, amount, note))
+        order.refunds.append(refund := Refund(amount, note, items, self.pays_slowly, self.fails_to_pay))
+        moves_money = order.gateway == "card" and not self.fails_to_pay
+        self.writes.append(("refund" if moves_money else "record", order.number, amount, note))
         return refund
 
     def by_id(self, order_id):

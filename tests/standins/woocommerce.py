@@ -9,6 +9,11 @@ from urllib.parse import parse_qsl, urlsplit
 from tests.standins.stores import Store
 
 KEY, SECRET = "ck_test", "cs_test"
+REFUSED = "woocommerce_rest_cannot_create_order_refund"
+GATEWAYS = {"card": "Card", "bacs": "Bank transfer", "invoice": "Invoice"}
+"""Only the first can send money back."""
+SHIPPING, TAX_RATE = 1, 7
+"""The ids of every order's shipping line, and of the tax that makes up a fifth of each sum."""
 ADDRESS = ("address_1", "address_2", "city", "state", "postcode", "country")
 
 
@@ -18,6 +23,13 @@ def paged(records, query):
 
 
 class WooCommerce(Store):
+    def reset(self):
+        super().reset()
+        self.strips_authorization, self.paths = False, []
+        self.options = {"calc_taxes": "no", "default_country": "DE:BE", "store_postcode": "10115", "store_city": ""}
+        self.tax_options = {"prices_include_tax": "no", "tax_display_shop": "excl"}
+        self.rates = []
+
     def settings(self):
         return {"woocommerce_url": self.url, "woocommerce_key": KEY, "woocommerce_secret": SECRET}
 
@@ -28,18 +40,35 @@ class WooCommerce(Store):
         return 429, b"Too many requests", {"Retry-After": "0.05"}
 
     def answer(self, path, headers, body):
-        if headers["Authorization"] != f"Basic {base64.b64encode(f'{KEY}:{SECRET}'.encode()).decode()}":
-            return 401, {"code": "woocommerce_rest_cannot_view"}
+        self.paths.append(path)
         address = urlsplit(path)
         query = dict(parse_qsl(address.query))
-        match address.path.removeprefix("/wp-json/wc/v3/").split("/"):
+        key, secret = query.get("consumer_key"), query.get("consumer_secret")
+        if not key and headers["Authorization"] and not self.strips_authorization:
+            key, secret = base64.b64decode(headers["Authorization"].split()[1]).decode().split(":")
+        if (key, secret) != (KEY, SECRET):
+            return 401, {"code": f"woocommerce_rest_{'authentication_error' if key == KEY else 'cannot_view'}"}
+        match address.path.removeprefix("/wp-json/").removeprefix("wc/v3/").split("/"):
+            case ["settings", group]:
+                options = self.tax_options if group == "tax" else self.options
+                return 200, [{"id": f"woocommerce_{name}", "value": value} for name, value in options.items()]
+            case ["taxes"]:
+                usual = {"state": "", "postcodes": [], "cities": [], "priority": 1, "compound": False}
+                return paged([usual | {"class": "standard"} | rate for rate in self.rates], query)
+            case ["payment_gateways", gateway]:
+                return 200, {"method_supports": ["products", "refunds"] if gateway == "card" else ["products"]}
+            case ["wc-shipment-tracking", "v3", "orders", order_id, "shipment-trackings"]:
+                links = {n: f"https://carrier.example/{n}" for n in self.by_id(order_id).tracking_numbers()}
+                return 200, [{"tracking_number": n, "tracking_link": link} for n, link in links.items()]
             case ["data", "currencies", "current"]:
                 return 200, {"code": "USD"}
             case ["products"]:
                 return paged([_product(place, each) for place, each in enumerate(self.products)], query)
             case ["products", place, "variations"]:
                 product = self.products[int(place)]
-                sizes = [{"attributes": [{"name": "Size", "option": size}]} for size in product.sizes]
+                sizes = [
+                    {"attributes": [{"name": "Size", "option": size}], "tax_class": "parent"} for size in product.sizes
+                ]
                 return paged([_product(place, product) | size for size in sizes], query)
             case ["orders"]:
                 wanted = query.get("search", "").lower()
@@ -66,10 +95,16 @@ class WooCommerce(Store):
         return 200, _order(order)
 
     def _refund(self, order, asked):
-        items = {line["id"]: line["quantity"] for line in asked["line_items"]}
+        if asked["api_refund"] and order.gateway != "card":
+            return 500, {"code": REFUSED, "message": "Das Zahlungsportal unterstützt keine Rückerstattungen."}
+        items = {line["id"]: line["quantity"] for line in asked["line_items"] if line["quantity"]}
         if made := self.refund(order, Decimal(asked["amount"]), asked["reason"], items):
+            made.taken_off = items
+            for line in asked["line_items"]:
+                taxes = {each["id"]: Decimal(each["refund_total"]) for each in line.get("refund_tax", [])}
+                made.booked[line["id"]] = Decimal(line.get("refund_total", 0)), taxes.get(TAX_RATE, 0)
             return 201, _refund(made)
-        return 500, {"code": "woocommerce_rest_cannot_create_order_refund", "message": "The refund was declined"}
+        return 500, {"code": REFUSED, "message": "The refund was declined"}
 
 
 def _order(order):
@@ -80,7 +115,7 @@ def _order(order):
         "processing": order.is_paid,
         "pending": True,
     }
-    parcel = {"tracking_provider": "UPS", "tracking_number": f"1Z{order.number}"}
+    parcels = [{"tracking_provider": "UPS", "tracking_number": number} for number in order.tracking_numbers()]
     return {
         "id": order.id,
         "number": str(order.number),
@@ -90,15 +125,22 @@ def _order(order):
         "customer_id": order.customer,
         "billing": {"email": order.email},
         "shipping": dict(zip(ADDRESS, order.address, strict=True)),
+        "payment_method": order.gateway,
+        "payment_method_title": GATEWAYS[order.gateway],
+        "date_created_gmt": f"{order.placed_at:%Y-%m-%dT%H:%M:%S}",
         "date_paid_gmt": "2026-11-01T00:00:00" if order.is_paid else None,
         "date_completed_gmt": order.shipped_at and f"{order.shipped_at:%Y-%m-%dT%H:%M:%S}",
         "refunds": [{"total": str(-refund.amount)} for refund in order.refunds],
-        "meta_data": [{"key": "_wc_shipment_tracking_items", "value": [parcel]}] if order.shipped_at else [],
-        "line_items": [
-            vars(line) | {"price": float(line.price), "total": str(line.price * line.quantity), "total_tax": "0"}
-            for line in order.lines
-        ],
+        "meta_data": [{"key": "_wc_shipment_tracking_items", "value": parcels}] if parcels else [],
+        "line_items": [vars(line) | _sums(line.price * line.quantity) | {"price": 0.0} for line in order.lines],
+        "shipping_lines": [{"id": SHIPPING} | _sums(order.shipping)],
+        "fee_lines": [],
     }
+
+
+def _sums(gross):
+    tax = round(gross / 5, 2)
+    return {"total": str(gross - tax), "total_tax": str(tax), "taxes": [{"id": TAX_RATE, "total": str(tax)}]}
 
 
 def _refund(refund):
@@ -127,6 +169,8 @@ def _product(place, product):
         "price": product.price,
         "regular_price": product.price,
         "on_sale": False,
+        "tax_status": "taxable",
+        "tax_class": product.tax_class,
         "stock_status": "instock" if product.is_in_stock else "outofstock",
         "variations": list(range(len(product.sizes))),
         "tags": [{"name": tag} for tag in product.tags],

@@ -31,10 +31,7 @@ class Collector:
     _note: str = ""
 
     def next_step(self, *, has_consent: bool = False) -> Outcome:
-        request, shop = self.request, self.dialogue.shop
-        self.dialogue.remember(request=request)
-        if request.kind is Kind.CUSTOM and not shop.custom[request.intent].needs_order:
-            return self._conclude(None, self.dialogue.identity, Selection(()), has_consent=has_consent)
+        self.dialogue.remember(request=self.request)
         found = self._find()
         if not isinstance(found, tuple):
             return found
@@ -119,15 +116,13 @@ class Collector:
     ) -> Outcome:
         request, dialogue = self.request, self.dialogue
         proposal, summary = proposals.propose(request, order, identity, selection, dialogue.shop)
-        if request.kind is Kind.CUSTOM and dialogue.shop.custom[request.intent].read_only:
-            dialogue.stop_asking()
-            return proposals.run_at_once(proposal, dialogue.shop)
         if has_consent and summary == request.shown:
             dialogue.stop_asking()
             dialogue.proposal = proposal
             return Handoff(Reason.REQUEST_FILED, note=words.filed(request.kind))
         self.request = request.but(shown=summary)
-        return self._ask(Slot.CONSENT, words.confirm(summary), words.YES_SEND, words.NO)
+        question = words.confirm(summary, proposals.terms(proposal, dialogue.shop))
+        return self._ask(Slot.CONSENT, question, words.YES_SEND, words.NO)
 
     def _ask(
         self, slot: Slot, question: str, *buttons: str, items: tuple[str, ...] = (), form: Address | None = None

@@ -1,23 +1,30 @@
 """Find a shopper's order, and tell its status."""
 
-from actions.identity import Identity
+from dataclasses import replace
+
+from actions.identity import Identity, own_orders
 from actions.stores import StoreOrder, order_number
-from bot.core.intents import ORDER_STATUS
+from bot.core.intents import DAMAGED_OR_MISSING, ORDER_STATUS
 from bot.handoff import identities
 from bot.handoff.reasons import Reason
 from bot.locales import orders
 from bot.turn.dialogue import Dialogue
 from bot.turn.effects import Found, Guessed
-from bot.turn.flows import codes
+from bot.turn.flows import codes, parcels
 from bot.turn.outcomes import Answer, Ask, Attempt, Choice, Handoff, Outcome
 from bot.turn.state import State
-from bot.understanding.meaning import Act, Details, Part
+from bot.understanding.meaning import Act, Arrival, Details, Part
 
 MOST_LOOKUPS = 3
 
 
 def is_about_an_order(part: Part) -> bool:
-    return part.tag.intent == ORDER_STATUS
+    return part.tag.intent == ORDER_STATUS or arrival_in(part) is Arrival.AWAITED
+
+
+def arrival_in(part: Part) -> Arrival | None:
+    """A hosted model may have seen more in the message than a parcel that has not come."""
+    return part.arrival if part.tag.intent in (ORDER_STATUS, DAMAGED_OR_MISSING) and not part.kind else None
 
 
 def noted(state: State, details: Details) -> State:
@@ -29,6 +36,11 @@ def noted(state: State, details: Details) -> State:
 
 
 def look_up(part: Part, dialogue: Dialogue) -> Outcome:
+    arrival = arrival_in(part)
+    if arrival or not dialogue.state.finding_order:
+        dialogue.remember(is_awaited=arrival is Arrival.AWAITED)
+    if arrival:  # "I don't have it" is then about the parcel, and not about its number.
+        part = replace(part, act=Act.STATUS)
     state = dialogue.state = noted(dialogue.state, part.details)
     if part.act is Act.LACKS and not state.code:
         if state.order_number and not state.email:  # It is the email that they lack.
@@ -39,7 +51,8 @@ def look_up(part: Part, dialogue: Dialogue) -> Outcome:
 
     number, email = dialogue.state.order_number, dialogue.state.email
     if not (dialogue.identity or (number and email)):
-        return Ask(Reason.ORDER_DETAILS, orders.ask_to_look_up(number, email))
+        question = orders.ask_to_look_up(number, email, arrival)
+        return Ask(Reason.ORDER_DETAILS, question)
     if refusal := refusal_to_try(number, email, dialogue):
         return refusal
     if answer := _status(number, email, dialogue):
@@ -105,18 +118,21 @@ def key_of(number: str) -> str:
     return "".join(filter(str.isdigit, number)).lstrip("0") or order_number(number)
 
 
-def _status(number: str | None, email: str | None, dialogue: Dialogue) -> Answer | None:
-    shop = dialogue.shop
-    result = shop.actions.run("action_order_status", order_number=number, email=email, identity=dialogue.identity)
+def _status(number: str | None, email: str | None, dialogue: Dialogue) -> Outcome | None:
+    shop, profile = dialogue.shop, dialogue.shop.profile()
+    known = {"order_number": number, "email": email, "identity": dialogue.identity, "zone": profile.hours.zone}
+    result = shop.actions.run("action_order_status", **known)
     if not result.slots["found"]:
         return None
     order, identity = result.slots["found"]
+    if result.slots["count"] > 1 and dialogue.state.is_awaited:
+        buttons = (Choice(orders.order_button(each.name)) for each in own_orders(shop.store, identity))
+        return Ask(Reason.ORDER_DETAILS, orders.WHICH_ORDER, tuple(buttons))
     found(order, identity, dialogue)
     if result.slots["count"] > 1:
         dialogue.remember(order_number=None)
-    offers_code = order.tracking and not identity.is_strong and shop.settings.smtp_url
-    choices = (Choice(orders.CODE_FOR_TRACKING),) if offers_code else ()
-    return Answer(Reason.ORDER_FOUND, Attempt(result.text, 1.0), choices=choices)
+        return Answer(Reason.ORDER_FOUND, Attempt(result.text, 1.0))
+    return parcels.after_the_status(result.text, order, identity, dialogue)
 
 
 def _given_up(dialogue: Dialogue) -> Handoff:

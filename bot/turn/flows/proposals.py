@@ -1,23 +1,16 @@
 """From a request's details to the approval that a person will see."""
 
-import secrets
 from dataclasses import replace
-from decimal import Decimal
-from typing import Any
 
-from actions.changes import action_name
 from actions.identity import Identity
-from actions.money import Money
 from actions.stores import StoreOrder
-from bot.handoff.reasons import Reason
+from bot.handoff import approvals, return_terms
 from bot.locales import requests
-from bot.turn.action_runner import slots_of
 from bot.turn.effects import Proposal
 from bot.turn.flows.selection import Selection
-from bot.turn.outcomes import Answer, Attempt, Handoff
 from bot.turn.shop import Shop
 from bot.turn.state import Request
-from models.approvals import Approval, Kind
+from models.approvals import Kind
 
 
 def propose(
@@ -25,28 +18,15 @@ def propose(
 ) -> tuple[Proposal, str]:
     """With a summary for the shopper. It holds no sum, since the sum is the approver's to decide."""
     kind = request.kind
-    lines = list(selection.picked) if kind.is_about_items else []
-    items = [{"id": line.id, "name": line.name, "quantity": selection.quantity(line)} for line in lines]
-    wanted = request.wanted if kind is Kind.EXCHANGE else ""
+    items = {line.id: selection.quantity(line) for line in selection.picked} if kind.is_about_items else {}
+    wanted = request.wanted if kind in (Kind.EXCHANGE, Kind.CUSTOM) else ""
     address = request.address if kind is Kind.ADDRESS else None
     if address and not address.country and order and order.address:  # Schema 0007 left the country out.
         address = replace(address, country=order.address.country)
-    approval = Approval(
-        key=secrets.token_hex(16),
-        kind=kind,
-        action=shop.custom[request.intent].action.name() if kind is Kind.CUSTOM else action_name(kind),
-        order_id=order and order.id,
-        order_name=order and order.name,
-        identity=identity and vars(identity),
-        items=items,
-        reason=request.reason + (f" (wants instead: {wanted})" if wanted else ""),
-        address=address and vars(address),
-        amount=_amount(kind, order, items) if order else None,
-        currency=order.currency if order else "",
-        checks=[],
-        refunded=Decimal(0),
-        refundable=Decimal(0),
-    )
+    with shop.db.read() as session:
+        approval = approvals.drafted(session, kind, order, identity, items)
+    approval.reason = request.reason + (f" (wants instead: {wanted})" if wanted and kind is Kind.EXCHANGE else "")
+    approval.address = vars(address) if address else None
     summary = requests.summary(
         kind,
         items=selection.in_words(is_proved=bool(identity and identity.is_strong)) if items else "",
@@ -58,16 +38,8 @@ def propose(
     return Proposal(approval, order), summary
 
 
-def run_at_once(proposal: Proposal, shop: Shop) -> Answer | Handoff:
-    """For one of the shop's own actions that only reads."""
-    text = shop.actions.run(proposal.approval.action, **slots_of(proposal.approval)).text
-    return Answer(Reason.CUSTOM_ACTION, Attempt(text, 1.0)) if text else Handoff(Reason.CUSTOM_ACTION)
-
-
-def _amount(kind: Kind, order: StoreOrder, items: list[dict[str, Any]]) -> Decimal | None:
-    """What the items cost or, for all of them, whatever is left, shipping included."""
-    chosen = {item["id"]: item["quantity"] for item in items}
-    if kind is Kind.CANCEL or (kind is Kind.REFUND and all(chosen.get(n.id, 0) >= n.quantity for n in order.lines)):
-        return order.refundable
-    cost = sum((line.price * chosen.get(line.id, 0) for line in order.lines), Decimal(0))
-    return Money(cost, order.currency).rounded().amount if kind is Kind.REFUND else None
+def terms(proposal: Proposal, shop: Shop) -> str:
+    if not proposal.order:
+        return ""
+    with shop.db.read() as session:
+        return return_terms.in_words(session, proposal.approval, proposal.order)

@@ -10,13 +10,13 @@ from bot.locales import requests as words
 from bot.locales.grammar import joined
 from bot.turn.dialogue import Dialogue
 from bot.turn.effects import StoreFailed
-from bot.turn.flows import lookups
+from bot.turn.flows import lookups, own_actions
 from bot.turn.flows.amendments import amended, upgraded
 from bot.turn.flows.collecting import Collector
 from bot.turn.outcomes import Ask, Handoff, Outcome
 from bot.turn.state import Request
 from bot.understanding.classifier import SURE, Tag
-from bot.understanding.meaning import INTENT_OF, Act, Part, Slot
+from bot.understanding.meaning import INTENT_OF, Act, Details, Part, Slot
 from models.approvals import Kind
 from models.conversations import Risk
 
@@ -52,6 +52,8 @@ def begin(part: Part, dialogue: Dialogue) -> Outcome | None:
     if is_own:
         request = request.but(reason=part.text, picks=())
     dialogue.remember(finding_order=False)
+    if is_own:
+        return own_actions.begin(request, dialogue)
     return Collector(request, dialogue, part.details).next_step()
 
 
@@ -91,7 +93,7 @@ def is_a_grave_reason(part: Part, request: Request, dialogue: Dialogue) -> bool:
 
 def carry_on(part: Part, request: Request, dialogue: Dialogue) -> Outcome:
     request = upgraded(request, dialogue.shop.local_interpreter)
-    collector = Collector(request, dialogue)
+    collector = _collector(request, dialogue)
     match request.asked, part.act:
         case _, Act.DROP:
             return _dropped(dialogue)
@@ -110,7 +112,12 @@ def carry_on(part: Part, request: Request, dialogue: Dialogue) -> Outcome:
 
 def remind(request: Request, dialogue: Dialogue) -> Outcome:
     request = upgraded(request, dialogue.shop.local_interpreter)
-    return _after(words.back_to(request.kind), Collector(request, dialogue).next_step())
+    return _after(words.back_to(request.kind), _collector(request, dialogue).next_step())
+
+
+def _collector(request: Request, dialogue: Dialogue, given: Details | None = None) -> Collector:
+    kind = own_actions.ActionCollector if request.kind is Kind.CUSTOM else Collector
+    return kind(request, dialogue, given or Details())
 
 
 def _with_details(part: Part, request: Request, dialogue: Dialogue) -> Outcome:
@@ -126,9 +133,9 @@ def _with_details(part: Part, request: Request, dialogue: Dialogue) -> Outcome:
         opening = "" if part.act is Act.REQUEST else chat.NOT_CAUGHT
         if request.kind is Kind.ADDRESS and request.asked is Slot.CONSENT and part.act is Act.INFORM:
             return _after(opening, Collector(request, dialogue).what_to_change())
-        return _after(opening, Collector(request, dialogue).next_step())
+        return _after(opening, _collector(request, dialogue).next_step())
 
-    collector = Collector(amended(request, part.details), dialogue, part.details)
+    collector = _collector(amended(request, part.details), dialogue, part.details)
     outcome, after = collector.next_step(), dialogue.state.request
     if after is None:
         return outcome

@@ -18,6 +18,7 @@ from bot.web.admin import (
     lessons,
     people,
     privacy,
+    requests,
     review,
     settings,
     signing_in,
@@ -26,7 +27,7 @@ from bot.web.admin import (
 from bot.web.pages import render
 
 PARTS = (
-    *(signing_in, people, inbox, desk),
+    *(signing_in, people, inbox, requests, desk),
     *(dashboard, trust, review, gaps, finding, privacy),
     *(controls, settings, imports, columns, import_report, browsing, lessons, intents),
 )

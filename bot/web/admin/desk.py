@@ -10,7 +10,7 @@ from starlette.datastructures import UploadFile
 
 from bot.core.errors import CandorError
 from bot.core.profile import load_profile
-from bot.handoff import approver_actions, drafts, files, proposed_answers, remarks, states, transcript
+from bot.handoff import drafts, files, proposed_answers, remarks, states, transcript
 from bot.handoff.moves import MOVES
 from bot.trust import labels
 from bot.web.admin.access import AsAgent, Denied, Visit, see
@@ -47,7 +47,7 @@ async def reply(conversation_id: str, request: Request, visit: AsAgent) -> Respo
         if remark and file:
             remarks.attach(session, conversation, remark, "file", file)
 
-    return await run_in_threadpool(_do, visit, conversation_id, work, text)
+    return await run_in_threadpool(do, visit, conversation_id, work, text)
 
 
 @router.post("/messages/{seq}/edit")
@@ -60,7 +60,7 @@ def edit(conversation_id: str, seq: RowId, visit: AsAgent, text: Typed = "") -> 
             raise CandorError("You can only change your own replies.")
         remarks.replace(session, conversation, seq, remarks.split(text.replace("\r\n", "\n"), marked_only=False)[0])
 
-    return _do(visit, conversation_id, work, text)
+    return do(visit, conversation_id, work, text)
 
 
 @router.post("/messages/{seq}/save")
@@ -80,7 +80,7 @@ def send_draft(
             session, conversation, agent, held, text.replace("\r\n", "\n") or str(held.draft), reworded=reworded
         )
 
-    return _do(visit, conversation_id, work, text)
+    return do(visit, conversation_id, work, text)
 
 
 @router.post("/turns/{turn}/wrong")
@@ -88,18 +88,7 @@ def reject_draft(conversation_id: str, turn: RowId, visit: AsAgent) -> Response:
     def work(session: Session, conversation: Conversation, agent: Agent) -> None:
         drafts.reject(session, agent, drafts.find(session, conversation, turn))
 
-    return _do(visit, conversation_id, work)
-
-
-@router.post("/requests/{request}/{version}/{button}")
-def decide(
-    conversation_id: str, request: RowId, version: RowId, button: str, visit: AsAgent, typed: Typed = ""
-) -> Response:
-    def work(session: Session, conversation: Conversation, agent: Agent) -> None:
-        approval = approver_actions.find(session, conversation, agent, button, request, version)
-        approver_actions.decide(session, conversation, agent, approval, button, typed)
-
-    return _do(visit, conversation_id, work, typed if button == "deny" else "")
+    return do(visit, conversation_id, work)
 
 
 @router.post("/drafts/{draft}/{verdict}")
@@ -116,10 +105,10 @@ def label_a_draft(conversation_id: str, draft: RowId, verdict: Literal["right", 
 def press(conversation_id: str, move: str, visit: AsAgent) -> Response:
     if move not in MOVES:
         raise Denied(404, "There is no such button.")
-    return _do(visit, conversation_id, MOVES[move].make, then="/inbox" if move in ("back_to_bot", "close") else None)
+    return do(visit, conversation_id, MOVES[move].make, then="/inbox" if move in ("back_to_bot", "close") else None)
 
 
-def _do(visit: Visit, conversation_id: str, work: Work, typed: str = "", then: str | None = None) -> Response:
+def do(visit: Visit, conversation_id: str, work: Work, typed: str = "", then: str | None = None) -> Response:
     """A refusal changes nothing, and gives back whatever the agent had typed."""
     try:
         with visit.site.db.write() as session:

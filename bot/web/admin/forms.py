@@ -12,5 +12,6 @@ _storable = AfterValidator(lambda text: UNSTORABLE.sub("", text))
 Typed = Annotated[str, Form(), _storable]
 Searched = Annotated[str, Query(max_length=2000), _storable]
 RowId = Annotated[int, Path(ge=1, lt=2**31)]
+RowOrNone = Annotated[int, Query(ge=0, lt=2**31)]
 PageNumber = Annotated[int, Query(ge=1, le=1_000_000)]
 PAGE = 50

@@ -6,9 +6,22 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Response
 from sqlalchemy.orm import Session
 
-from bot.handoff import approvals, drafts, files, moves, outages, proposed_answers, queue, remarks, states, transcript
+from bot.handoff import (
+    approvals,
+    approver_actions,
+    drafts,
+    files,
+    moves,
+    outages,
+    proposed_answers,
+    queue,
+    remarks,
+    states,
+    transcript,
+)
 from bot.reports import conversations
 from bot.web.admin.access import AsAgent, Denied, Visit, see
+from bot.web.admin.forms import RowOrNone
 from bot.web.pages import download
 from models.conversations import Conversation
 
@@ -16,11 +29,18 @@ router = APIRouter()
 
 
 @router.get("/inbox")
-def inbox(visit: AsAgent) -> Response:
+def inbox(visit: AsAgent, approved: RowOrNone = 0, left: RowOrNone = 0) -> Response:
     with visit.site.db.read() as session:
         troubles = [outages.in_words(outage) for outage in outages.current(session)]
+        requests = approvals.still_open(session)
         return visit.page(
-            "inbox", rows=conversations.queue(session), troubles=troubles, requests=approvals.still_open(session)
+            "inbox",
+            rows=conversations.queue(session),
+            troubles=troubles,
+            requests=requests,
+            plain=list(filter(approver_actions.is_plain, requests)),
+            approved=approved,
+            left=left,
         )
 
 

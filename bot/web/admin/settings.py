@@ -12,12 +12,14 @@ from bot.handoff import identities
 from bot.handoff.transcript import UNSTORABLE
 from bot.locales.widget import GREETING, STRINGS
 from bot.web.admin.access import AsManager, Visit, see
+from models.base import now
 
 router = APIRouter(prefix="/settings")
 
 EDITABLE = frozenset(
     """name currency contact_email manager_email time_zone holidays marked_only nudge_minutes requeue_minutes
     reply_minutes mail_minutes idle_hours backed_up_from retention_days return_days final_sale_tag
+    return_fee exchange_fee fee_note return_instructions return_address return_link late_days
     tone guidance""".split()
 )
 ZONES = sorted(name for name in available_timezones() if "/" in name and not name.startswith("Etc"))
@@ -32,7 +34,11 @@ def settings(request: Request, visit: AsManager) -> Response:
 async def save_settings(request: Request, visit: AsManager) -> Response:
     """Each of the page's forms sends only its own fields."""
     form = await request.form()
-    changes: dict[str, object] = {name: UNSTORABLE.sub("", str(form[name])) for name in EDITABLE & form.keys()}
+    changes: dict[str, object] = {}
+    for name in EDITABLE & form.keys():
+        changes[name] = UNSTORABLE.sub("", str(form[name])).replace("\r\n", "\n")
+    if "corrects_terms" in form:
+        changes["terms_corrected_at"] = now()
     if "week" in form:
         changes["week"] = [UNSTORABLE.sub("", str(day)) for day in form.getlist("week")]
     if "colour" in form:
@@ -51,13 +57,14 @@ def _save(request: Request, visit: Visit, changes: dict[str, object]) -> Respons
 
 
 def _show(request: Request, visit: Visit, typed: dict[str, object], refusal: str = "") -> Response:
-    deployed = visit.site.settings
+    deployed, profile = visit.site.settings, visit.site.shop.profile()
     with visit.site.db.write() as session:
         key = identities.signing_key(session)
     return visit.page(
         "settings",
         422 if refusal else 200,
-        shown=visit.site.shop.profile().model_dump() | typed,
+        shown=profile.model_dump() | typed,
+        has_no_terms=not profile.has_return_terms,
         refusal=refusal,
         is_saved="saved" in request.query_params,
         deployed=deployed,

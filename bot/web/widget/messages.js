@@ -6,7 +6,10 @@ const WIDEST_PICTURE = 520;
 
 export function draw(message, { words, conversation, send, get }) {
   const { role, text, decision, attachment, address_form, products = [], choices = [] } = message;
-  if (role === "system") return element("p", { className: `note ${message.request ? "news" : ""}`, dir: "auto" }, text);
+  const buttons = choices.map((choice) => element("button", { dir: "auto", onclick: () => send(choice.text, { product: choice.product }) }, choice.text));
+  if (role === "system" && !message.request) return element("p", { className: "note", dir: "auto" }, text);
+  if (role === "system") return element("div", { className: "note news", dir: "auto" },
+    ...withLinks(text), buttons.length > 0 && element("div", { className: "choices" }, ...buttons));
   const isAnswer = decision === "answer" || decision === "hedge";
   const sources = new Map(message.sources?.map((source) => [source.title, source]));
   for (const product of products) sources.delete(product.title); // Its card says as much.
@@ -22,7 +25,7 @@ export function draw(message, { words, conversation, send, get }) {
       isAnswer && thumbs(message, words, conversation)),
     (choices.length > 0 || address_form) && element("div", { className: "choices" },
       address_form && addressForm(address_form, { words, send, get }),
-      ...choices.map((choice) => element("button", { dir: "auto", onclick: () => send(choice.text, { product: choice.product }) }, choice.text))));
+      ...buttons));
 }
 
 export const speaker = ({ role, name }, words) => ({ bot: words.assistant, shopper: words.you, agent: name })[role] ?? "";

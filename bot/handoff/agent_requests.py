@@ -1,0 +1,193 @@
+"""An agent looks up an order, and raises or amends a request on it. It is checked and approved like any other."""
+
+import secrets
+from dataclasses import dataclass, field
+
+from pydantic import TypeAdapter
+from sqlalchemy import delete, exists, select
+from sqlalchemy.orm import Session
+
+from actions import addresses, rules
+from actions.identity import Identity, Proof, is_named_in, own_order
+from actions.money import Money
+from actions.stores import Address, Store, StoreDown, StoreOrder
+from bot.core.database import Database
+from bot.core.errors import CandorError
+from bot.core.text import EMAIL
+from bot.handoff import amounts, approvals, identities, request_text, return_terms, states, transcript
+from bot.locales import request_news
+from bot.locales.grammar import joined
+from models.approvals import Approval, Claim, Kind, Stage
+from models.conversations import Conversation, Role
+from models.people import Agent
+
+MOST_EMAILS = 3
+AMENDABLE = "kind action identity items reason address amount full_amount explanation fee raised_by".split()
+
+
+@dataclass(frozen=True)
+class Lookup:
+    order: StoreOrder
+    identity: Identity | None
+    """How the shopper has shown that it is theirs. Without that, no request can be raised."""
+    key: str
+    """Of the request that its form will raise, so that sending the form twice raises one."""
+
+    @property
+    def kinds(self) -> list[Kind]:
+        return [
+            kind for kind, allowed in rules.ALLOWED_WHILE.items() if self.identity and self.order.progress in allowed
+        ]
+
+
+@dataclass(frozen=True)
+class RequestForm:
+    """As the agent typed it."""
+
+    key: str = ""
+    kind: str = ""
+    quantities: dict[str, str] = field(default_factory=dict)
+    """By line id."""
+    reason: str = ""
+    amount: str = ""
+    explanation: str = ""
+    address: Address = field(default_factory=lambda: Address("", "", "", "", "", ""))
+
+
+_STORED = TypeAdapter(Lookup)
+
+
+def look_up(db: Database, store: Store, conversation_id: str, number: str) -> Lookup:
+    """The order is kept on the conversation, so that sending its form needs no call to the store."""
+    with db.read() as session:
+        conversation = transcript.find(session, conversation_id)
+        said = [m.text for m in transcript.messages(session, conversation_id) if m.role is Role.SHOPPER]
+        filed = [each.identity for each in approvals.of_conversation(session, conversation_id) if each.identity]
+    proved = [identities.proved(conversation), *(each for each in map(identities.from_json, filed) if each.is_strong)]
+    emails = list(dict.fromkeys(email.strip("'.") for text in reversed(said) for email in EMAIL.findall(text)))
+    claimed = [Identity(email, Proof.MATCHED) for email in emails[:MOST_EMAILS]]
+    number = number.strip().lstrip("#")
+    try:
+        order, identity = own_order(store, number, *proved, *claimed) or (store.find_order(number), None)
+    except StoreDown as failure:
+        raise CandorError(f"{failure}. Try again in a moment.") from failure
+    if not order:
+        raise CandorError(f"{store.name} has no order {number}.")
+    if identity and not identity.is_strong and not is_named_in((EMAIL.sub(" ", text) for text in said), order):
+        identity = None
+    with db.write() as session:
+        conversation = transcript.find(session, conversation_id, lock=True)
+        before = last_lookup(conversation)
+        is_same = before and before.order.id == order.id and not _is_used(session, before.key)
+        found = Lookup(order, identity, before.key if before and is_same else secrets.token_hex(16))
+        if identity:
+            conversation.looked_up = _STORED.dump_python(found, mode="json")
+    return found
+
+
+def last_lookup(conversation: Conversation) -> Lookup | None:
+    return _STORED.validate_python(conversation.looked_up) if conversation.looked_up else None
+
+
+def may_amend(approval: Approval) -> bool:
+    return approval.stage is Stage.PENDING and approval.kind is not Kind.CUSTOM and not approval.started_at
+
+
+def amendable(session: Session, conversation: Conversation, number: int, version: int) -> Approval:
+    approval = session.get(Approval, number, populate_existing=True)
+    if not approval or approval.conversation_id != conversation.id:
+        raise CandorError("This conversation has no such request.")
+    if approval.version != version or not may_amend(approval):
+        raise CandorError(
+            joined(f"That request has moved on. {request_text.status(approval)}.", request_text.warning(approval))
+        )
+    return approval
+
+
+def form_for(conversation: Conversation, found: Lookup, amended: Approval | None) -> RequestForm:
+    """Filled in from the request that it amends, or from what the bot had collected."""
+    address = found.order.address or RequestForm().address
+    if not amended:
+        begun = conversation.memory.get("request") or {}
+        return RequestForm(found.key, begun.get("kind", ""), reason=begun.get("reason", ""), address=address)
+    has_own_amount = amended.full_amount or amended.is_partial
+    return RequestForm(
+        found.key,
+        amended.kind,
+        {item["id"]: str(item["quantity"]) for item in amended.items},
+        amended.reason,
+        str(amended.amount) if has_own_amount else "",
+        amended.explanation,
+        Address(**amended.address) if amended.address else address,
+    )
+
+
+def submit(
+    session: Session, conversation: Conversation, agent: Agent, form: RequestForm, amended: Approval | None = None
+) -> None:
+    if not amended and _is_used(session, form.key):
+        return
+    if not agent.may_approve or conversation.blocked_at:
+        states.require_holder(conversation, agent)
+    found = last_lookup(conversation)
+    if not found or found.key != form.key or (amended and amended.order_id != found.order.id):
+        raise CandorError("Another order has been looked up since. Look this one up again.")
+    approval = _drafted(session, found, form)
+    approval.raised_by = agent.name
+    if amended:
+        session.execute(delete(Claim).filter_by(approval_id=amended.id))
+        for name in AMENDABLE:
+            setattr(amended, name, getattr(approval, name))
+        approval, amended.later_words, amended.is_withdrawn = amended, [], False
+    if not approvals.file(session, conversation, approval, found.order):
+        raise CandorError("One of those items has an open request already. Amend or decide that one.")
+    if refusals := [each for each in approval.checks if each["binding"] and not each["passed"]]:
+        raise CandorError(" ".join(f"{each['name']}: {each['detail']}." for each in refusals))
+    conversation.memory = conversation.memory | {"request": None}
+    states.note_reply(session, conversation, agent)
+    raised = request_news.raised(request_text.subject(approval), agent.name, is_amended=bool(amended))
+    said = joined(raised, return_terms.in_words(session, approval, found.order))
+    approvals.advance(session, conversation, approval, Stage.PENDING, by=agent if amended else None, said=said)
+
+
+def _is_used(session: Session, key: str) -> bool:
+    return bool(session.scalar(select(exists().where(Approval.key == key))))
+
+
+def _drafted(session: Session, found: Lookup, form: RequestForm) -> Approval:
+    order = found.order
+    if form.kind not in found.kinds:
+        raise CandorError("Choose what the request is for.")
+    kind = Kind(form.kind)
+    items = _items(order, form) if kind.is_about_items else {}
+    if kind.is_about_items and not items and not (kind is Kind.REFUND and form.amount.strip()):
+        raise CandorError("Say how many of each item it is for.")
+    if not form.reason.strip():
+        raise CandorError("Give the reason, for the approver.")
+    approval = approvals.drafted(session, kind, order, found.identity, items)
+    approval.key, approval.reason = found.key, transcript.checked(form.reason, amounts.LONGEST_REASON)
+    approval.explanation = ""
+    if kind is Kind.ADDRESS:
+        approval.address = vars(_address(form))
+    if kind is Kind.REFUND and form.amount.strip():
+        amount = amounts.read(form.amount, Money(order.refundable, order.currency))
+        amounts.require_a_reason(amount, approval.amount if items else None, form.explanation)
+        amounts.change(approval, amount, form.explanation)
+    return approval
+
+
+def _items(order: StoreOrder, form: RequestForm) -> dict[str, int]:
+    items = {}
+    for line in order.lines:
+        typed = form.quantities.get(line.id, "").strip() or "0"
+        if not (typed.isdecimal() and len(typed) < 10 and int(typed) <= line.quantity):
+            raise CandorError(f"For {line.name}, give a whole number from 0 to {line.quantity}.")
+        items[line.id] = int(typed)
+    return {line: count for line, count in items.items() if count}
+
+
+def _address(form: RequestForm) -> Address:
+    try:
+        return addresses.checked(form.address)
+    except addresses.BadAddress as fault:
+        raise CandorError(str(fault)) from fault

@@ -1,0 +1,3 @@
+"""Candor has an `actions.rules` too."""
+
+SIZES = ("S", "M", "L")
