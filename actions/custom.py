@@ -3,7 +3,7 @@
 import inspect
 import logging
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from rasa_sdk.interfaces import Action
 
@@ -11,6 +11,7 @@ from actions.rasa import packages
 from actions.rasa.declaring import ActionRule
 from actions.rasa.domain import Domain
 from actions.rasa.server import ActionServer, RemoteAction
+from actions.rasa.tracker import RESERVED
 from actions.stores import Store
 
 log = logging.getLogger(__name__)
@@ -23,6 +24,8 @@ class Custom:
     needs_order: bool
     read_only: bool
     form: str = ""
+    trusts_its_slots: bool = False
+    """It was written for Candor, so it may take any email or order that it is given for a proved one."""
 
     @property
     def name(self) -> str:
@@ -67,6 +70,8 @@ def gather(
     _require_distinct(each.name for each in started)
     if unknown := next((each for each in found if each.form and each.form not in domain.forms), None):
         raise ValueError(f'"{unknown.name}" names the form "{unknown.form}", which CANDOR_ACTION_DOMAIN lacks')
+    if taken := {slot for form in domain.forms for slot in domain.required_by(form)} & set(RESERVED):
+        raise ValueError(f'a form asks for "{min(taken)}", which is the name of one of Candor\'s own slots')
     return OwnActions({each.name: each for each in [*found, *started]}, domain, server)
 
 
@@ -77,12 +82,13 @@ def _in_code(source: str, store: Store, rules: Mapping[str, ActionRule]) -> Iter
         try:
             action = kind(**({"store": store} if "store" in inspect.signature(kind).parameters else {}))
             name = action.name()
-        except (TypeError, NotImplementedError):
+        except Exception as error:
             if getattr(kind, "intent", None):
                 raise
-            log.debug("%s is taken for a base class", kind.__name__)
+            log.info("%s is taken for a base class, since making one raised %r", kind.__name__, error)
             continue
-        yield _declared(action, rules.get(name) or _rule_of(kind))
+        own = _rule_of(kind)
+        yield replace(_declared(action, rules.get(name, own)), trusts_its_slots=bool(own.intent and not own.form))
 
 
 def _rule_of(kind: type[Action]) -> ActionRule:

@@ -13,7 +13,7 @@ from models.approvals import Kind
 SHIPPED = {Progress.SHIPPED, Progress.PARTLY_SHIPPED}
 UNPAID = {Progress.AWAITING_PAYMENT, Progress.UNPAID}
 UNSHIPPED = {Progress.PREPARING, *UNPAID}
-WINDOW, FINAL_SALE = "Return window", "Final sale"
+WINDOW, FINAL_SALE, EARLIER_REFUNDS = "Return window", "Final sale", "Earlier refunds"
 ALLOWED_WHILE = {
     Kind.REFUND: set(Progress) - {*UNPAID, Progress.REFUNDED},
     Kind.RETURN: SHIPPED,
@@ -74,14 +74,20 @@ def _checks(change: Change, identity: Identity, terms: Terms, today: datetime) -
     if order.is_with_warehouse and (unshipped or change.kind in (Kind.CANCEL, Kind.ADDRESS)):
         yield Check("Warehouse", False, "it has the order already, and may ship it as it was", binding=False)
     if unshipped and change.kind is Kind.REFUND:
-        yield Check("Not shipped", True, f"a full refund takes these off the order: {', '.join(unshipped)}")
+        # Where only some of a line has shipped, a person must know that it is the rest that is refunded.
+        is_plain = all(
+            n.unshipped in (0, n.quantity) or change.items.get(n.id) in (None, n.quantity) for n in order.lines
+        )
+        yield Check(
+            "Not shipped", is_plain, f"refunded units come off the order: {', '.join(unshipped)}", binding=False
+        )
     if change.amount and order.manual_payment:
         yield Check("Payment", True, f"{order.manual_payment}, so you will have to send the money yourself")
     if change.kind.is_about_items:
         yield _items(change)
         yield _window(change, terms, today)
         yield _final_sale(change, terms)
-    if change.kind is Kind.REFUND and order.refunded:
+    if change.kind is Kind.REFUND and order.refunded and _items(change).passed:
         yield _earlier_refunds(change)
     if change.amount is not None:
         left, refunded = (Money(each, order.currency) for each in (order.refundable, order.refunded))
@@ -101,12 +107,14 @@ def _earlier_refunds(change: Change) -> Check:
     for_items = sum(line.price * line.refunded for line in order.lines)
     loose = Money(order.refunded - for_items - change.paid_already, order.currency).rounded()
     detail = f"{loose} names no item, and may have been for these" if loose.amount > 0 else "all for other items"
-    return Check("Earlier refunds", loose.amount <= 0, detail, binding=False)
+    return Check(EARLIER_REFUNDS, loose.amount <= 0, detail, binding=False)
 
 
 def _window(change: Change, terms: Terms, today: datetime) -> Check:
     order = change.order
     if not (start := order.delivered_at or order.shipped_at):
+        if order.placed_at and (days := (today - order.placed_at).days) <= terms.return_days:
+            return Check(WINDOW, True, f"{days} of {terms.return_days} days since it was placed", binding=False)
         is_unshipped = order.progress not in SHIPPED
         return Check(WINDOW, is_unshipped, "not shipped" if is_unshipped else "date unknown", binding=False)
     days, since = (today - start).days, "delivery" if order.delivered_at else "shipping"

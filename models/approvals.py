@@ -74,6 +74,8 @@ class Approval(Base):
     """The name of the agent who raised or last amended it."""
     followed_by: Mapped[int | None] = mapped_column(index=True)
     """The id of the refund that pays the rest of this one, or pays for this return."""
+    is_follow_up: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """It is such a refund."""
     fee: Mapped[Decimal | None]
     """What the shopper was told that a return costs."""
 
@@ -114,7 +116,20 @@ class Approval(Base):
 
     @property
     def is_partial(self) -> bool:
-        return self.kind is Kind.REFUND and (self.rest > 0 or not self.items)
+        return self.kind is Kind.REFUND and (self.rest > 0 or not (self.items or self.is_follow_up))
+
+    @property
+    def price(self) -> Decimal | None:
+        """Of its items, if that was kept."""
+        if not all("price" in item for item in self.items):
+            return None
+        return sum((Decimal(item["price"]) * item["quantity"] for item in self.items), Decimal(0))
+
+    @property
+    def covers_its_items(self) -> bool:
+        """A refund that only leaves out the shipping still takes its items off the order."""
+        is_enough = self.price is not None and (self.amount or 0) >= round(self.price, 2)
+        return bool(self.items) and (is_enough or not self.rest)
 
     @property
     def passes_every_check(self) -> bool:

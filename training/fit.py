@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from training import answering, arrival, checking, remembering, suites
+from training import answering, checking, cues, remembering, suites
 from training.folds import Folds
 
 
@@ -18,7 +18,7 @@ def main(data: Path | None, scratch: Path) -> None:
     folds, cases, replies = Folds(scratch), list(suites.load(data, scratch)), list(checking.load(data))
     questions = [case for case in cases if not case.needs_a_person]
 
-    arrival.fit()
+    cues.fit()
     phrases = list(suites.described(cases))
     answering.fit_descriptions(phrases, folds, origin_of(len(phrases), "phrases", ""))
 

@@ -63,13 +63,12 @@ class Domain(BaseModel):
         given = self.set_by(payload)
         mappings = self.slots.get(slot, {}).get("mappings") or [{}]
         for mapping in mappings:
-            intents = mapping.get("intent") or []
-            if mapping.get("type") == "from_intent" and payload.intent in (
-                [intents] if isinstance(intents, str) else intents
-            ):
+            named = mapping.get("intent") or []
+            intents = [named] if isinstance(named, str) else named
+            if mapping.get("type") == "from_intent" and payload.intent in intents:
                 given[slot] = mapping.get("value")
-        is_for_the_validator = all(mapping.get("type") in ("custom", "controlled") for mapping in mappings)
-        return given if given or is_for_the_validator else {slot: text}
+        takes_text = any(mapping.get("type") not in ("custom", "controlled", "from_intent") for mapping in mappings)
+        return {slot: text} if takes_text and not given else given
 
     def set_by(self, payload: Payload) -> Json:
         """A button's entities fill the slots that are mapped to them, or else those of the same name."""

@@ -36,7 +36,7 @@ def _namespaces(source: str) -> list[dict[str, Any]]:
         if not path.is_dir():
             raise ValueError("there is no such folder")
         source = _alias(path)
-    elif first == OURS.name:
+    elif source == OURS.name:
         raise ValueError("there is no package of that name but Candor's own. Give the folder's whole path")
     return [vars(module) for module in _with_submodules(importlib.import_module(source))]
 

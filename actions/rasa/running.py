@@ -15,6 +15,7 @@ from actions.custom import Custom, OwnActions
 from actions.rasa.payloads import Payload
 from actions.rasa.server import ServerFailed, ServerUnreached
 from actions.rasa.tracker import LISTEN, ActionMemory, Json, Scene
+from bot.locales import chat
 
 log = logging.getLogger(__name__)
 
@@ -81,6 +82,10 @@ class Run:
         self._set(self.own.domain.set_by(payload))
         if custom := self.own.by_intent.get(payload.intent):
             self.perform(custom.form or custom.name)
+        elif f"utter_{payload.intent}" in self.own.domain.responses:
+            self.perform(f"utter_{payload.intent}")
+        elif payload.intent == "deny":
+            self.said.append(chat.DROPPED)
         else:
             self._fail(f'A button was pressed, and no action has its intent "{payload.intent}"')
 
@@ -92,7 +97,9 @@ class Run:
         """The name of what should follow it. Raises whatever the action does."""
         executor, domain = ActionExecutor(), self.own.domain.model_dump(mode="json")
         executor.register_action(custom.action)
-        result = asyncio.run(executor.run({"next_action": custom.name, "tracker": self._tracker(), "domain": domain}))
+        result = asyncio.run(
+            executor.run({"next_action": custom.name, "tracker": self._tracker(custom), "domain": domain})
+        )
         assert result is not None
         self._events.append(ActionExecuted(custom.name))
         for message in result.responses:
@@ -110,20 +117,19 @@ class Run:
             self._fail(failure_of(custom.name, error), error)
             return None
 
-    def _tracker(self) -> Json:
-        payload = Payload.read(self.scene.text if self.scene.text in self.before.buttons.values() else "")
-        events = [*self.scene.events(payload), *self._events]
+    def _tracker(self, custom: Custom) -> Json:
+        events = [*self.scene.events(), *self._events]
         return {
             "sender_id": self.scene.sender_id,
-            "slots": deepcopy(self._all_slots()),
-            "latest_message": self.scene.latest_message(payload),
+            "slots": deepcopy(self._all_slots(only_proved=custom.trusts_its_slots)),
+            "latest_message": self.scene.latest_message(),
             "events": deepcopy(events),
             "active_loop": {"name": self.form} if self.form else {},
             "latest_action_name": next(event["name"] for event in reversed(events) if event["event"] == "action"),
         }
 
-    def _all_slots(self) -> Json:
-        return self.scene.slots(self.own.domain.initial_slots | self._slots)
+    def _all_slots(self, *, only_proved: bool = False) -> Json:
+        return self.scene.slots(self.own.domain.initial_slots | self._slots, only_proved=only_proved)
 
     def _set(self, slots: Json) -> None:
         slots = to_jsonable_python(slots, fallback=str)

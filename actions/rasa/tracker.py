@@ -1,7 +1,7 @@
 """What an action is told of the conversation."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
@@ -13,6 +13,7 @@ from actions.rasa.payloads import Payload
 Json = dict[str, Any]
 
 LISTEN, CHANNEL = "action_listen", "candor"
+RESERVED = ("proof", "customer", "key")
 
 
 class ActionMemory(BaseModel):
@@ -43,22 +44,22 @@ class Scene:
     message: str
     """The one that asked for the action."""
     key: str
+    payload: Payload = field(default_factory=Payload)
 
-    def slots(self, own: Json) -> Json:
+    def slots(self, own: Json, *, only_proved: bool = False) -> Json:
         """No action or form can claim a proof, or replace an email or an order that has one."""
         who = self.identity
         proved = {"email": who and who.email, "order_number": self.order_name}
-        fixed = {"proof": who and who.proof, "customer": who and who.customer, "key": self.key}
-        given = {name: value for name, value in own.items() if value is not None}
-        known = {name: value for name, value in proved.items() if value}
-        return own | dict.fromkeys(proved) | {"message": self.message} | given | known | fixed
+        known = proved if only_proved else {name: value or own.get(name) for name, value in proved.items()}
+        fixed = dict(zip(RESERVED, (who and who.proof, who and who.customer, self.key), strict=True))
+        return {"message": self.message} | own | known | fixed
 
-    def latest_message(self, payload: Payload) -> Json:
-        intent = {"name": payload.intent or self.intent, "confidence": 1.0}
-        entities = [{"entity": name, "value": value} for name, value in payload.entities.items()]
+    def latest_message(self) -> Json:
+        intent = {"name": self.payload.intent or self.intent, "confidence": 1.0}
+        entities = [{"entity": name, "value": value} for name, value in self.payload.entities.items()]
         return {"text": self.text, "intent": intent, "intent_ranking": [intent], "entities": entities, "metadata": {}}
 
-    def events(self, payload: Payload) -> Iterator[Json]:
+    def events(self) -> Iterator[Json]:
         for said in self.history:
             if said.by_shopper:
                 yield ActionExecuted(LISTEN)
@@ -66,4 +67,4 @@ class Scene:
             else:
                 yield BotUttered(said.text, {}, {})
         yield ActionExecuted(LISTEN)
-        yield UserUttered(self.text, self.latest_message(payload), input_channel=CHANNEL)
+        yield UserUttered(self.text, self.latest_message(), input_channel=CHANNEL)

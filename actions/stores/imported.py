@@ -78,7 +78,7 @@ class ImportedOrders:
         # The file gives a refund's sum, but never its items.
         refunded: Counter[str] = Counter()
         for change in changes:
-            if change.amount and not change.is_partial:
+            if change.amount and change.covers_its_items:
                 refunded.update({item["id"]: item["quantity"] for item in change.items})
         is_cancelled = any(each.kind is Kind.CANCEL and each.ended_at for each in changes)
         known = sum((each.amount for each in since if each.amount), order.refunded or Decimal(0))

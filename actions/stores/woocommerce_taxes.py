@@ -66,21 +66,21 @@ def refund_lines(change: Change, order: Json) -> list[Json]:
     is_for_everything = not change.items or all(change.items.get(line, 0) >= left for line, left in units.items())
     units = change.items or units
     shares = [(line, Decimal(units.get(str(line["id"]), 0)) / max(line["quantity"], 1)) for line in order["line_items"]]
-    if is_for_everything:
+    leaves_out_shipping = not change.is_partial and change.amount == _cost(shares)
+    if is_for_everything and not leaves_out_shipping:
         shares += [(line, Decimal(1)) for line in order["shipping_lines"] + order["fee_lines"]]
-    cost = sum((Decimal(line["total"]) + Decimal(line["total_tax"])) * share for line, share in shares)
-    if cost <= 0:
+    if (cost := _cost(shares)) <= 0:
         return []
 
     def coins(amount: Decimal) -> Decimal:
         return Money(amount, change.order.currency).rounded().amount
 
-    booked = min(change.amount or Decimal(0), Decimal(cost))
+    booked = min(change.amount or Decimal(0), cost)
     is_for_units = change.kind is Kind.CANCEL or (bool(change.items) and not change.is_partial)
     lines, exact, so_far = [], Decimal(0), Decimal(0)
     for line, share in shares:
         part = share * booked / cost
-        exact += (Decimal(line["total"]) + Decimal(line["total_tax"])) * part
+        exact += _cost([(line, part)])
         gross = coins(exact) - so_far  # So that rounding never adds up to a coin too many.
         so_far += gross
         taxes = {tax["id"]: coins(Decimal(tax["total"] or 0) * part) for tax in line["taxes"]}
@@ -90,3 +90,7 @@ def refund_lines(change: Change, order: Json) -> list[Json]:
             net = str(gross - sum(taxes.values()))
             lines.append({"id": line["id"], "quantity": quantity, "refund_total": net, "refund_tax": refund_tax})
     return lines
+
+
+def _cost(shares: list[tuple[Json, Decimal]]) -> Decimal:
+    return sum(((Decimal(line["total"]) + Decimal(line["total_tax"])) * share for line, share in shares), Decimal(0))

@@ -139,7 +139,11 @@ class Profile(BaseModel):
     @field_validator("return_fee", "exchange_fee", mode="before")
     @classmethod
     def _unknown_if_empty(cls, given: object) -> object:
-        return given.strip() or None if isinstance(given, str) else given
+        if not isinstance(given, str):
+            return given
+        if not given.strip().replace(".", "", 1).isdecimal() and given.strip():
+            raise ValueError("write it with digits and a point, like 7.50")
+        return given.strip() or None
 
     @field_validator("return_link")
     @classmethod

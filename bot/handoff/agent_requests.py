@@ -90,7 +90,8 @@ def last_lookup(conversation: Conversation) -> Lookup | None:
 
 
 def may_amend(approval: Approval) -> bool:
-    return approval.stage is Stage.PENDING and approval.kind is not Kind.CUSTOM and not approval.started_at
+    is_untouched = approval.stage is Stage.PENDING and not approval.started_at
+    return is_untouched and approval.kind is not Kind.CUSTOM and not approval.is_follow_up
 
 
 def amendable(session: Session, conversation: Conversation, number: int, version: int) -> Approval:
@@ -171,6 +172,8 @@ def _drafted(session: Session, found: Lookup, form: RequestForm) -> Approval:
         approval.address = vars(_address(form))
     if kind is Kind.REFUND and form.amount.strip():
         amount = amounts.read(form.amount, Money(order.refundable, order.currency))
+        if not items and amount == order.refundable and any(line.quantity for line in order.lines):
+            raise CandorError("That is all that is left of the order, so say how many of each item it is for.")
         amounts.require_a_reason(amount, approval.amount if items else None, form.explanation)
         amounts.change(approval, amount, form.explanation)
     return approval

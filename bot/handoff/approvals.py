@@ -29,7 +29,7 @@ NEEDS_A_PERSON = {
     Stage.FAILED: "The store refused an approved request",
 }
 NO_INSTRUCTIONS = "Tell the shopper how to send it back. With instructions under Settings, the bot does that"
-MOST_LATER_WORDS = 4
+MOST_LATER_WORDS, LONGEST_WORDS = 5, 160
 
 
 def drafted(
@@ -133,20 +133,19 @@ def tell(
 def note_message(session: Session, conversation: Conversation, text: str) -> None:
     """The shopper may be taking a request back, so none is approved or sent until a person has seen their words."""
     for approval in open_in(session, conversation.id):
-        approval.later_words = [*approval.later_words, text[:200]][-MOST_LATER_WORDS:]
+        first, *later = *approval.later_words, text[:LONGEST_WORDS]
+        approval.later_words = [first, *later[1 - MOST_LATER_WORDS :]]
         if approval.stage in (Stage.PENDING, Stage.UNKNOWN):
             approval.version += 1
         outbox.add(session, Errand.CARD, conversation.id, MONEY)
 
 
-def mark(session: Session, conversation: Conversation, approval_id: int, *, is_withdrawn: bool) -> None:
-    """Only a person ends a request that is withdrawn, since a model may have misread the shopper."""
+def withdraw(session: Session, conversation: Conversation, approval_id: int, words: str) -> None:
+    """Mark it. Only a person ends it, since a model may have misread the shopper."""
     approval = session.get_one(Approval, approval_id)
-    if approval.is_withdrawn == is_withdrawn:
-        return
-    approval.is_withdrawn = is_withdrawn
-    news = "The shopper has taken back a request" if is_withdrawn else "The shopper wants this after all"
-    text = f"{news}: {request_text.title(approval)}. {request_text.status(approval)}."
+    # An approval since the message was stored has cleared its words, which are what stops the worker.
+    approval.is_withdrawn, approval.later_words = True, [words[:LONGEST_WORDS]]
+    text = f"The shopper has taken back a request: {request_text.title(approval)}. {request_text.status(approval)}."
     outbox.add(session, Errand.CARD, conversation.id, MONEY)
     outbox.add(session, Errand.ANNOUNCE, conversation.id, MONEY, text=text)
 

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from sqlalchemy.orm import Session
 
+from actions import rules
 from actions.changes import action_name
 from actions.money import Money
 from bot.core.errors import CandorError
@@ -17,6 +18,7 @@ from models.approvals import Approval, Kind, Stage
 from models.conversations import Conversation, State
 from models.people import Agent
 
+NO_UNDOING = "This cannot be undone."
 CANNOT_BE_UNDONE = ("approve", "retry", "refund_rest")
 
 
@@ -27,9 +29,11 @@ def offered(approval: Approval) -> dict[str, str]:
         case Stage.PENDING:
             return _approving(approval) | {"deny": "Deny"} | withdrawing
         case Stage.BY_HAND:
-            is_priced = approval.kind is Kind.RETURN and all("price" in item for item in approval.items)
+            is_priced = approval.kind is Kind.RETURN and approval.price is not None
             refunding = {"refund_return": "It has come back"} if is_priced else {}
-            return refunding | {"mark_done": "It is done", "deny": "Call it off"} | withdrawing
+            is_half_made = approval.kind in (Kind.CANCEL, Kind.ADDRESS) and approval.note
+            finishing = {"mark_done": "Close without a refund" if is_priced else "It is done", "deny": "Call it off"}
+            return refunding | finishing | ({} if is_half_made else withdrawing)
         case Stage.UNKNOWN:
             return {"mark_done": "It went through", "retry": "It did not: try again", "deny": "Call it off"}
         case Stage.DONE if approval.rest and approval.identity and not approval.followed_by:
@@ -48,7 +52,9 @@ def warning(approval: Approval, button: str) -> str:
     if button not in CANNOT_BE_UNDONE:
         return ""
     rest = f"Refund {Money(approval.rest, approval.currency)} more for {approval.order_name}"
-    return f"{rest if button == 'refund_rest' else request_text.title(approval)}. This cannot be undone."
+    what = rest if button == "refund_rest" else f"Approve: {request_text.title(approval)}"
+    written = "The shopper has written since, so read that first." if approval.later_words else ""
+    return joined(f"{what}.", "The shopper has taken it back." if approval.is_withdrawn else written, NO_UNDOING)
 
 
 def find(
@@ -74,7 +80,7 @@ def confirmation(approval: Approval, typed: str, reason: str) -> str:
     before, said = Money(approval.amount or Decimal(0), approval.currency), amounts.for_the_shopper(reason)
     return joined(
         f"Refund {Money(amount, approval.currency)} for {approval.order_name}, in place of {before}?",
-        "This cannot be undone.",
+        NO_UNDOING,
         f"The shopper will read: {quoted(said)}" if said else "",
     )
 
@@ -152,8 +158,8 @@ def _deny(session: Session, conversation: Conversation, agent: Agent, approval: 
 
 
 def _refund_a_return(session: Session, conversation: Conversation, agent: Agent, approval: Approval) -> None:
-    price = sum((Decimal(item["price"]) * item["quantity"] for item in approval.items), Decimal(0))
-    amount = min(Money(price - (approval.fee or 0), approval.currency).rounded().amount, approval.refundable)
+    owed = Money((approval.price or Decimal(0)) - (approval.fee or 0), approval.currency).rounded()
+    amount = min(owed.amount, approval.refundable)
     if amount <= 0:
         raise CandorError("There is nothing to refund for these items. Mark the return as done.")
     approvals.advance(session, conversation, approval, Stage.DONE, by=agent, said=returns.HAS_COME_BACK)
@@ -165,11 +171,15 @@ def _refund_after(
     session: Session, conversation: Conversation, earlier: Approval, amount: Decimal, explanation: str
 ) -> Approval:
     """It starts from the earlier request's checks. They run again before any money moves."""
-    same = "order_id order_name identity items reason raised_by currency checks refunded refundable checked_at".split()
+    same = "order_id order_name identity items reason raised_by currency refunded refundable checked_at".split()
     refund = Approval(key=secrets.token_hex(16), kind=Kind.REFUND, action=action_name(Kind.REFUND), amount=amount)
-    for name in same:
+    for name in (*same, "later_words", "is_withdrawn"):
         setattr(refund, name, getattr(earlier, name))
-    refund.explanation = explanation
+    refund.explanation, refund.is_follow_up = explanation, True
+    # An exception for earlier refunds does not carry over, since more may have been paid since.
+    refund.checks = [each for each in earlier.checks if each["name"] != rules.EARLIER_REFUNDS]
+    if earlier.kind is Kind.REFUND and earlier.covers_its_items:
+        refund.items = []
     if not approvals.file(session, conversation, refund, None):
         raise CandorError("Those items have another open request. Decide that one first.")
     earlier.followed_by, earlier.version = refund.id, earlier.version + 1

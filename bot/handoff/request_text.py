@@ -1,6 +1,7 @@
 """A request in words: for the team, and for the shopper."""
 
 from dataclasses import replace
+from decimal import Decimal
 
 from actions.money import Money
 from actions.stores import Address
@@ -13,8 +14,8 @@ from models.approvals import ENDED, Approval, Kind, Stage
 
 STAGES = {
     Stage.PENDING: "Waiting for approval",
-    Stage.APPROVED: "On its way to the store",
-    Stage.RUNNING: "On its way to the store",
+    Stage.APPROVED: "Being carried out",
+    Stage.RUNNING: "Being carried out",
     Stage.ACCEPTED: "The store is working on it",
     Stage.UNKNOWN: "The outcome is unknown, so look at the order in the store",
     Stage.BY_HAND: "To do by hand",
@@ -41,15 +42,17 @@ def title(approval: Approval) -> str:
 
 
 def facts(approval: Approval) -> dict[str, str]:
+    beyond = approval.amount - approval.price if approval.amount and approval.price else Decimal(0)
     given = {
         "Items": ", ".join(f"{item['quantity']} \u00d7 {item['name']}" for item in approval.items),
         "New address": str(Address(**approval.address)) if approval.address else "",
         f"Raised by {approval.raised_by}" if approval.raised_by else "In their words": approval.reason,
-        "Details": ", ".join(f"{name}: {value}" for name, value in approval.slots.items() if value is not None),
+        **{f"Slot {name}": str(value) for name, value in approval.slots.items() if value is not None},
         "Fee": str(Money(approval.fee, approval.currency)) if approval.fee else "",
         "Cut from": str(Money(approval.full_amount, approval.currency))
         if approval.rest and approval.full_amount
         else "",
+        "Beyond the items": f"{Money(beyond, approval.currency)}, such as shipping" if round(beyond, 2) > 0 else "",
         "For the shopper": approval.explanation,
         "Shopper": str(identities.from_json(approval.identity)) if approval.identity else "Not identified",
     }
@@ -71,9 +74,7 @@ def warning(approval: Approval) -> str:
     is_moot = approval.stage in ENDED and not (approval.is_withdrawn and approval.stage is Stage.DONE)
     if is_moot or not approval.later_words:
         return ""
-    opening = (
-        "Withdrawn by the shopper. Their latest words:" if approval.is_withdrawn else "The shopper has since written"
-    )
+    opening = "Withdrawn by the shopper, who wrote" if approval.is_withdrawn else "The shopper has since written"
     return f"{opening} {' '.join(map(quoted, approval.later_words))}"
 
 
@@ -95,6 +96,8 @@ def news(approval: Approval) -> str:
         case Stage.DONE:
             return request_news.done(about)
         case Stage.DENIED:
+            is_cancelled = any(step["note"] == NOT_REFUNDED for step in approval.history)
+            about = replace(about, kind=Kind.REFUND) if is_cancelled else about
             return request_news.denied(about, had_started=approval.started_at is not None)
         case Stage.FAILED:
             return request_news.failed(about)

@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from actions import rules
 from actions.money import Money
-from actions.stores import StoreOrder
+from actions.stores import Progress, StoreOrder
 from bot.core.profile import Profile, load_profile, profile_for_order
 from bot.handoff import rule_checks
 from bot.locales import returns as words
@@ -22,6 +22,8 @@ def fee(session: Session, kind: Kind, order: StoreOrder) -> Decimal | None:
 
 
 def in_words(session: Session, approval: Approval, order: StoreOrder) -> str:
+    if order.progress is Progress.REFUNDED:
+        return words.REFUNDED_ALREADY
     if not approval.kind.sends_goods_back:
         return ""
     if order.progress in rules.UNSHIPPED:

@@ -27,7 +27,7 @@ def as_change(approval: Approval, order: StoreOrder) -> Change:
         approval.amount,
         address,
         approval.reason,
-        is_partial=approval.is_partial,
+        is_partial=approval.kind is Kind.REFUND and not approval.covers_its_items,
         fee=approval.fee,
     )
 
@@ -69,7 +69,16 @@ def run(session: Session, approval: Approval, order: StoreOrder) -> list[Check]:
     change = replace(as_change(approval, tagged), paid_already=paid_already)
     # The window is judged on the day that the shopper asked, however long the team then took.
     asked_at = (earlier or [approval])[-1].created_at or now()
-    return rules.check(change, identity, rules.Terms(profile.return_days, profile.final_sale_tag), asked_at)
+    checks = rules.check(change, identity, rules.Terms(profile.return_days, profile.final_sale_tag), asked_at)
+    if approval.kind is Kind.REFUND and not earlier and _is_being_returned(session, change):
+        checks.append(Check("Return", False, "one was approved for these items, and may not be back", binding=False))
+    return checks
+
+
+def _is_being_returned(session: Session, change: Change) -> bool:
+    """A return that the store has opened is done for Candor, and no longer holds its lines."""
+    returns = select(Approval).filter_by(order_id=change.order.id, kind=Kind.RETURN, stage=Stage.DONE, followed_by=None)
+    return any(item["id"] in change.items for each in session.scalars(returns) for item in each.items)
 
 
 def _leading_to(session: Session, approval: Approval) -> list[Approval]:

@@ -36,24 +36,23 @@ def reason(words: str) -> str:
 
 
 def raised(subject: Subject, agent: str, *, is_amended: bool) -> str:
-    opening = f"{agent} has amended your request. It is now" if is_amended else f"{agent} has put in your request:"
-    article = "an" if subject.name[0] in "aeiou" else "a"
-    return joined(f"{opening} {article} {subject.name}.", filed(subject.kind))
+    return joined(f"{agent} has {'updated' if is_amended else 'put in'} your {subject.name}.", filed(subject.kind))
 
 
 def under_way(subject: Subject, stage: Stage) -> str:
     """Nothing, at a stage that the shopper is not told of."""
     is_money = subject.kind is Kind.REFUND
-    by_hand = "The team sends this one by hand" if is_money else "The team will see to it"
+    by_hand = "The team will send the money" if is_money else "The team will see to it"
     progress = {
-        Stage.BY_HAND: f"is approved. It hasn't been made yet. {by_hand}, and will confirm here.",
+        Stage.BY_HAND: f"is approved. It hasn't been made yet. {by_hand}, and confirm here.",
         Stage.ACCEPTED: "is approved, and the store is processing it."
         + (" That can take up to two business days, and we'll confirm here." if is_money else ""),
         Stage.UNKNOWN: "is approved, but isn't confirmed yet. The team is looking into it.",
     }
     if stage not in progress:
         return ""
-    return joined(f"Your {subject.name} {progress[stage]}", may_ship(subject.kind), subject.why)
+    why = subject.why if subject.is_partial else ""
+    return joined(f"Your {subject.name} {progress[stage]}", may_ship(subject.kind), why)
 
 
 def approved(subject: Subject) -> str:
@@ -64,8 +63,8 @@ def done(subject: Subject) -> str:
     order = f"order {subject.order_name}"
     match subject.kind:
         case Kind.REFUND if subject.is_partial:
-            part = f"{subject.amount}, which is part of {order}" if subject.amount else f"part of {order}"
-            return joined(f"We've refunded {part}. This is a partial refund.", TAKES_DAYS, subject.why)
+            part = f"We've refunded {subject.amount or 'part'} of {order}, so this is a partial refund."
+            return joined(part, TAKES_DAYS, subject.why)
         case Kind.REFUND:
             whole = f"{subject.amount} of {order}" if subject.amount else f"you for {order}"
             return joined(f"We've refunded {whole}.", subject.why, TAKES_DAYS)
@@ -105,5 +104,7 @@ def marked(subject: Subject, *, may_be_too_late: bool) -> str:
 
 
 def still_open(subject: Subject, stage: Stage) -> str:
+    if stage is Stage.DONE:
+        return f"Your {subject.name} is done."
     progress = "is waiting for a person's approval" if stage is Stage.PENDING else "is approved, and isn't finished yet"
     return f"Your {subject.name} {progress}."

@@ -24,6 +24,7 @@ THE_SAME = "The same again"
 LEAVING = "Goodbye. The team has your messages, but the request goes for approval only once you confirm it."
 DROPPED = "OK, I haven't sent that request. The team still has your messages."
 EARLIER_UNSENT = "I haven't sent the earlier request, and the team has your messages about it."
+START_AGAIN = "To change one of your answers, say no, and ask me again."
 ALREADY_OPEN = "There is an open request for that already, so I haven't made another."
 WHAT_YOU_ORDERED = "what you ordered"
 MAY_STILL_SHIP = "Until it is confirmed here, the order may still ship."
@@ -59,11 +60,11 @@ def items(named: list[str], *, and_the_rest: bool, left_out: list[str]) -> str:
 
 def summary(kind: Kind, *, items: str, order: str | None, wanted: str, address: str, reason: str) -> str:
     parts = [
-        NOUNS[kind] + (f" of {items}" if items else ""),
+        (quoted(reason) if kind is Kind.CUSTOM else NOUNS[kind]) + (f" of {items}" if items else ""),
         f"{'all of ' if kind is Kind.CANCEL else ''}order {order}" if order else "",
         f"{'with' if kind is Kind.CUSTOM else 'for'} {wanted}" if wanted else "",
         f"to {address}" if address else "",
-        quoted(reason) if reason else "",
+        quoted(reason) if reason and kind is not Kind.CUSTOM else "",
     ]
     return ", ".join(filter(None, parts))
 

@@ -11,7 +11,7 @@ from models.people import Agent
 
 LONGEST_QUESTION = SECTION
 TRANSCRIPT, TRANSCRIPT_LINES = 2000, 8
-MOST_REQUESTS = 2
+MOST_REQUESTS, LONGEST_FACTS = 2, 1300
 SPEAKERS = {Role.SHOPPER: "Shopper", Role.BOT: "Bot", Role.AGENT: "Agent", Role.SYSTEM: "Note"}
 
 
@@ -103,11 +103,18 @@ def _request(approval: Approval) -> list[Block]:
     warning = request_text.warning(approval)
     return [
         blocks.header(request_text.title(approval)),
-        *blocks.sections("\n".join([*facts, *(checks if approval.stage is Stage.PENDING else ())])),
-        *blocks.sections(f"⚠ {clipped(warning, 600)}" if warning else ""),
+        *blocks.sections(_within_a_card(list(facts), list(checks) if approval.stage is Stage.PENDING else [])),
+        *blocks.sections(f"⚠ {warning}" if warning else ""),
         blocks.context(request_text.status(approval)),
         *blocks.actions(*buttons),
     ]
+
+
+def _within_a_card(facts: list[str], checks: list[str]) -> str:
+    shown = "\n".join(facts)
+    if len(shown) > LONGEST_FACTS:
+        shown = f"{clipped(shown, LONGEST_FACTS)}\nThere is more, so read it in the inbox before you approve."
+    return "\n".join([shown, *checks])
 
 
 def request_reminder(approval: Approval, heading: str, link: str) -> Post:

@@ -76,10 +76,10 @@ class Proved:
 @dataclass(frozen=True)
 class Withdrawn:
     approval_id: int
-    is_withdrawn: bool = True
+    words: str
 
     def apply(self, session: Session, conversation: Conversation) -> None:
-        approvals.mark(session, conversation, self.approval_id, is_withdrawn=self.is_withdrawn)
+        approvals.withdraw(session, conversation, self.approval_id, self.words)
 
 
 @dataclass(frozen=True)

@@ -15,11 +15,15 @@ from models.approvals import Stage
 
 @dataclass(frozen=True)
 class Filed:
-    """A request that has not ended."""
+    """A request that is open or done."""
 
     id: int
     subject: Subject
     stage: Stage
+
+    @property
+    def is_open(self) -> bool:
+        return self.stage is not Stage.DONE
 
 
 @dataclass(frozen=True)
@@ -73,6 +77,6 @@ class Inquiry:
             item_buttons=request.item_buttons if request else (),
             wants_person=self.wants_person,
             address=self.address,
-            has_filed=bool(self.filed),
+            filed=tuple(each.subject.kind for each in self.filed if each.is_open),
             is_an_actions_button=names_an_intent,
         )

@@ -29,6 +29,9 @@ NO_REMINDER_AFTER = {Reason.REQUEST_DETAILS, Reason.ORDER_NOT_FOUND, Reason.WHIC
 def route(understood: Understanding, dialogue: Dialogue) -> list[Step]:
     if answered := action_replies.step(understood, dialogue):
         return [answered]
+    if taken_back := filed.withdrawal(understood, dialogue):
+        grave = [part for part in understood.parts if part.tag.intent in requests.TAKES_OVER]
+        return [taken_back, *(Step(Handoff(Reason.HIGH_RISK), part.tag) for part in grave)]
     steps = [Step(Handoff(Reason.ATTACHMENT))] if dialogue.inquiry.has_file else []
     for part in understood.parts:
         if understood.language != ENGLISH and not understood.is_fluent:
@@ -61,7 +64,7 @@ def _steps(part: Part, dialogue: Dialogue, *, may_prepare: bool) -> list[Step]:
         outcome = requests.carry_on(part, request, dialogue)
         return [Step(Handoff(Reason.HIGH_RISK), part.tag, part), Step(outcome, tag, part, follows=True)]
 
-    if about_it := filed.reply_to(part, dialogue):
+    if about_it := filed.asked_again(part, dialogue):
         return [Step(about_it, replace(part.tag, risk=Risk.HIGH), part)]
     if lookups.arrival_in(part) and may_prepare and not request:
         return _not_arrived(part, dialogue)

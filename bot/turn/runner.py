@@ -26,6 +26,7 @@ from bot.turn.offline import REMEMBERED
 from bot.turn.shop import Shop
 from bot.turn.state import State as DialogueState
 from bot.turn.storage import commit
+from models.approvals import ENDED, Stage
 from models.base import now
 from models.conversations import Role, State, Turn, TurnStatus
 
@@ -136,7 +137,8 @@ def _inquiry(session: Session, turn: Turn) -> Inquiry:
             page = message.product if message.role is Role.SHOPPER else page
             history.append(Said(message.role is Role.SHOPPER, message.text, page))
     addresses = [Address(**message.extras["address"]) for message in new if "address" in message.extras]
-    filed = approvals.open_in(session, conversation.id)
+    every = reversed(approvals.of_conversation(session, conversation.id))
+    filed = [each for each in every if each.stage is Stage.DONE or each.stage not in ENDED]
     return Inquiry(
         message="\n".join(message.text for message in new if not message.attachment),
         page=new[-1].product,

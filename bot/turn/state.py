@@ -34,6 +34,8 @@ class Request(Stored):
     """How many answers in a row to that question have been of no use."""
     shown: str = ""
     """What they were asked to confirm."""
+    terms: str = ""
+    """The window and fee that they were told of."""
     item_buttons: tuple[str, ...] = ()
     action: str = ""
     """The shop's own action, if it is not the one that the intent names."""

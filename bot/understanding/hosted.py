@@ -54,14 +54,18 @@ class HostedInterpreter:
         if locally.language != ENGLISH and locally.parts[0].tag.risk is Risk.HIGH:
             whole = replace(whole, tag=locally.parts[0].tag)  # The models that lower a tag read only English.
         if written[0].matter is None:
-            return Understanding((replace(whole, written=written[0]),), locally.language)
+            return replace(locally, parts=(replace(whole, written=written[0]),))
 
         parts = [self._part(each, situation, whole, rules, is_alone=len(written) == 1) for each in written]
         is_lost = whole.tag.risk is Risk.HIGH and all(part.tag.risk is not Risk.HIGH for part in parts)
         if is_lost and not self._may_lower(whole, [each.matter for each in written], rules):
             parts = [replace(whole, written=written[0])]
         matters = [part for part in parts if part.act not in SMALL_TALK or part.tag.risk is Risk.HIGH]
-        return Understanding(tuple(matters or parts[:1]), written[0].language.lower()[:2] or ENGLISH, is_fluent=True)
+        language = written[0].language.lower()[:2] or ENGLISH
+        drops = bool(situation.filed) and not situation.awaited and any(part.act is Act.DROP for part in parts)
+        return Understanding(
+            tuple(matters or parts[:1]), language, is_fluent=True, withdraws=locally.withdraws or drops
+        )
 
     def _is_plain(self, situation: Situation, locally: Understanding) -> bool:
         """Whether a model could add nothing: a button, a greeting, a bare detail, or a case for the floor."""

@@ -45,7 +45,8 @@ class LocalInterpreter:
             return Understanding(
                 (Part(situation.message, Act.OTHER, tag, whole.question, history=situation.history),), language
             )
-        return Understanding(self._parts(situation, whole, settler))
+        withdraws = not buttons.pressed(situation) and settler.withdraws(situation, whole)
+        return Understanding(self._parts(situation, whole, settler), withdraws=withdraws)
 
     def whole(self, situation: Situation) -> Part:
         """The message as one matter."""

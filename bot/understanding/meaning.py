@@ -157,6 +157,8 @@ class Understanding:
     language: str = ENGLISH
     is_fluent: bool = False
     """A model that knows the language read it. The local interpreter judges only the risk of any but English."""
+    withdraws: bool = False
+    """The message takes back a request that is filed. That is said of it whole, since half of it is often the why."""
 
 
 @dataclass(frozen=True)
@@ -184,8 +186,8 @@ class Situation:
     wants_person: bool = False
     address: Address | None = None
     """From the form."""
-    has_filed: bool = False
-    """A request of theirs is open, which they may take back."""
+    filed: tuple[Kind, ...] = ()
+    """Their open requests, which they may take back."""
     is_an_actions_button: bool = False
 
 

@@ -3,15 +3,15 @@
 from dataclasses import dataclass
 
 from bot.core import intents
-from bot.core.text import is_pleasantry
+from bot.core.text import is_pleasantry, is_thanks
 from bot.runtime import Encoders
 from bot.runtime.asking import Asks
 from bot.runtime.tagging import Tagged
-from bot.understanding import arrival, context, second_opinion
+from bot.understanding import context, cues, second_opinion
 from bot.understanding.classifier import SURE, Tag, classifier
 from bot.understanding.consent import is_bare_yes
 from bot.understanding.house_rules import HouseRules
-from bot.understanding.meaning import INTENT_OF, SMALL_TALK, Act, Arrival, Details, Situation, Slot
+from bot.understanding.meaning import INTENT_OF, SMALL_TALK, Act, Arrival, Details, Part, Situation, Slot
 from models.approvals import Kind
 from models.conversations import Risk
 
@@ -51,7 +51,7 @@ class Settler:
             return Act.INFORM
         if is_chat and tag.intent == intents.SMALL_TALK and act in (Act.QUESTION, Act.OTHER):
             return Act.GREETING  # "Are you a bot?"
-        if is_midway or chance >= CERTAIN or (act is Act.DROP and situation.has_filed):
+        if is_midway or chance >= CERTAIN:
             return act
         if tag.intent == intents.ORDER_STATUS and act is not Act.QUESTION:
             return Act.STATUS
@@ -84,7 +84,13 @@ class Settler:
         is_settled = tag.intent in self.rules.changes or classifier(self.encoders).floor(situation.message)
         if not is_about_a_parcel or is_settled or situation.request or act is Act.DROP:
             return None
-        return arrival.read(situation.message, self.encoders)
+        return cues.arrival(situation.message, self.encoders, CERTAIN if tag.intent == intents.ORDER_STATUS else 0.5)
+
+    def withdraws(self, situation: Situation, whole: Part) -> bool:
+        if not situation.filed or situation.awaited or whole.act is Act.CONSENT or is_thanks(situation.message):
+            return False
+        asks_again = whole.act is Act.REQUEST and whole.kind in situation.filed
+        return not asks_again and cues.withdraws(situation.message, self.encoders)
 
     def _on_second_thought(self, message: str, tagged: Tagged, tag: Tag) -> Tag:
         """The floor and the shop's own rules are not open to one."""

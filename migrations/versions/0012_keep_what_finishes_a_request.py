@@ -12,6 +12,7 @@ def upgrade() -> None:
         sa.Column("slots", sa.JSON(), nullable=False, server_default="{}"),
         sa.Column("raised_by", sa.Text(), nullable=True),
         sa.Column("followed_by", sa.Integer(), nullable=True),
+        sa.Column("is_follow_up", sa.Boolean(), nullable=False, server_default=sa.false()),
         sa.Column("fee", sa.String(40), nullable=True),
         sa.Column("full_amount", sa.String(40), nullable=True),
         sa.Column("explanation", sa.Text(), nullable=False, server_default=""),

@@ -32,7 +32,7 @@ def test_an_agent_who_took_the_chat_early_raises_the_request_once_and_it_waits_f
     assert "from 0 to 1" in desk.slack.submit("U2", view, kind="refund", reason="It leaks", **{kettle: "2"}).text
     for _ in range(2):
         assert desk.slack.submit("U2", view, kind="refund", reason="It leaks", **{kettle: "1"}).text == ""
-    assert [text for text in chat.texts("system") if "a refund for order #1042" in text] == [chat.told("has put in")]
+    assert [text for text in chat.texts("system") if "your refund for order #1042" in text] == [chat.told("has put in")]
     for words in ("Refund for #1042, $119.00", "Raised by Agent Two: It leaks", "✓ Ownership"):
         shows(thread, words)
     thread.press("approve", "U2")

@@ -74,7 +74,7 @@ def test_an_approver_changes_the_amount_within_what_is_refundable(desk):
     desk.slack.form("Refund $40.50 for #1042, in place of $119.00?")
     assert "approve" in thread.buttons()
     desk.slack.submit("U1")
-    told = chat.told("This is a partial refund")
+    told = chat.told("this is a partial refund")
     assert "$" not in told  # A number and an email are not enough to be told a sum.
     assert told.endswith("“It has been used.”")
     assert amounts(desk) == [Decimal("40.50")]

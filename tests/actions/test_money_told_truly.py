@@ -11,6 +11,7 @@ from tests.actions.test_approvals import CANCEL
 from tests.clients import Staff
 from tests.desk import REFUND
 from tests.standins.loopback import eventually
+from tests.standins.stores import Refund
 
 TAKEN_BACK = "Actually, please don't refund me."
 
@@ -34,8 +35,11 @@ def test_the_rest_of_a_partial_refund_is_approved_later_and_once(desk):
     thread.hint("U2", "You may not decide")
     for _ in range(2):
         thread.press("refund_rest", "U1", button)
-    chat.told("That is the rest of your refund")
     thread.hint("U1", "moved on")
+    if not desk.store:
+        thread.press("mark_done", "U2")
+    chat.told("That is the rest of your refund")
+    assert "is done" in chat.say("How much did you refund?")["text"]
     if desk.store:
         order = desk.store.orders[1042]
         assert (amounts(desk), order.returned(order.lines[0])) == ([20, 99], 1)
@@ -75,7 +79,9 @@ def test_a_cancellation_whose_refund_fails_says_so(desk):
     desk.store.fails_to_pay = True
     thread.press("approve", "U1")
     chat.told("Its refund hasn't been made yet")
-    shows(thread, "canceled, but not refunded")
+    chat.say("Actually, please don't cancel it.")
+    shows(thread, "Withdrawn by the shopper")
+    assert ("canceled, but not refunded" in thread.text(), "close_withdrawn" in thread.buttons()) == (True, False)
 
 
 def test_an_order_that_reaches_the_warehouse_goes_back_to_the_approver(desk):
@@ -133,7 +139,8 @@ def test_a_shopper_may_want_it_after_all(desk):
     chat.say(TAKEN_BACK)
     assert "is waiting for a person's approval" in chat.say("Sorry, I do want a refund.")["text"]
     shows(thread, "I do want a refund")
-    eventually(lambda: "Withdrawn by" not in thread.text())
+    thread.press("approve", "U1")
+    chat.told("We've refunded")
 
 
 def test_it_is_marked_while_an_agent_has_the_chat(desk):
@@ -181,3 +188,27 @@ def test_a_manager_approves_together_only_what_passes_and_is_as_they_saw_it(desk
         chats[number].told("We've refunded")
         assert "approved by Manager" in manager.get(f"/conversations/{chats[number].id}").text
     assert sorted(amounts(desk)) == [Decimal(119), Decimal(128)]
+
+
+@LIVE
+def test_a_refund_that_only_leaves_out_the_shipping_takes_unshipped_items_off_the_order(desk):
+    chat, thread = desk.request(REFUND.replace("1042", "1046").replace("the kettle", "all three jars"))
+    thread.press("change_amount", "U1")
+    desk.slack.submit("U1", typed="54", reason="We don't refund shipping.")
+    desk.slack.submit("U1")
+    chat.told("partial refund")
+    order = desk.store.orders[1046]
+    assert order.to_ship(order.lines[0]) == 0
+    thread.press("refund_rest", "U1")
+    assert "partial" not in chat.told("That is the rest")
+    assert amounts(desk) == [54, Decimal("7.50")]
+
+
+def test_the_rest_is_not_paid_unasked_once_another_refund_has_been_made(desk):
+    chat, thread = desk.request()
+    cut_to_20(desk, thread)
+    chat.told("partial refund")
+    desk.store.orders[1042].refunds.append(Refund(Decimal(30)))
+    thread.press("refund_rest", "U1")
+    shows(thread, "Stopped. Earlier refunds: $30.00 names no item")
+    assert (amounts(desk), "amend_request" in thread.buttons()) == ([20], False)

@@ -10,6 +10,8 @@ import httpx
 import pytest
 
 import actions.rules
+from actions.rasa.domain import Domain
+from actions.rasa.payloads import Payload
 from actions.rasa.tracker import ActionMemory
 from bot.cli.checkups import check_everything
 from bot.core.errors import CandorError
@@ -20,6 +22,7 @@ from bot.turn.shop import Shop
 from bot.understanding import house_rules
 from models.conversations import Risk
 from tests import programs
+from tests.actions import own_actions
 from tests.actions.conftest import shows
 from tests.clients import Chat, Staff, serving
 from tests.conftest import opened
@@ -221,3 +224,15 @@ def test_a_package_named_actions_is_the_shops_and_leaves_candors_alone(db, tmp_p
 def test_a_wrong_setup_is_refused_with_its_cause(db, tmp_path, given, cause):
     with pytest.raises(CandorError, match=cause):
         back_office(db, Settings(home=tmp_path, actions=str(PROJECT / "actions"), **given))
+
+
+def test_an_action_written_for_candor_is_never_given_an_email_that_was_only_typed(db, tmp_path):
+    talk = OfflineChat(Shop(db, Settings(home=tmp_path, actions=own_actions.__name__)))
+    talk.action_memory = ActionMemory(slots={"email": "ann@example.com"}, buttons={"Go": "/loyalty_points"})
+    assert talk.say("Go").text == "A guest has 120 points."
+
+
+@pytest.mark.parametrize(("intent", "slots"), [("deny", {"wraps": False}), ("", {})])
+def test_a_yes_or_no_slot_never_takes_the_words_themselves(intent, slots):
+    mappings = [{"type": "from_intent", "intent": name, "value": name == "affirm"} for name in ("affirm", "deny")]
+    assert Domain(slots={"wraps": {"mappings": mappings}}).answer_to("wraps", Payload(intent), "no") == slots

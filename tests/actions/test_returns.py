@@ -107,3 +107,19 @@ def test_a_parcel_that_comes_back_is_refunded_less_the_fee_after_an_approval(des
     thread.press("approve", "U1")
     assert "The return fee of $6.00 was taken off" in chat.told("We've refunded")
     assert amounts(desk) == [113]
+
+
+def test_a_refund_of_what_shopify_is_still_waiting_for_needs_an_exception(desk):
+    desk.set(**HOW)
+    chat, thread = desk.request(RETURN)
+    thread.press("approve", "U1")
+    chat.told("is approved")
+    shows(desk.request()[1], "✗ Return: one was approved for these items")
+
+
+def test_a_fee_that_changes_before_the_yes_is_told_and_confirmed_again(desk):
+    desk.set(return_fee="6")
+    chat = desk.hand_off(RETURN)
+    desk.set(return_fee="7.50", terms_corrected_at=now())
+    assert "$7.50" in chat.say("Yes.")["text"]
+    assert "Nothing changes until" in chat.say("Yes.")["text"]

@@ -1,6 +1,7 @@
 """A reply to one of the shop's own actions: its button is pressed, or its form's question is answered."""
 
 from actions.rasa.payloads import Payload
+from bot.core.text import is_pleasantry
 from bot.handoff.reasons import Reason
 from bot.locales import chat
 from bot.turn.dialogue import Dialogue
@@ -12,6 +13,8 @@ from bot.understanding.classifier import SURE, Tag
 from bot.understanding.meaning import Act, Part, Understanding
 from models.approvals import Kind
 from models.conversations import Risk
+
+RASA_INTENTS = {Act.CONSENT: "affirm", Act.YES: "affirm", Act.NO: "deny"}
 
 
 def step(understood: Understanding, dialogue: Dialogue) -> Step | None:
@@ -29,16 +32,22 @@ def step(understood: Understanding, dialogue: Dialogue) -> Step | None:
         payload = Payload.read(inquiry.payload)
         return Step(_pressed(payload, dialogue), _tag(payload.intent, dialogue))
     if is_typed and any(part.act is Act.DROP for part in parts):
+        own_actions.forget(form.request, dialogue)
         dialogue.remember(form=None)
         return Step(Ask(Reason.SMALL_TALK, chat.DROPPED), _tag(form.request.intent, dialogue))
-    if is_typed and any(part.is_a_question and "?" in part.text for part in parts):
+    if is_typed and any(map(_is_an_aside, parts)):
         return None
-    return Step(_answered(form, dialogue), _tag(form.request.intent, dialogue))
+    return Step(_answered(form, parts, dialogue), _tag(form.request.intent, dialogue))
 
 
 def reminder(form: Form, dialogue: Dialogue) -> Step:
     asking = Ask(Reason.REQUEST_DETAILS, form.question, tuple(map(Choice, dialogue.action_memory.buttons)))
     return Step(asking, _tag(form.request.intent, dialogue), follows=True)
+
+
+def _is_an_aside(part: Part) -> bool:
+    is_chat = part.act in (Act.THANKS, Act.GOODBYE, Act.WAIT) and is_pleasantry(part.text)
+    return is_chat or (part.is_a_question and "?" in part.text)
 
 
 def _is_for_a_person(part: Part) -> bool:
@@ -60,9 +69,15 @@ def _pressed(payload: Payload, dialogue: Dialogue) -> Outcome:
     return own_actions.outcome(run, request, dialogue)
 
 
-def _answered(form: Form, dialogue: Dialogue) -> Outcome:
+def _answered(form: Form, parts: tuple[Part, ...], dialogue: Dialogue) -> Outcome:
     run = own_actions.start(form.request, dialogue, None, dialogue.identity)
-    run.answer(form.name, form.slot, Payload.read(dialogue.inquiry.payload), dialogue.inquiry.situation.message)
+    typed = Payload(RASA_INTENTS.get(parts[0].act, "") if len(parts) == 1 else "")
+    run.answer(
+        form.name,
+        form.slot,
+        run.scene.payload if dialogue.inquiry.payload else typed,
+        dialogue.inquiry.situation.message,
+    )
     return own_actions.outcome(run, form.request, dialogue)
 
 

@@ -116,12 +116,13 @@ class Collector:
     ) -> Outcome:
         request, dialogue = self.request, self.dialogue
         proposal, summary = proposals.propose(request, order, identity, selection, dialogue.shop)
-        if has_consent and summary == request.shown:
+        terms = proposals.terms(proposal, dialogue.shop)
+        if has_consent and summary == request.shown and request.terms in ("", terms):
             dialogue.stop_asking()
             dialogue.proposal = proposal
             return Handoff(Reason.REQUEST_FILED, note=words.filed(request.kind))
-        self.request = request.but(shown=summary)
-        question = words.confirm(summary, proposals.terms(proposal, dialogue.shop))
+        self.request = request.but(shown=summary, terms=terms)
+        question = words.confirm(summary, terms)
         return self._ask(Slot.CONSENT, question, words.YES_SEND, words.NO)
 
     def _ask(

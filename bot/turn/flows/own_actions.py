@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from actions.custom import Custom
 from actions.identity import Identity
+from actions.rasa.payloads import Payload
 from actions.rasa.running import Run
-from actions.rasa.tracker import Scene, Utterance
+from actions.rasa.tracker import ActionMemory, Scene, Utterance
 from actions.stores import StoreOrder
 from bot.handoff.reasons import Reason
 from bot.turn.dialogue import Dialogue
@@ -59,6 +60,7 @@ def start(request: Request, dialogue: Dialogue, order: StoreOrder | None, identi
         order_name=order.name if order else None,
         message=request.reason,
         key=secrets.token_hex(16),
+        payload=Payload.read(inquiry.payload),
     )
     return Run(dialogue.shop.own_actions, scene, dialogue.action_memory)
 
@@ -85,6 +87,15 @@ def outcome(run: Run, request: Request, dialogue: Dialogue) -> Outcome:
     if not run.text:
         return Handoff(Reason.CUSTOM_ACTION)
     return Answer(Reason.CUSTOM_ACTION, Attempt(run.text, 1.0), choices=choices)
+
+
+def forget(request: Request, dialogue: Dialogue) -> None:
+    """A dropped form's answers, so that it can be filled in anew."""
+    own, memory = dialogue.shop.own_actions, dialogue.action_memory
+    custom = own.by_name.get(request.action) or own.by_intent.get(request.intent)
+    if custom and custom.form:
+        kept = {name: value for name, value in memory.slots.items() if name not in own.domain.required_by(custom.form)}
+        dialogue.remember_for_actions(ActionMemory(slots=kept))
 
 
 def _custom(request: Request, dialogue: Dialogue) -> Custom:

@@ -122,7 +122,9 @@ def _collector(request: Request, dialogue: Dialogue, given: Details | None = Non
 
 def _with_details(part: Part, request: Request, dialogue: Dialogue) -> Outcome:
     opening = ""
-    if part.act is Act.REQUEST and part.kind and part.kind is not request.kind:
+    if request.kind is Kind.CUSTOM and request.wanted and part.act is not Act.REQUEST and request.asked is Slot.CONSENT:
+        opening = words.START_AGAIN
+    elif part.act is Act.REQUEST and part.kind and part.kind is not request.kind:
         number = part.details.order_number
         is_another_order = number and request.number and lookups.key_of(number) != lookups.key_of(request.number)
         if is_another_order or Kind.ADDRESS in (part.kind, request.kind):
@@ -171,6 +173,8 @@ def _by_code(part: Part, request: Request, dialogue: Dialogue) -> Outcome:
 
 
 def _dropped(dialogue: Dialogue) -> Ask:
+    if request := dialogue.state.request:
+        own_actions.forget(request, dialogue)
     dialogue.stop_asking()
     return Ask(Reason.SMALL_TALK, words.DROPPED)
 

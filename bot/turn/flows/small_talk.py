@@ -30,7 +30,7 @@ def _by_itself(act: Act, dialogue: Dialogue) -> str | None:
     if act in (Act.THANKS, Act.WAIT):
         return chat.ANYTHING_ELSE if act is Act.THANKS else chat.NO_HURRY
     if inquiry.waiting:
-        return chat.STILL_WAITING
+        return chat.GOODBYE_FOR_NOW if act is Act.GOODBYE else chat.STILL_WAITING
     if act is Act.GOODBYE:
         return chat.GOODBYE
     return chat.GO_ON if inquiry.history else chat.GREETING

@@ -21,7 +21,7 @@ class Points(Named):
 
 class Spend(Named):
     def run(self, dispatcher, tracker, domain):
-        dispatcher.utter_message(text=f"You can spend {tracker.get_slot('points')}.")
+        dispatcher.utter_message(text=f"You can spend {next(tracker.get_latest_entity_values('points'))}.")
         return [FollowupAction("action_voucher")]
 
 
