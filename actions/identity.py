@@ -10,12 +10,14 @@ from actions.stores import Store, StoreOrder, order_number
 
 class Proof(StrEnum):
     MATCHED = "matched"
+    MAILED = "mailed"
     CODE = "code"
     SIGNED = "signed"
 
 
 PROOFS = {
     Proof.MATCHED: "Knew the order number and email (weak)",
+    Proof.MAILED: "Wrote from that email, which can be forged (weak)",
     Proof.CODE: "Entered a code sent to that email",
     Proof.SIGNED: "Signed in to the storefront",
 }
@@ -30,6 +32,11 @@ class Identity:
     @property
     def is_strong(self) -> bool:
         """Anyone who has seen a parcel or a forwarded receipt may know a number and its email."""
+        return self.proof in (Proof.CODE, Proof.SIGNED)
+
+    @property
+    def sees_details(self) -> bool:
+        """A From line proves nothing, but the reply to a forged one still goes only to the order's own address."""
         return self.proof != Proof.MATCHED
 
     def owns(self, order: StoreOrder) -> bool:
@@ -57,7 +64,7 @@ def own_order(store: Store, number: str, *candidates: Identity | None) -> tuple[
 
 
 def own_orders(store: Store, identity: Identity) -> list[StoreOrder]:
-    return [order for order in store.orders_of(identity.email) if identity.is_strong and identity.owns(order)]
+    return [order for order in store.orders_of(identity.email) if identity.sees_details and identity.owns(order)]
 
 
 def is_named_in(messages: Iterable[str], order: StoreOrder) -> bool:

@@ -33,7 +33,7 @@ class OrderStatus(Action):
         else:
             found = [(order, proved) for order in own_orders(self._store, proved)][:MOST_LISTED] if proved else []
         zone = tracker.get_slot("zone") or UTC
-        paragraphs = [self._status(order, zone, is_proved=who.is_strong) for order, who in found]
+        paragraphs = [self._status(order, zone, is_proved=who.sees_details) for order, who in found]
         dispatcher.utter_message(text="\n\n".join(paragraphs) or orders.NOT_FOUND)
         return [
             SlotSet("order_found", bool(found)),

@@ -1,6 +1,18 @@
 """The tables. Importing this package registers all of them."""
 
-from models import approvals, conversations, gaps, handoffs, knowledge, lessons, orders, people, settings, trust
+from models import (
+    approvals,
+    conversations,
+    gaps,
+    handoffs,
+    knowledge,
+    lessons,
+    letters,
+    orders,
+    people,
+    settings,
+    trust,
+)
 from models.base import Base
 
 __all__ = [
@@ -11,6 +23,7 @@ __all__ = [
     "handoffs",
     "knowledge",
     "lessons",
+    "letters",
     "orders",
     "people",
     "settings",

@@ -20,6 +20,11 @@ class State(StrEnum):
     CLOSED = "closed"
 
 
+class Medium(StrEnum):
+    CHAT = "chat"
+    MAIL = "mail"
+
+
 class Role(StrEnum):
     SHOPPER = "shopper"
     BOT = "bot"
@@ -81,8 +86,20 @@ class Conversation(Base):
     created_at: Mapped[datetime] = mapped_column(default=now, index=True)
     updated_at: Mapped[datetime] = mapped_column(default=now)
 
+    medium: Mapped[Medium] = mapped_column(default=Medium.CHAT, server_default=Medium.CHAT.value)
+    """How the shopper last wrote, and so how they are answered."""
+    subject: Mapped[str | None]
+    """Of the mail that began it. None if it began in the widget."""
+    sender_name: Mapped[str | None]
+    mail_fault: Mapped[str | None]
+    """Why a reply did not reach the shopper by mail, until somebody has dealt with that."""
+    shown: Mapped[dict[str, Any]] = mapped_column(default=dict, server_default="{}")
+    """By an agent's id, the last message that the inbox has shown them."""
+    summary: Mapped[str | None]
+    summary_seq: Mapped[int] = mapped_column(default=0, server_default="0")
+
     visitor: Mapped[str | None] = mapped_column(index=True)
-    """A keyed digest of the shopper's network address, if that is known."""
+    """A keyed digest of the shopper's network address, if that is known, or of the address that they mail from."""
     blocked_at: Mapped[datetime | None]
     owed_since: Mapped[datetime | None]
     """Since when the agent who has it owes a reply."""
@@ -96,7 +113,7 @@ class Conversation(Base):
     order_summary: Mapped[str | None]
     """For the team: the order that the shopper last showed to be theirs."""
     looked_up: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
-    """The shopper's order that an agent last looked up, from which a request can be raised."""
+    """The shopper's order that was last looked up, from which a request can be raised."""
     action_memory: Mapped[dict[str, Any]] = mapped_column(default=dict, server_default="{}")
     """The slots and buttons of the shop's own actions. Unlike `memory`, it outlasts a handoff."""
     seen_seq: Mapped[int] = mapped_column(default=0, server_default="0")
@@ -122,6 +139,11 @@ class Conversation(Base):
     """It is part of the demo's made-up history."""
 
     agent: Mapped[Agent | None] = relationship()
+
+    @property
+    def began_by_mail(self) -> bool:
+        """Then nobody holds its token, and only its own address ever hears from it."""
+        return self.subject is not None
 
 
 class ChatLink(Base):

@@ -44,6 +44,7 @@ class Lane(StrEnum):
     MAIL = "mail"
     IMPORT = "import"
     LOOKUPS = "lookups"
+    WEBHOOKS = "webhooks"
     STORE = "store"
     """Its errands keep no order, since each approval guards itself."""
 
@@ -72,6 +73,9 @@ class Errand(StrEnum):
     """Carry out an approved request, or find out what became of it."""
     LOOK_UP = "look_up"
     """Find an order for an agent, and show it in their Slack form."""
+    HISTORY = "history"
+    """The same, for a shopper's earlier orders."""
+    WEBHOOK = "webhook"
     SYNC = "sync"
     IMPORT = "import"
     """Import what was uploaded together."""
@@ -89,6 +93,8 @@ _LANES = {
     Errand.MAIL: Lane.MAIL,
     Errand.EXECUTE: Lane.STORE,
     Errand.LOOK_UP: Lane.LOOKUPS,
+    Errand.HISTORY: Lane.LOOKUPS,
+    Errand.WEBHOOK: Lane.WEBHOOKS,
     Errand.SYNC: Lane.IMPORT,
     Errand.IMPORT: Lane.IMPORT,
     Errand.REFRESH: Lane.IMPORT,
@@ -146,6 +152,8 @@ class Service(StrEnum):
     STORE = "store"
     MAIL = "mail"
     ACTIONS = "actions"
+    MAILBOX = "mailbox"
+    WEBHOOK = "webhook"
 
 
 class Outage(Base):

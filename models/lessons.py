@@ -39,6 +39,16 @@ class SavedAnswer(Base):
     author: Mapped[Agent] = relationship(lazy="joined")
 
 
+class SavedReply(Base):
+    """Words that agents often need. The bot never uses them."""
+
+    __tablename__ = "saved_replies"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    title: Mapped[str]
+    text: Mapped[str]
+
+
 class Notice(Base):
     __tablename__ = "notices"
 

@@ -37,3 +37,14 @@ class Pass(Base):
     expires_at: Mapped[datetime]
 
     agent: Mapped[Agent] = relationship(lazy="joined")
+
+
+class Submission(Base):
+    """A form that was sent, so that sending it again does nothing more."""
+
+    __tablename__ = "submissions"
+
+    key: Mapped[str] = mapped_column(primary_key=True)
+    location: Mapped[str | None]
+    """Where it led. None while it is being handled."""
+    created_at: Mapped[datetime] = mapped_column(default=now)

@@ -6,7 +6,7 @@ from bot.core.profile import change_profile
 from models import Base
 from models.approvals import Approval, Guess
 from models.base import Moment
-from models.conversations import Conversation
+from models.conversations import Conversation, Turn, TurnStatus
 from models.handoffs import Outbox, OutboxStatus
 from models.people import Agent
 from models.settings import SettingChange
@@ -71,10 +71,11 @@ class Desk:
         age(self.db, span)
 
     def settle(self, seconds=60):
-        """Wait until the outbox is empty."""
+        """Wait until no turn is open and the outbox is empty."""
 
         def is_empty():
             with self.db.read() as session:
-                return not session.scalar(select(Outbox.id).where(Outbox.status == OutboxStatus.PENDING))
+                drafting = session.scalar(select(Turn.id).where(Turn.status == TurnStatus.OPEN))
+                return not (drafting or session.scalar(select(Outbox.id).where(Outbox.status == OutboxStatus.PENDING)))
 
         eventually(is_empty, seconds)

@@ -1,6 +1,9 @@
-"""PostgreSQL, Redis and Chromium, each started by the tests that need it."""
+"""PostgreSQL, Redis, Dovecot and the browsers, each started by the tests that need it."""
 
+import grp
+import imaplib
 import os
+import pwd
 import shutil
 import signal
 import socket
@@ -22,7 +25,7 @@ CANDOR = Path(sys.executable).with_name("candor")
 def need(*names):
     debian = map(str, sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True))
     for name in names:
-        if found := shutil.which(name, path=os.pathsep.join([*debian, os.environ["PATH"]])):
+        if found := shutil.which(name, path=os.pathsep.join([*debian, os.environ["PATH"], "/usr/sbin"])):
             return found
     give_up = pytest.fail if os.environ.get("CANDOR_REQUIRE_PROGRAMS") else pytest.skip
     return give_up(f"{names[0]} is not installed")
@@ -140,6 +143,73 @@ class Program:
 def redis():
     port = free_port()
     return Program(need("redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", "", port=port)
+
+
+DOVECOT = """
+base_dir = {folder}/run
+state_dir = {folder}/state
+log_path = {folder}/log
+protocols = imap
+listen = 127.0.0.1
+ssl = no
+disable_plaintext_auth = no
+auth_failure_delay = 0
+default_login_user = {user}
+default_internal_user = {user}
+default_internal_group = {group}
+first_valid_uid = 1
+mail_location = maildir:{folder}/mail/%u
+passdb {{
+  driver = static
+  args = password=a@secret
+}}
+userdb {{
+  driver = static
+  args = uid={user} gid={group} home={folder}/mail/%u
+}}
+service anvil {{
+  chroot =
+}}
+service imap-login {{
+  chroot =
+  inet_listener imap {{
+    port = {port}
+  }}
+}}
+"""
+
+
+class Dovecot:
+    """Any user name has a mailbox, with the same password."""
+
+    def __enter__(self):
+        self.port, self._folder = free_port(), tempfile.mkdtemp()
+        account = pwd.getpwnam("nobody") if os.geteuid() == 0 else pwd.getpwuid(os.geteuid())
+        user, group = account.pw_name, grp.getgrgid(account.pw_gid).gr_name
+        shutil.chown(self._folder, user)
+        config = Path(self._folder, "dovecot.conf")
+        config.write_text(DOVECOT.format(folder=self._folder, user=user, group=group, port=self.port))
+        self._process = subprocess.Popen([need("dovecot"), "-F", "-c", config], user=user, group=group)
+        eventually(lambda: is_listening(self.port))
+        return self
+
+    def url(self, user):
+        return f"imap://{user}:a%40secret@127.0.0.1:{self.port}/INBOX"
+
+    @contextmanager
+    def client(self, user):
+        with imaplib.IMAP4("127.0.0.1", self.port) as client:
+            client.login(user, "a@secret")
+            yield client
+
+    def deliver(self, user, raw):
+        with self.client(user) as client:
+            assert client.append("INBOX", None, None, raw)[0] == "OK"
+
+    def __exit__(self, *_):
+        self._process.terminate()
+        self._process.wait(20)
+        shutil.rmtree(self._folder, ignore_errors=True)
 
 
 def candor(*arguments, settings, port=None, log=None):

@@ -1,4 +1,4 @@
-"""Fit the probes that hear that a parcel has not come, or that a request is taken back.
+"""Fit the probes that hear that a parcel has not come, that a request is taken back, or mere thanks.
 
 python -m training.cues
 """
@@ -20,6 +20,7 @@ DATA = Path(__file__).parent / "data"
 def fit() -> None:
     _fit("arrival.toml", cues.about_arrival, Arrival)
     _fit("withdrawal.toml", cues.about_withdrawal, ["withdraws"])
+    _fit("acknowledgement.toml", cues.about_acknowledgement, ["acknowledges"])
 
 
 def _fit(file: str, prompt: Callable[[str], str], labels: Iterable[str]) -> None:

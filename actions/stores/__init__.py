@@ -127,6 +127,7 @@ class StoreOrder:
     """The rest of the delivery address, in the store's own terms."""
     placed_at: datetime | None = None
     parcels: tuple[Parcel, ...] = ()
+    first_name: str = ""
     is_with_warehouse: bool = False
     """It is being packed, so a change in the store may come too late."""
     manual_payment: str = ""

@@ -57,6 +57,7 @@ def order(order: Json, lines: list[Json]) -> StoreOrder:
         recipient={name: value for name, value in to.items() if name not in ADDRESS and value},
         placed_at=_moment(order["createdAt"]),
         parcels=tuple(parcels),
+        first_name=to.get("firstName", ""),
         is_with_warehouse=order["displayFulfillmentStatus"] in WITH_THE_WAREHOUSE,
         manual_payment=_manual_payment(order["transactions"]),
     )

@@ -61,6 +61,7 @@ def order(order: Json, refunds: list[Json], links: dict[str, str]) -> StoreOrder
         address=Address(*(order["shipping"][part] for part in ADDRESS)) if order["shipping"]["address_1"] else None,
         placed_at=_moment(order["date_created_gmt"]),
         parcels=tuple(parcels),
+        first_name=order["billing"].get("first_name", ""),
         is_with_warehouse=progress is Progress.PREPARING and bool(parcels),
         manual_payment=(order["payment_method_title"] or "A manual method") if is_manual else "",
     )

@@ -20,6 +20,7 @@ from bot.core.settings import EMBEDDED_BROKER, LOCAL_MODEL, Settings
 from bot.handoff import outbox
 from bot.handoff.outbox import DeliveryError
 from bot.llm.model import Model, ModelFailed
+from bot.mail import mailbox
 from bot.slack.client import client
 from bot.slack.manifest import SCOPES
 from bot.slack.posting import Refused, calling_slack
@@ -79,6 +80,7 @@ def check_everything(settings: Settings) -> Iterator[tuple[str, Finding]]:
         yield "Audition", _audition(reached, settings)
     yield from _slack(settings)
     yield "Mail", _mail(settings)
+    yield "Mailbox", _mailbox(settings)
 
 
 def _knowledge(db: Database) -> Finding:
@@ -253,3 +255,13 @@ def _mail(settings: Settings) -> Finding:
     except DeliveryError as error:
         return fault(error, "Check the host, port, user and password in CANDOR_SMTP_URL.")
     return fine(f"sent as {settings.mail_from}")
+
+
+def _mailbox(settings: Settings) -> Finding:
+    if not settings.imap_url:
+        return Finding(Verdict.OFF, "none is read", "Set CANDOR_IMAP_URL, or forward mail to POST /v1/mail.")
+    try:
+        with mailbox.opened(settings) as (_, folder):
+            return fine(f"{folder[b'EXISTS']:,} messages. Only those that come after it is connected are answered")
+    except mailbox.MailboxFailed as error:
+        return fault(error, "Check the host, port, user, password and folder in CANDOR_IMAP_URL.")

@@ -23,6 +23,8 @@ def invite(
         raise CandorError("The name is empty.")
     db, settings = open_home()
     with db.write() as session:
+        if existing := staff.by_name(session, name.strip()):
+            typer.echo(f"{existing.name} has an account already, and this link signs in as them.", err=True)
         token = staff.invite(session, name.strip(), is_manager=manager)
     if not settings.public_url:
         typer.echo("If the server is at another address, set CANDOR_PUBLIC_URL.", err=True)

@@ -62,6 +62,8 @@ class Profile(BaseModel):
     contact_email: str = ""
     """The Reply-To of mail to shoppers."""
     manager_email: str = ""
+    drafts_mail: bool = False
+    """No mail is answered by itself: each goes to an agent, with the bot's draft."""
     marked_only: bool = False
     """Of what agents type, only the lines that they mark go to the shopper."""
     nudge_minutes: int = Field(default=5, ge=1, le=1440)

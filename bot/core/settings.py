@@ -94,6 +94,12 @@ class Settings(BaseSettings):
     smtp_url: SecretStr | None = None
     """smtp://user:password@host:587 for STARTTLS, or smtps:// for TLS from the start."""
     mail_from: str | None = Field(None, pattern=r"^[^@\s<>]+@[^@\s<>]+$")
+    imap_url: SecretStr | None = None
+    """imaps://user:password@host/Folder, or imap:// for STARTTLS. The folder is INBOX unless one is named."""
+    imap_seconds: float = Field(10, ge=0.1)
+    """How often the mailbox is looked at."""
+    webhook_url: SecretStr | None = None
+    webhook_secret: SecretStr | None = None
 
     @classmethod
     def settings_customise_sources(
@@ -126,6 +132,27 @@ class Settings(BaseSettings):
             raise ValueError("write CANDOR_SMTP_URL like smtp://user:password@host:587")
         if not (self.mail_from and self.public_url):
             raise ValueError("mail needs CANDOR_MAIL_FROM, and CANDOR_PUBLIC_URL for the link back into the chat")
+        return self
+
+    @model_validator(mode="after")
+    def _mailbox_is_whole(self) -> Self:
+        if not self.imap_url:
+            return self
+        server = urlsplit(self.imap_url.get_secret_value())
+        if server.scheme not in ("imap", "imaps") or not (server.hostname and server.username and server.port != 0):
+            raise ValueError("write CANDOR_IMAP_URL like imaps://user:password@host")
+        if not self.smtp_url:
+            raise ValueError("a mailbox needs CANDOR_SMTP_URL too, so that its mail can be answered")
+        return self
+
+    @model_validator(mode="after")
+    def _webhook_is_whole(self) -> Self:
+        if not self.webhook_url:
+            return self
+        if not self.webhook_url.get_secret_value().startswith(("http://", "https://")):
+            raise ValueError("write CANDOR_WEBHOOK_URL like https://tools.shop.example/candor")
+        if len(self.webhook_secret or "") < SHORTEST_KEY:
+            raise ValueError(f"a webhook needs CANDOR_WEBHOOK_SECRET, of at least {SHORTEST_KEY} characters")
         return self
 
     @model_validator(mode="after")
@@ -173,9 +200,14 @@ class Settings(BaseSettings):
 
     @property
     def secrets(self) -> list[str]:
-        passwords = (urlsplit(url or "").password for url in (self.database_url, self.broker_url))
+        mailbox = self.imap_url and self.imap_url.get_secret_value()
+        passwords = (urlsplit(url or "").password for url in (self.database_url, self.broker_url, mailbox))
         own = (value.get_secret_value() for value in vars(self).values() if isinstance(value, SecretStr))
         return [each for each in (*passwords, *own) if each]
+
+    @property
+    def can_mail(self) -> bool:
+        return self.smtp_url is not None
 
     @property
     def database(self) -> str:

@@ -63,9 +63,9 @@ def look_up(db: Database, store: Store, conversation_id: str, number: str) -> Lo
         conversation = transcript.find(session, conversation_id)
         said = [m.text for m in transcript.messages(session, conversation_id) if m.role is Role.SHOPPER]
         filed = [each.identity for each in approvals.of_conversation(session, conversation_id) if each.identity]
-    proved = [identities.proved(conversation), *(each for each in map(identities.from_json, filed) if each.is_strong)]
+    proved = [identities.known(conversation), *(each for each in map(identities.from_json, filed) if each.is_strong)]
     emails = list(dict.fromkeys(email.strip("'.") for text in reversed(said) for email in EMAIL.findall(text)))
-    claimed = [Identity(email, Proof.MATCHED) for email in emails[:MOST_EMAILS]]
+    claimed = [Identity(email, Proof.MATCHED) for email in emails[:MOST_EMAILS] if not conversation.began_by_mail]
     number = number.strip().lstrip("#")
     try:
         order, identity = own_order(store, number, *proved, *claimed) or (store.find_order(number), None)
@@ -73,15 +73,18 @@ def look_up(db: Database, store: Store, conversation_id: str, number: str) -> Lo
         raise CandorError(f"{failure}. Try again in a moment.") from failure
     if not order:
         raise CandorError(f"{store.name} has no order {number}.")
-    if identity and not identity.is_strong and not is_named_in((EMAIL.sub(" ", text) for text in said), order):
+    if identity and not identity.sees_details and not is_named_in((EMAIL.sub(" ", text) for text in said), order):
         identity = None
     with db.write() as session:
         conversation = transcript.find(session, conversation_id, lock=True)
-        before = last_lookup(conversation)
-        is_same = before and before.order.id == order.id and not _is_used(session, before.key)
-        found = Lookup(order, identity, before.key if before and is_same else secrets.token_hex(16))
-        if identity:
-            conversation.looked_up = _STORED.dump_python(found, mode="json")
+        return keep(session, conversation, order, identity) if identity else Lookup(order, None, "")
+
+
+def keep(session: Session, conversation: Conversation, order: StoreOrder, identity: Identity) -> Lookup:
+    before = last_lookup(conversation)
+    is_same = before and before.order.id == order.id and not _is_used(session, before.key)
+    found = Lookup(order, identity, before.key if before and is_same else secrets.token_hex(16))
+    conversation.looked_up = _STORED.dump_python(found, mode="json")
     return found
 
 

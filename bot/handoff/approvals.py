@@ -13,7 +13,8 @@ from actions import rules
 from actions.changes import action_name
 from actions.identity import Identity
 from actions.stores import StoreOrder
-from bot.handoff import outbox, request_text, return_terms, rule_checks, states, transcript
+from bot.handoff import events, outbox, request_text, return_terms, rule_checks, states, transcript
+from bot.handoff.events import Event
 from bot.handoff.reasons import MONEY, Reason
 from bot.locales import request_news, returns
 from models.approvals import ENDED, Approval, Claim, Kind, Stage
@@ -28,6 +29,7 @@ NEEDS_A_PERSON = {
     Stage.BY_HAND: "Approved: to do by hand",
     Stage.FAILED: "The store refused an approved request",
 }
+DECISIONS = (Stage.APPROVED, Stage.DENIED, Stage.WITHDRAWN)
 NO_INSTRUCTIONS = "Tell the shopper how to send it back. With instructions under Settings, the bot does that"
 MOST_LATER_WORDS, LONGEST_WORDS = 5, 160
 
@@ -100,6 +102,10 @@ def advance(
         session.execute(delete(Claim).where(Claim.approval_id == approval.id))
     if stage in ENDED and stage is not Stage.DONE:  # So the rest of a partial refund can be approved again.
         session.execute(update(Approval).filter_by(followed_by=approval.id).values(followed_by=None))
+    if by and stage in DECISIONS:
+        about = {"request": approval.key, "kind": approval.kind, "order": approval.order_name, "decision": stage}
+        money = {"amount": str(approval.amount) if approval.amount else None, "currency": approval.currency or None}
+        events.publish(session, Event.REQUEST_DECIDED, conversation.id, **about, **money, by=by.name)
     owes_instructions = False
     if approval.kind.sends_goods_back and stage in (Stage.DONE, Stage.BY_HAND) and before is not Stage.BY_HAND:
         how = return_terms.instructions(session, approval)

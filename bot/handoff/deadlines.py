@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session, joinedload
 
 from bot.core.database import take_lock
 from bot.core.profile import PROFILE_LOCK, Profile, load_profile
-from bot.handoff import outbox, queue, states, transcript, visitors
+from bot.handoff import channels, letters, outbox, queue, states, transcript, visitors
 from models.base import now
 from models.conversations import Conversation, State
 from models.handoffs import Errand, Handoff
@@ -34,10 +34,11 @@ def overdue(session: Session) -> list[str]:
     return [conversation.id for conversation, handoff in rows if _step(session, conversation, handoff, profile)]
 
 
-def enforce(session: Session, conversation_id: str) -> None:
+def enforce(session: Session, conversation_id: str, *, can_mail: bool = True) -> None:
     """Several processes sweep, so the step is worked out again under the lock."""
     conversation = transcript.find(session, conversation_id, lock=True)
-    if step := _step(session, conversation, queue.latest_handoff(session, conversation_id), load_profile(session)):
+    handoff = queue.latest_handoff(session, conversation_id)
+    if step := _step(session, conversation, handoff, load_profile(session), can_mail=can_mail):
         step(session)
 
 
@@ -53,10 +54,13 @@ def tidy(session: Session) -> None:
             outbox.add(session, Errand.BACKLOG, None)
 
 
-def _step(session: Session, conversation: Conversation, handoff: Handoff | None, profile: Profile) -> Step | None:
+def _step(
+    session: Session, conversation: Conversation, handoff: Handoff | None, profile: Profile, *, can_mail: bool = True
+) -> Step | None:
     has_an_address = conversation.email and not conversation.email_is_doubted
-    if has_an_address and _is_past(conversation.unseen_since, minutes=profile.mail_minutes):
-        return partial(_mail, conversation)
+    wait = channels.of(conversation).mails_the_teams_reply_after(profile)
+    if has_an_address and _is_past(conversation.unseen_since, seconds=wait.total_seconds()):
+        return partial(letters.mail_what_is_unseen, conversation=conversation)
     if handoff and conversation.state is State.WAITING:
         if handoff.is_held and visitors.is_blocked(session, conversation):
             return partial(states.shut_out, conversation=conversation)
@@ -67,11 +71,13 @@ def _step(session: Session, conversation: Conversation, handoff: Handoff | None,
         is_due = waited >= timedelta(minutes=profile.nudge_minutes * 2**handoff.nudges)
         return partial(_nudge, handoff, None) if is_due and handoff.nudges < MOST_NUDGES else None
     if handoff and conversation.state is State.HUMAN:
-        return _for_the_holder(session, conversation, handoff, profile)
+        return _for_the_holder(session, conversation, handoff, profile, can_mail=can_mail)
     return None
 
 
-def _for_the_holder(session: Session, conversation: Conversation, handoff: Handoff, profile: Profile) -> Step | None:
+def _for_the_holder(
+    session: Session, conversation: Conversation, handoff: Handoff, profile: Profile, *, can_mail: bool
+) -> Step | None:
     """These run by the clock, since an agent who has gone home should not keep a shopper overnight."""
     if (owed := conversation.owed_since) is None:
         is_idle = _is_past(conversation.updated_at, hours=profile.idle_hours)
@@ -81,16 +87,11 @@ def _for_the_holder(session: Session, conversation: Conversation, handoff: Hando
         is_due = _is_past(owed, minutes=profile.nudge_minutes)
         return partial(_nudge, handoff, conversation.agent_id) if is_due else None
     is_due = _is_past(owed, minutes=profile.requeue_minutes) and _is_past(handoff.nudged_at, minutes=1)
-    return partial(states.requeue, conversation=conversation) if is_due else None
+    return partial(states.requeue, conversation=conversation, can_mail=can_mail) if is_due else None
 
 
-def _is_past(start: datetime | None, **span: int) -> bool:
+def _is_past(start: datetime | None, **span: float) -> bool:
     return start is not None and now() - start >= timedelta(**span)
-
-
-def _mail(conversation: Conversation, session: Session) -> None:
-    outbox.add(session, Errand.MAIL_REPLIES, conversation.id, after=conversation.seen_seq, until=conversation.last_seq)
-    transcript.mark_seen(conversation, conversation.last_seq)
 
 
 def _release(handoff: Handoff, session: Session) -> None:

@@ -6,7 +6,7 @@ from sqlalchemy.orm import Session
 from bot.core.errors import CandorError
 from bot.handoff import outbox, remarks, states
 from bot.trust import labels
-from models.conversations import Conversation, Decision, Fate, Turn
+from models.conversations import Conversation, Decision, Fate, Medium, Message, Turn
 from models.handoffs import Errand
 from models.people import Agent
 from models.trust import Origin, ScoredDraft
@@ -14,11 +14,12 @@ from models.trust import Origin, ScoredDraft
 FATES = {Fate.SENT: "Draft, sent", Fate.EDITED: "Draft, edited and sent", Fate.WRONG: "Draft, marked as wrong"}
 
 
-def find(session: Session, conversation: Conversation, turn_id: int) -> Turn:
+def find(session: Session, conversation: Conversation, turn_id: int, *, is_edited: bool = False) -> Turn:
+    """An agent who has been rewriting it may send their words, though a colleague has marked it wrong meanwhile."""
     turn = session.get(Turn, turn_id)
     if not (turn and turn.conversation_id == conversation.id and turn.draft and turn.decision is Decision.ESCALATE):
         raise CandorError("This conversation has no such draft.")
-    if turn.fate:
+    if turn.fate and not (is_edited and turn.fate is Fate.WRONG):
         raise CandorError(f"That has been dealt with. {FATES[turn.fate]}.")
     return turn
 
@@ -32,6 +33,8 @@ def send(
     """
     is_newly_taken = states.take(session, conversation, agent)
     remarks.reply(session, conversation, agent, text, key=f"draft {turn.id}")
+    if text == turn.draft and conversation.medium is Medium.MAIL:
+        session.get_one(Message, (conversation.id, conversation.last_seq)).extras = {"sources": turn.sources[:1]}
     draft, sent = (" ".join(each.split()) for each in (turn.draft or "", text))
     _settle(session, agent, turn, Fate.SENT if sent == draft else Fate.EDITED, is_right=reworded or draft in sent)
     return is_newly_taken

@@ -14,7 +14,7 @@ from bot.core.text import is_address
 from bot.handoff.tokens import hashed
 from models.approvals import Guess
 from models.base import now
-from models.conversations import Conversation
+from models.conversations import Conversation, Medium
 
 LONGEST_SIGNATURE = timedelta(hours=25)
 GUESS_MEMORY = timedelta(hours=1)
@@ -59,6 +59,14 @@ def remember(conversation: Conversation, identity: Identity, until: datetime) ->
 def proved(conversation: Conversation) -> Identity | None:
     kept = conversation.identity
     return from_json(kept) if kept and datetime.fromisoformat(kept["until"]) > now() else None
+
+
+def known(conversation: Conversation) -> Identity | None:
+    """Who a reply may be written for. By mail that is only ever the owner of the address that it goes to."""
+    identity, address = proved(conversation), conversation.email or ""
+    if conversation.medium is Medium.CHAT or (identity and identity.email.casefold() == address.casefold()):
+        return identity
+    return Identity(address, Proof.MAILED) if address and conversation.began_by_mail else None
 
 
 def from_json(kept: dict[str, str]) -> Identity:

@@ -3,23 +3,24 @@
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
 from actions.stores import Address
 from bot.core.errors import Busy, CandorError
 from bot.core.text import EMAIL, NEGATION, fold, is_address, is_pleasantry, is_thanks, words
-from bot.handoff import approvals, files, outbox, states, transcript, visitors
+from bot.handoff import approvals, files, letters, outbox, states, transcript, visitors
 from bot.handoff.masking import mask
 from bot.locales import desk, refusals, requests
 from models.base import now
-from models.conversations import Attachment, Conversation, Message, Role, State, Turn, TurnStatus
+from models.conversations import Attachment, Conversation, Medium, Message, Role, State, Turn, TurnStatus
 from models.handoffs import Errand
 
 PAUSE = timedelta(seconds=2)
 LONGEST_BURST = timedelta(seconds=10)
 MOST_IN_A_MINUTE = 60
 MOST_FILES = 20
+NO_ROOM = refusals.too_many_files(MOST_FILES)
 AROUND_AN_ADDRESS = frozenset("email e mail address reach contact use write send".split())
 
 
@@ -41,6 +42,7 @@ def from_shopper(
     pressed: bool = False,
     wants_person: bool = False,
     delivery_address: Address | None = None,
+    can_mail: bool = True,
 ) -> Message:
     """Store the message and, unless an agent has the conversation, the turn that will answer it.
 
@@ -54,8 +56,9 @@ def from_shopper(
     extras["address"] = delivery_address and vars(delivery_address)
     extras = {name: value for name, value in extras.items() if value}
     message = _admit(session, conversation, text, client_id=client_id, product=product, extras=extras)
+    conversation.medium = Medium.CHAT
     if address:
-        _keep_address(session, conversation, address)
+        _keep_address(session, conversation, address, can_mail=can_mail)
         return message
     if not is_thanks(text) and text != requests.YES_SEND:  # That button may have been pressed twice.
         approvals.note_message(session, conversation, text)
@@ -63,13 +66,24 @@ def from_shopper(
     return message
 
 
-def queued_turns(session: Session) -> int:
-    return session.scalar(select(func.count()).where(Turn.status == TurnStatus.OPEN)) or 0
+def from_mail(session: Session, conversation: Conversation, text: str, extras: dict[str, Any]) -> None:
+    if conversation.unseen_since and conversation.medium is Medium.MAIL:  # Writing does not show that they have it.
+        letters.mail_what_is_unseen(session, conversation)
+    message = _admit(session, conversation, text, extras=extras)
+    conversation.medium = Medium.MAIL
+    if not is_thanks(text):
+        approvals.note_message(session, conversation, text)
+    _await_reply(session, conversation, message, timedelta())
+
+
+def queued_turns(session: Session, *among: ColumnElement[bool]) -> int:
+    waiting = select(func.count()).select_from(Turn).join(Conversation).where(Turn.status == TurnStatus.OPEN)
+    return session.scalar(waiting.where(*among)) or 0
 
 
 def refuse_if_busy(session: Session, conversation_id: str, client_id: str, most_queued: int) -> None:
     """A quick no is better than a reply that takes minutes. What is for an agent costs the bot nothing."""
-    if queued_turns(session) >= most_queued:
+    if queued_turns(session, Conversation.medium == Medium.CHAT) >= most_queued:  # Mail waits behind chats.
         conversation = transcript.find(session, conversation_id)
         if conversation.state is not State.HUMAN and not transcript.already_sent(session, conversation, client_id):
             raise Busy(refusals.BUSY)
@@ -78,20 +92,24 @@ def refuse_if_busy(session: Session, conversation_id: str, client_id: str, most_
 def file_from_shopper(session: Session, conversation: Conversation, file: files.File, client_id: str) -> Message:
     if earlier := transcript.already_sent(session, conversation, client_id):
         return earlier
-    kept = select(func.count()).select_from(Attachment).where(Attachment.conversation_id == conversation.id)
-    if (session.scalar(kept) or 0) >= MOST_FILES:
-        raise files.BadFile(refusals.too_many_files(MOST_FILES))
+    if room_for_files(session, conversation) <= 0:
+        raise files.BadFile(NO_ROOM)
     extras = files.keep(session, conversation, file)
     message = _admit(session, conversation, file.name, client_id=client_id, extras=extras)
     _await_reply(session, conversation, message, PAUSE)
     return message
 
 
-def leave_address(session: Session, conversation: Conversation, address: str) -> None:
+def room_for_files(session: Session, conversation: Conversation) -> int:
+    kept = select(func.count()).select_from(Attachment).where(Attachment.conversation_id == conversation.id)
+    return MOST_FILES - (session.scalar(kept) or 0)
+
+
+def leave_address(session: Session, conversation: Conversation, address: str, *, can_mail: bool = True) -> None:
     if not is_address(address := address.strip()):
         raise transcript.BadMessage(refusals.NOT_AN_EMAIL)
     _refuse_a_nuisance(session, conversation)
-    _keep_address(session, conversation, address)
+    _keep_address(session, conversation, address, can_mail=can_mail)
 
 
 def withdraw_address(session: Session, conversation: Conversation) -> None:
@@ -99,9 +117,12 @@ def withdraw_address(session: Session, conversation: Conversation) -> None:
         _keep_address(session, conversation, None)
 
 
-def _keep_address(session: Session, conversation: Conversation, address: str | None) -> None:
+def _keep_address(session: Session, conversation: Conversation, address: str | None, *, can_mail: bool = True) -> None:
     conversation.email, conversation.email_is_doubted, conversation.declines_mail = address, False, not address
-    notice = desk.will_write_to(address) if address else desk.NO_MORE_MAIL
+    conversation.medium = Medium.CHAT
+    notice = desk.NO_MORE_MAIL
+    if address:
+        notice = desk.will_write_to(address) if can_mail else desk.CANNOT_MAIL
     transcript.append(session, conversation, Role.SYSTEM, notice, mirror=False, extras={"has_email": bool(address)})
     if conversation.state in (State.WAITING, State.HUMAN):
         outbox.add(session, Errand.CARD, conversation.id, outbox.CAN_WAIT)

@@ -19,6 +19,8 @@ MEANING = {
     Service.MODEL: ("The model", "The model cannot be used, so questions go to its fallback or to the team."),
     Service.STORE: ("The store", "The store is not answering, so questions about orders go to the team."),
     Service.MAIL: ("Mail", "Mail is not going out, so shoppers who have left do not get your replies."),
+    Service.MAILBOX: ("The mailbox", "The mailbox cannot be read, so shoppers' mail is waiting there."),
+    Service.WEBHOOK: ("The webhook", "The webhook is failing, so your other tools are not being told."),
     Service.ACTIONS: ("An action", "One of the shop's own actions failed, and its shopper went to the team."),
 }
 

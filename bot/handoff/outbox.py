@@ -56,8 +56,9 @@ def due() -> Select[int]:
     in_line = in_lane.where(other.conversation_id.is_not_distinct_from(Outbox.conversation_id))
     earlier = in_line.where(other.id < Outbox.id, other.lane != Lane.STORE)
     throttled = in_lane.where(other.error == THROTTLED, other.due_at > now())
-    # A mail server that hangs must not tie up every thread.
-    mailing = in_lane.where(other.lane == Lane.MAIL, other.attempts > 0, other.error.is_(None), other.due_at > now())
+    # A mail server or a webhook that hangs must not tie up every thread.
+    is_running = (other.attempts > 0, other.error.is_(None), other.due_at > now())
+    mailing = in_lane.where(other.lane.in_([Lane.MAIL, Lane.WEBHOOKS]), *is_running)
     waiting = (Outbox.status == OutboxStatus.PENDING, Outbox.due_at <= now(), ~earlier, ~throttled, ~mailing)
     return select(Outbox.id).where(*waiting).order_by(Outbox.priority.desc(), Outbox.due_at, Outbox.id).limit(1)
 

@@ -11,13 +11,14 @@ from sqlalchemy.orm import Session
 from bot.core.errors import CandorError
 from bot.core.profile import load_profile
 from bot.core.text import EMAIL, is_address
-from bot.handoff import approvals, outbox, remarks, request_text, states, transcript
+from bot.handoff import approvals, letters, outbox, remarks, request_text, states, transcript
 from models.approvals import ENDED, Approval
 from models.base import now
 from models.conversations import Attachment, ChatLink, Conversation, Message, Remark, Role, State, Turn
 from models.gaps import Unanswered
 from models.handoffs import Errand, Outbox, OutboxStatus, Thread
 from models.lessons import AnswerStatus, SavedAnswer
+from models.letters import Author, Letter
 from models.orders import Order
 from models.trust import ScoredDraft
 
@@ -35,6 +36,8 @@ def conversations_of(session: Session, who: str, *, mentions: bool = False) -> S
         | Conversation.order_summary.icontains(f" {email}:", autoescape=True)
     )
     found = set(session.scalars(select(Conversation.id).where(theirs)))
+    mailed = select(Letter.conversation_id).where(Letter.address == email, Letter.author == Author.SHOPPER)
+    found |= set(filter(None, session.scalars(mailed)))
     if mentions:
         given = Message.role.in_([Role.SHOPPER, Role.SYSTEM])  # An address that was left, and later replaced.
         said = select(Message).where(given, Message.text.icontains(email, autoescape=True))
@@ -58,6 +61,7 @@ def export(session: Session, who: str) -> dict[str, Any]:
 def erase_shopper(session: Session, who: str) -> None:
     for conversation_id in conversations_of(session, who, mentions=True):
         erase(session, transcript.find(session, conversation_id, lock=True))
+    letters.erase(session, Letter.address == who.lower())
     session.execute(update(Order).where(Order.email == who.casefold()).values(email=""))
 
 
@@ -80,6 +84,9 @@ def erase(session: Session, conversation: Conversation) -> None:
     conversation.email = conversation.identity = conversation.order_summary = conversation.visitor = None
     conversation.token_hash, conversation.memory, conversation.is_erased = "", {}, True
     conversation.looked_up, conversation.action_memory = None, {}
+    conversation.sender_name = conversation.mail_fault = conversation.summary = None
+    conversation.subject = conversation.subject and ""
+    letters.erase(session, Letter.conversation_id == conversation.id)
     transcript.mark_seen(conversation, conversation.last_seq)
 
     for table in (Attachment, Remark, ChatLink):
@@ -121,5 +128,7 @@ def _exported(session: Session, conversation: Conversation) -> dict[str, Any]:
             {"what": request_text.title(each), "status": request_text.status(each), **request_text.facts(each)}
             for each in approvals.of_conversation(session, conversation.id)
         ],
+        "summary": conversation.summary,
+        "mail": [{"at": each.created_at, "text": each.text} for each in letters.received(session, conversation.id)],
         "files": [{"name": file.name, "base64": b64encode(file.data).decode()} for file in files],
     }

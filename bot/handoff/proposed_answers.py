@@ -14,12 +14,12 @@ from bot.handoff.masking import mask
 from bot.knowledge import personal
 from models.conversations import Conversation, Message, Role, Turn
 from models.knowledge import Generation, Passage
-from models.lessons import SavedAnswer
+from models.lessons import AnswerStatus, SavedAnswer
 from models.people import Agent
 
 
 def origin(message: Message) -> str:
-    return f"{message.conversation_id}/{message.seq}"
+    return f"{message.conversation_id}/{message.replaces or message.seq}"
 
 
 def saved_replies(session: Session, conversation_id: str) -> set[int]:
@@ -35,11 +35,24 @@ def propose(session: Session, conversation: Conversation, seq: int, author: Agen
     return answer
 
 
+def follow_a_correction(session: Session, conversation: Conversation, seq: int, text: str) -> None:
+    """Words that an agent has taken back must not go on to other shoppers. With no text, the reply was deleted."""
+    edits = select(Message.seq).filter_by(conversation_id=conversation.id, replaces=seq)
+    origins = [f"{conversation.id}/{each}" for each in (seq, *session.scalars(edits))]
+    for answer in session.scalars(select(SavedAnswer).where(SavedAnswer.origin.in_(origins))).all():
+        if answer.status is AnswerStatus.APPROVED:
+            answer.review = f"The reply that it was saved from has been {'corrected' if text else 'deleted'}."
+        elif answer.status is AnswerStatus.PROPOSED and text:
+            answer.text = suggestion(session, conversation, seq, answer.author).text
+        elif answer.status is AnswerStatus.PROPOSED:
+            session.delete(answer)
+
+
 def fullest_reply(session: Session, conversation: Conversation) -> int:
     """The seq of the reply that most likely answers. The first is often a greeting, and the last a farewell."""
     saved = saved_replies(session, conversation.id)
     said = transcript.standing(transcript.messages(session, conversation.id)).values()
-    replies = [message for message in said if message.agent and not message.attachment and message.seq not in saved]
+    replies = [each for each in said if each.agent and not each.attachment and not {each.seq, each.replaces} & saved]
     if not replies:
         raise CandorError("There is no reply to save: write one first.")
     return max(replies, key=lambda message: len(terms(message.text))).seq
@@ -47,10 +60,13 @@ def fullest_reply(session: Session, conversation: Conversation) -> int:
 
 def suggestion(session: Session, conversation: Conversation, seq: int, author: Agent) -> SavedAnswer:
     """The reply and its question without personal details, not yet stored."""
-    messages = transcript.messages(session, conversation.id, until=seq)
-    if not messages or (reply := messages[-1]).seq != seq or not reply.agent or not reply.text:
+    said = transcript.messages(session, conversation.id)
+    first_sent = next((each.replaces or each.seq for each in said if each.seq == seq), 0)
+    reply = transcript.standing(said).get(first_sent)
+    if not reply or not reply.agent:
         raise CandorError("Only an agent's reply can be saved as an answer.")
 
+    messages = [each for each in said if each.seq <= first_sent]  # An edit still answers the question of that time.
     question, product = _question(session, messages)
     published = published_text(session)
     names = names_in(messages, published)

@@ -43,6 +43,8 @@ class Reason(StrEnum):
     THANKED = "thanked"
     ATTACHMENT = "attachment"
     RETURNED = "returned"
+    DRAFTED = "drafted"
+    UNREADABLE = "unreadable"
 
 
 WORDS = {
@@ -82,10 +84,14 @@ WORDS = {
     Reason.SHADOW: "Shadow mode",
     Reason.THANKED: "The shopper said thanks",
     Reason.ATTACHMENT: "The shopper sent a file",
+    Reason.DRAFTED: "A mail, with its draft",
+    Reason.UNREADABLE: "A mail that the bot could not read",
     Reason.RETURNED: "The shopper came back to an agent's reply",
 }
 UNANSWERED = (Reason.NO_ANSWER, Reason.LOW_CONFIDENCE, Reason.UNSUPPORTED, Reason.CONFLICT, Reason.UNSURE)
 """A saved answer would mend these."""
+HELD_BACK = (Reason.SHADOW, Reason.PAUSED, Reason.DRAFTED)
+"""The draft might have been sent, but for a setting."""
 GRAVITY = {"human": 1, "anger": 1, "cancel": 3, "address_change": 3, "safety_health": 4}
 MONEY = 2
 """The gravity of every other high-risk intent. A handoff for any other reason has none."""

@@ -10,7 +10,7 @@ from datetime import datetime
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from bot.handoff import files, states, transcript
+from bot.handoff import files, proposed_answers, states, transcript
 from models.base import now
 from models.conversations import Conversation, Message, Remark, Role
 from models.people import Agent
@@ -100,6 +100,7 @@ def replace(session: Session, conversation: Conversation, seq: int, text: str, t
     if original.agent and text != (current.text if current else ""):
         files.discard(session, original)
         _append(session, conversation, original.agent, text, thread_id, replaces=seq)
+        proposed_answers.follow_a_correction(session, conversation, seq, text)
 
 
 def asides(session: Session, conversation_id: str) -> list[Remark]:

@@ -80,8 +80,8 @@ def warning(approval: Approval) -> str:
 
 def subject(approval: Approval) -> Subject:
     """A weak identity is told no sum."""
-    is_strong = approval.identity and identities.from_json(approval.identity).is_strong
-    amount = str(Money(approval.amount, approval.currency)) if approval.amount and is_strong else ""
+    sees_details = approval.identity and identities.from_json(approval.identity).sees_details
+    amount = str(Money(approval.amount, approval.currency)) if approval.amount and sees_details else ""
     return Subject(approval.kind, approval.order_name, amount, approval.is_partial, approval.explanation or "")
 
 

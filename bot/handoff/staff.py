@@ -1,5 +1,6 @@
 """Agents and managers, and the links and passwords that sign them in."""
 
+import unicodedata
 from datetime import timedelta
 from functools import cache
 from typing import Literal
@@ -9,14 +10,18 @@ from argon2.exceptions import VerificationError
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
+from bot.core.database import take_lock
 from bot.core.errors import CandorError
+from bot.handoff import states, transcript
 from bot.handoff.tokens import hashed, new_token
 from models.base import now
+from models.conversations import Conversation, State
 from models.people import Agent, Pass
 
 LINK_LIFE = timedelta(hours=24)
 SESSION_LIFE = timedelta(days=14)
 SHORTEST_PASSWORD = 12
+STAFF_LOCK = 0x57AF
 Role = Literal["agent", "approver", "manager", "removed"]
 
 _hasher = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
@@ -27,6 +32,33 @@ def invite(session: Session, name: str, *, is_manager: bool) -> str:
     agent = by_name(session, name) or Agent(name=name)
     agent.is_manager, agent.is_removed = is_manager or bool(agent.is_manager), False
     return _issue(session, agent, LINK_LIFE, is_link=True)
+
+
+def invite_anew(session: Session, name: str, token: str) -> None:
+    """For /admin, where a name that somebody has must never open their account. The same token again does nothing."""
+    take_lock(session, STAFF_LOCK)
+    if not (agent := by_name(session, name)):
+        _issue(session, Agent(name=name), LINK_LIFE, is_link=True, token=token)
+    elif not (earlier := session.get(Pass, hashed(token))) or earlier.agent_id != agent.id:
+        state = "was removed, and can be restored below" if agent.is_removed else "has an account already"
+        raise CandorError(f"{agent.name} {state}. For someone else, use another name.")
+
+
+def link_again(session: Session, agent: Agent, token: str) -> None:
+    if agent.is_manager or agent.is_removed or agent.slack_user:
+        raise CandorError("Only an agent or an approver can get a link here. For a manager, run `candor invite`.")
+    if not session.get(Pass, hashed(token)):
+        _issue(session, agent, LINK_LIFE, is_link=True, token=token)
+
+
+def find(session: Session, agent_id: int) -> Agent:
+    if not (agent := session.get(Agent, agent_id)):
+        raise CandorError("There is no such person.")
+    return agent
+
+
+def colleagues(session: Session) -> list[Agent]:
+    return list(session.scalars(select(Agent).where(~Agent.is_removed).order_by(Agent.name)))
 
 
 def sign_in(session: Session, link_token: str) -> str | None:
@@ -45,7 +77,14 @@ def password_hash(password: str) -> str:
 
 
 def by_name(session: Session, name: str) -> Agent | None:
-    return session.scalar(select(Agent).where(Agent.name == name, Agent.slack_user.is_(None)))
+    """In any case. An earlier version allowed both Sam and sam, and then the exact one wins."""
+    accounts = session.scalars(select(Agent).where(Agent.slack_user.is_(None)).order_by(Agent.id))
+    same = [each for each in accounts if _plain(each.name) == _plain(name)]
+    return next((each for each in same if each.name == name), next(iter(same), None))
+
+
+def _plain(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def has_password(agent: Agent | None, password: str) -> bool:
@@ -65,11 +104,13 @@ def end_sessions(session: Session, agent: Agent, *, but: str = "") -> None:
     session.execute(delete(Pass).where(Pass.agent_id == agent.id, Pass.token_hash != hashed(but)))
 
 
-def set_role(session: Session, agent: Agent, role: Role) -> None:
+def set_role(session: Session, agent: Agent, role: Role, *, can_mail: bool = True) -> None:
     agent.is_manager, agent.is_approver, agent.is_removed = role == "manager", role == "approver", role == "removed"
     if agent.is_removed:
         agent.password_hash = None
         end_sessions(session, agent)
+        for held in session.scalars(select(Conversation.id).filter_by(agent_id=agent.id, state=State.HUMAN)).all():
+            states.requeue(session, transcript.find(session, held, lock=True), can_mail=can_mail)
 
 
 @cache
@@ -86,7 +127,7 @@ def sign_out(session: Session, token: str) -> None:
     session.execute(delete(Pass).where(Pass.token_hash == hashed(token)))
 
 
-def _issue(session: Session, agent: Agent, life: timedelta, *, is_link: bool) -> str:
-    token = new_token()
+def _issue(session: Session, agent: Agent, life: timedelta, *, is_link: bool, token: str = "") -> str:
+    token = token or new_token()
     session.add(Pass(token_hash=hashed(token), agent=agent, is_link=is_link, expires_at=now() + life))
     return token

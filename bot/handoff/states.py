@@ -2,20 +2,20 @@
 
 from collections.abc import Collection
 from datetime import datetime
-from itertools import takewhile
 from typing import Any
 
 from sqlalchemy import exists, func, literal, select, update
 from sqlalchemy.orm import Session
 
 from bot.core.errors import CandorError
-from bot.core.text import is_thanks
-from bot.handoff import outbox, queue, transcript, visitors, wait_times
+from bot.handoff import events, outbox, queue, transcript, unanswered, visitors, wait_times
+from bot.handoff.events import Event
 from bot.handoff.reasons import Reason, gravity
 from bot.locales import desk, refusals
+from bot.locales.grammar import quoted
 from models.approvals import ENDED, Approval, Stage
 from models.base import Moment, now
-from models.conversations import Conversation, Decision, Message, Role, State, Turn, TurnStatus
+from models.conversations import Conversation, Decision, Role, State, Turn, TurnStatus
 from models.handoffs import Errand, Handoff
 from models.people import Agent
 
@@ -46,6 +46,7 @@ def hand_off(session: Session, conversation: Conversation, turn: Turn, reason: R
         handoff.seq = conversation.last_seq
         session.add(handoff)
         outbox.add(session, Errand.CARD, conversation.id, weight, announce=WAITING_AGAIN)
+        events.publish(session, Event.HANDED_OFF, conversation.id, reason=reason, intent=turn.intent)
     elif (waiting := queue.latest_handoff(session, conversation.id)) and weight > waiting.gravity:
         # It is waiting already, but now for something graver, which is what the queue should show.
         waiting.turn, waiting.reason, waiting.gravity = turn, reason, weight
@@ -67,6 +68,20 @@ def take_over(session: Session, conversation: Conversation, agent: Agent) -> boo
     return is_new
 
 
+def assign(session: Session, conversation: Conversation, agent: Agent, colleague: Agent) -> None:
+    """Anyone may assign one that is waiting. One that is taken is its holder's, or a manager's, to pass on."""
+    if holds(conversation, colleague):
+        return
+    if conversation.state is not State.WAITING:
+        _require_a_say(conversation, agent)
+    holder = conversation.agent
+    _give(session, conversation, colleague, {State.WAITING, State.HUMAN})
+    if colleague.id != agent.id:
+        hint(session, conversation, colleague, f"{agent.name} has assigned a conversation to you.", in_channel=True)
+    if holder and holder.id != agent.id:
+        hint(session, conversation, holder, f"{agent.name} has passed it to {colleague.name}.", in_channel=True)
+
+
 def take_next(session: Session, agent: Agent) -> Conversation | None:
     for handoff in session.scalars(queue.waiting().limit(20)).all():
         conversation = transcript.find(session, handoff.conversation_id, lock=True)
@@ -79,7 +94,7 @@ def take_next(session: Session, agent: Agent) -> Conversation | None:
 def back_to_bot(session: Session, conversation: Conversation, agent: Agent) -> None:
     _require_a_say(conversation, agent)
     _require_decisions(session, conversation)
-    left_open = _left_open(session, conversation)
+    left_open = unanswered.left_open(session, conversation)
     _end(session, conversation, State.BOT, desk.BACK_WITH_THE_BOT)
     if left_open:
         session.add(Turn(conversation_id=conversation.id, first_seq=left_open[0].seq, last_seq=left_open[-1].seq))
@@ -88,10 +103,10 @@ def back_to_bot(session: Session, conversation: Conversation, agent: Agent) -> N
 def close(session: Session, conversation: Conversation, agent: Agent) -> None:
     _require_a_say(conversation, agent)
     _require_decisions(session, conversation)
-    if _left_open(session, conversation):  # It may have arrived just as the agent pressed the button.
-        back_to_bot(session, conversation, agent)
-    else:
-        _end(session, conversation, State.CLOSED, desk.CLOSED)
+    if unseen := unanswered.not_shown(session, conversation, agent):
+        words = quoted(unseen[-1].text[:300])
+        raise CandorError(f"It is still open, because the shopper has just written {words} Read that, then close it.")
+    _end(session, conversation, State.CLOSED, desk.CLOSED)
 
 
 def leave(session: Session, conversation: Conversation) -> None:
@@ -102,6 +117,7 @@ def leave(session: Session, conversation: Conversation) -> None:
         raise CandorError(refusals.WITH_THE_TEAM)
     _stop_drafting(session, conversation)
     transcript.append(session, conversation, Role.SYSTEM, desk.CLOSED, mirror=False)
+    events.publish(session, Event.CLOSED, conversation.id)
 
 
 def close_silently(session: Session, conversation: Conversation) -> None:
@@ -132,11 +148,11 @@ def unblock(session: Session, conversation: Conversation, agent: Agent) -> None:
         _announce(session, conversation, desk.LET_BACK_IN)
 
 
-def requeue(session: Session, conversation: Conversation) -> None:
+def requeue(session: Session, conversation: Conversation, *, can_mail: bool = True) -> None:
     """For a conversation whose agent has left the shopper without a reply."""
     if _move(session, conversation, {State.HUMAN}, State.WAITING, agent_id=None, owed_since=None):
         _mark_handoff(session, conversation, nudges=0, nudged_at=now())
-        warning = wait_times.warning(session, conversation)
+        warning = wait_times.warning(session, conversation, can_mail=can_mail)
         notice = f"{desk.ASKING_ANOTHER} {warning}".strip()
         _announce(session, conversation, notice, announce=WAITING_AGAIN)
 
@@ -178,10 +194,13 @@ def close_idle(session: Session, conversation: Conversation) -> None:
 
 
 def close_idle_with_the_bot(session: Session, since: datetime) -> None:
-    unanswered = exists().where(Turn.conversation_id == Conversation.id, Turn.status == TurnStatus.OPEN)
+    drafting = exists().where(Turn.conversation_id == Conversation.id, Turn.status == TurnStatus.OPEN)
     undecided = exists().where(Approval.conversation_id == Conversation.id, Approval.stage.not_in(ENDED))
-    idle = (Conversation.state == State.BOT, Conversation.updated_at < since, ~unanswered, ~undecided)
-    session.execute(update(Conversation).where(*idle).values(state=State.CLOSED, memory={}))
+    idle = (Conversation.state == State.BOT, Conversation.updated_at < since, ~drafting, ~undecided)
+    closing = update(Conversation).where(*idle).values(state=State.CLOSED, memory={})
+    for conversation_id, last_seq in session.execute(closing.returning(Conversation.id, Conversation.last_seq)).all():
+        if last_seq:
+            events.publish(session, Event.CLOSED, conversation_id)
 
 
 def reopen(session: Session, conversation: Conversation) -> None:
@@ -209,6 +228,8 @@ def hint(session: Session, conversation: Conversation, agent: Agent, text: str, 
 
 
 def _give(session: Session, conversation: Conversation, agent: Agent, start: set[State]) -> bool:
+    if agent.is_removed:
+        raise CandorError(f"{agent.name} has been removed from the team.")
     if holds(conversation, agent):
         return False
     if not _move(session, conversation, start, State.HUMAN, agent_id=agent.id, owed_since=now()):
@@ -241,20 +262,12 @@ def _require_decisions(session: Session, conversation: Conversation) -> None:
         raise CandorError("The shopper's request must be approved or denied first.")
 
 
-def _left_open(session: Session, conversation: Conversation) -> list[Message]:
-    """The shopper's last messages, if nobody has replied and they say more than goodbye."""
-    latest = transcript.messages(session, conversation.id, after=conversation.last_seq - 10)
-    spoken = (message for message in reversed(latest) if message.role is not Role.SYSTEM)
-    unanswered = list(takewhile(lambda message: message.role is Role.SHOPPER, spoken))[::-1]
-    return (
-        [] if all(is_thanks(message.text) or message.extras.get("is_settled") for message in unanswered) else unanswered
-    )
-
-
 def _end(session: Session, conversation: Conversation, state: State, notice: str, **columns: Any) -> None:
     _move(session, conversation, {conversation.state}, state, agent_id=None, owed_since=None, memory={}, **columns)
     _mark_handoff(session, conversation, ended_at=now())
     _announce(session, conversation, notice)
+    if state is State.CLOSED:
+        events.publish(session, Event.CLOSED, conversation.id)
 
 
 def _move(session: Session, conversation: Conversation, start: set[State], end: State, **columns: Any) -> bool:

@@ -34,7 +34,11 @@ def household(host: str) -> str | None:
 
 def visitor_at(session: Session, host: str) -> str | None:
     network = household(host)
-    return network and hmac.new(secret(session, "visitors").encode(), network.encode(), "sha256").hexdigest()[:24]
+    return network and digest(session, network)
+
+
+def digest(session: Session, address: str) -> str:
+    return hmac.new(secret(session, "visitors").encode(), address.encode(), "sha256").hexdigest()[:24]
 
 
 def is_blocked(session: Session, conversation: Conversation) -> bool:

@@ -6,13 +6,14 @@ from sqlalchemy.orm import Session
 
 from bot.core.hours import Hours
 from bot.core.profile import load_profile
-from bot.handoff import queue
+from bot.handoff import channels, queue
 from bot.locales import desk
+from bot.locales.grammar import joined
 from models.base import now
 from models.conversations import Conversation
 
 
-def warning(session: Session, conversation: Conversation) -> str:
+def warning(session: Session, conversation: Conversation, *, can_mail: bool = True) -> str:
     """Nothing, while the team is in and keeping up."""
     profile, moment = load_profile(session), now()
     if not profile.hours.is_open(moment):
@@ -21,7 +22,7 @@ def warning(session: Session, conversation: Conversation) -> str:
         why = desk.VERY_BUSY
     else:
         return ""
-    return f"{why} {desk.how_to_reach(None if conversation.email_is_doubted else conversation.email)}"
+    return joined(why, channels.of(conversation).how_to_reach(conversation, can_mail=can_mail))
 
 
 def opening_in_words(hours: Hours, moment: datetime) -> str:

@@ -52,6 +52,7 @@ _WHY = {
     "paused": "Thanks for your message.",
     "shadow": "Thanks for your message.",
     "attachment": "Thanks. I can't look at files myself.",
+    "unreadable": "Thanks for your message.",
     "returned": "Welcome back.",
 }
 _WHY_RISKY = {

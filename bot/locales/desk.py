@@ -10,6 +10,8 @@ SHUT_OUT = "The shop has closed this chat."
 LET_BACK_IN = "The shop has opened this chat again."
 ASKING_ANOTHER = "Sorry for the wait. We're asking someone else from the team to join."
 VERY_BUSY = "The team is very busy just now, so it may take a while."
+COME_BACK = "Our reply will be here when you come back."
+CANNOT_MAIL = "Thanks. We can't email you from this chat, so please come back here for our reply."
 NO_MORE_MAIL = "OK, we won't email you about this chat."
 
 
@@ -39,7 +41,7 @@ def will_write_to(email: str) -> str:
 def code_mail(shop: str, code: str, minutes: int) -> tuple[str, str]:
     """The subject and the text."""
     return f"Your code for {shop}", (
-        f"Your code is {code}. Type it into the chat with {shop} within {minutes} minutes.\n\n"
+        f"Your code is {code}. Give it in your conversation with {shop} within {minutes} minutes.\n\n"
         "It opens your orders, so give it to nobody. If you did not ask for it, you can ignore this mail."
     )
 

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session, aliased, joinedload
 
 from bot.handoff import approvals, identities, remarks, transcript
 from bot.handoff.queue import ORDER, latest_handoff
-from bot.handoff.reasons import Reason, in_words
+from bot.handoff.reasons import HELD_BACK, in_words
 from models.approvals import Approval
 from models.base import now
 from models.conversations import Conversation, Message, Remark, Role, State, Turn
@@ -67,6 +67,7 @@ class Case:
         proved, summary = identities.proved(self.conversation), self.conversation.order_summary
         unproved = f"Shopper: {email} (not verified)" if email else "" if summary else "Shopper: no email left"
         facts = [
+            f"By email: {self.conversation.subject or 'no subject'}" if self.conversation.began_by_mail else "",
             "The bot is collecting the request's details" if self.is_collecting else "",
             f"Shopper: {proved}" if proved else unproved,
             summary or (f"Mentions order {', '.join(list(orders)[-3:])}" if orders else ""),
@@ -92,7 +93,7 @@ def case(session: Session, conversation_id: str) -> Case | None:
     conversation = session.get_one(Conversation, conversation_id, options=[joinedload(Conversation.agent)])
     messages = transcript.messages(session, conversation_id, after=handoff.turn.first_seq - 20)
     since = select(Turn).where(Turn.conversation_id == conversation_id, Turn.id > handoff.turn_id).order_by(Turn.id)
-    withheld = [turn for turn in session.scalars(since) if {Reason.SHADOW, Reason.PAUSED} & set(turn.reasons)]
+    withheld = [turn for turn in session.scalars(since) if set(HELD_BACK) & set(turn.reasons)]
     drafted = [turn for turn in (handoff.turn, *withheld[-MOST_LATER_DRAFTS:]) if turn.draft]
     requests = approvals.of_conversation(session, conversation_id)
     return Case(conversation, handoff, transcript.standing(messages), requests, drafted)

@@ -46,7 +46,9 @@ def matching(session: Session, period: Period, profile: Profile, filters: Filter
     """Their ids, newest first. A figure about what happened in the period may lead to one that began before it."""
     events: list[ColumnElement[bool]] = [Conversation.id.in_(ids) for ids in _events(session, period, profile, filters)]
     columns = {name: value for name in ("outcome", "intent", "risk", "rating") if (value := getattr(filters, name))}
-    query = select(Conversation.id).filter_by(**columns).where(Conversation.outcome.is_not(None))
+    query = select(Conversation.id).filter_by(**columns)
+    if not filters.q.strip():  # A search also finds one that was blocked before the bot had replied.
+        query = query.where(Conversation.outcome.is_not(None))
     query = query.where(*events or [period.holds(Conversation.created_at)], *_reason(filters.reason))
     return query.order_by(Conversation.created_at.desc(), Conversation.id)
 

@@ -12,7 +12,7 @@ from bot.handoff.outbox import DeliveryError
 from models.conversations import Remark
 from models.handoffs import Errand, Outbox
 
-MOST_ATTEMPTS = 6
+MOST_ATTEMPTS, MOST_REDIRECTS = 6, 3
 LONGEST_DOWNLOAD = 60
 
 
@@ -36,7 +36,7 @@ def fetch(db: Database, client: WebClient, errand: Outbox) -> None:
             states.hint(session, conversation, remark.agent, f"{wanted['name']} was not sent to the shopper. {refusal}")
 
 
-def _download(client: WebClient, url: str) -> bytes:
+def _download(client: WebClient, url: str, redirects: int = 0) -> bytes:
     # The request carries the bot's token, and a file that was shared from a cloud drive has that drive's address.
     address = urlsplit(url)
     is_slacks = address.scheme == "https" and (address.hostname or "").endswith(".slack.com")
@@ -44,7 +44,10 @@ def _download(client: WebClient, url: str) -> bytes:
         raise files.BadFile("Only files that were uploaded to Slack can be sent.")
     data, deadline = bytearray(), time.monotonic() + LONGEST_DOWNLOAD
     with httpx.stream("GET", url, headers={"Authorization": f"Bearer {client.token}"}, timeout=20) as response:
-        if response.is_redirect:  # To the sign-in page.
+        if following := response.next_request:
+            # Enterprise Grid keeps files on another of Slack's hosts. Any other redirect is to the sign-in page.
+            if following.url.path.startswith("/files") and redirects < MOST_REDIRECTS:
+                return _download(client, str(following.url), redirects + 1)
             raise files.BadFile("The Slack app may not read files; `candor doctor` says how to mend that.")
         for chunk in response.raise_for_status().iter_bytes():
             data += chunk

@@ -83,7 +83,8 @@ class Buttons:
     def edited_draft(self, ack: Ack, body: Body, view: Body) -> None:
         form = blocks.filled_in(view)
         with self.pressed(ack, body) as press:
-            turn, reworded = drafts.find(press.session, press.conversation, press.number), bool(form.get("reworded"))
+            turn = drafts.find(press.session, press.conversation, press.number, is_edited=True)
+            reworded = bool(form.get("reworded"))
             if drafts.send(press.session, press.conversation, press.agent, turn, form["reply"], reworded=reworded):
                 press.welcome()
 
@@ -136,7 +137,8 @@ class Buttons:
         try:
             with calling_slack():
                 for form in forms:
-                    self.client.views_open(trigger_id=body["trigger_id"], view=form)
+                    opened: Body = self.client.views_open(trigger_id=body["trigger_id"], view=form).get("view", {})
+                    form["id"] = opened.get("id")
         except DeliveryError as error:
             with self.pressed(ack, body) as press:
                 press.hint(f"The form did not open. {error}. Please try again.")

@@ -1,12 +1,12 @@
 """A conversation's card, and what Candor posts under it."""
 
-from bot.handoff import agent_requests, approver_actions, drafts, moves, request_text
+from bot.handoff import agent_requests, approver_actions, drafts, identities, moves, request_text
 from bot.reports.conversations import Case
 from bot.slack import blocks
 from bot.slack.blocks import SECTION, Block, Post, clipped
 from bot.slack.text import escape
 from models.approvals import Approval, Stage
-from models.conversations import Conversation, Message, Role, State, Turn
+from models.conversations import Conversation, Medium, Message, Role, State, Turn
 from models.people import Agent
 
 LONGEST_QUESTION = SECTION
@@ -23,7 +23,7 @@ def card(case: Case) -> Post:
         for name, move in moves.offered(conversation).items()
     ]
     if conversation.state in (State.WAITING, State.HUMAN):
-        buttons.append(blocks.button("look_up_order", "Look up order", conversation.id))
+        buttons += [blocks.button(name, label, conversation.id) for name, label in _tools(conversation).items()]
     if case.handoff.taken_at and not conversation.blocked_at:
         buttons.append(blocks.button("save_answer", "Save as answer", conversation.id))
     return blocks.post(
@@ -32,12 +32,27 @@ def card(case: Case) -> Post:
         *blocks.sections(clipped(case.question, LONGEST_QUESTION)),
         blocks.context(f"Risk: {turn.risk}", confidence, _status(conversation)),
         blocks.context(*case.shopper),
-        *(blocks.context(f"The bot said: {said.text}") for seq, said in case.messages.items() if seq == turn.reply_seq),
+        *blocks.sections(f"Summary, by AI: {conversation.summary}" if conversation.summary else ""),
+        *blocks.sections(f"⚠ {conversation.mail_fault}" if conversation.mail_fault else ""),
+        *(blocks.context(_what_the_bot_said(said)) for seq, said in case.messages.items() if seq == turn.reply_seq),
         *_transcript(case),
         *(block for drafted in case.drafted for block in _draft(case, drafted)),
         *(block for approval in case.approvals[:MOST_REQUESTS] for block in _request(approval)),
         *blocks.actions(*buttons),
     )
+
+
+def _tools(conversation: Conversation) -> dict[str, str]:
+    tools = {"saved_reply": "Saved reply", "assign": "Assign", "look_up_order": "Look up order"}
+    if identities.proved(conversation):
+        tools["history"] = "History"
+    if conversation.medium is Medium.MAIL:
+        tools["original"] = "Original mail"
+    return tools
+
+
+def _what_the_bot_said(said: Message) -> str:
+    return f"The bot sent nothing: {said.extras['unsent']}" if "unsent" in said.extras else f"The bot said: {said.text}"
 
 
 def is_on_the_card(case: Case, message: Message) -> bool:
@@ -71,7 +86,11 @@ def mirror(message: Message, note: str = "") -> Post:
 
 
 def _transcript(case: Case) -> list[Block]:
-    earlier = [message for seq, message in case.messages.items() if seq < case.handoff.turn.first_seq]
+    earlier = [
+        message
+        for seq, message in case.messages.items()
+        if seq < case.handoff.turn.first_seq and "unsent" not in message.extras
+    ]
     earlier = earlier[-TRANSCRIPT_LINES:]
     lines = [clipped(f"{_speaker(message)}: {message.text}", TRANSCRIPT // len(earlier)) for message in earlier]
     return [blocks.markup("*Before that*"), *blocks.sections("\n".join(lines))] if lines else []

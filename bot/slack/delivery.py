@@ -128,7 +128,8 @@ class Delivery:
         with self.db.read() as session:
             missing = transcript.messages(session, case.conversation.id, after=thread.seq, until=until)
         for message in missing:
-            if message.role is Role.SYSTEM or message.thread_id == thread.id or cards.is_on_the_card(case, message):
+            is_for_nobody = message.role is Role.SYSTEM or "unsent" in message.extras
+            if is_for_nobody or message.thread_id == thread.id or cards.is_on_the_card(case, message):
                 continue
             self._copy(message, thread)
             with self.db.write() as session:

@@ -11,6 +11,7 @@ from bot.core.settings import Settings
 from bot.handoff.moves import MOVES
 from bot.slack.buttons import Buttons
 from bot.slack.client import client
+from bot.slack.desk_forms import DeskForms
 from bot.slack.order_forms import OrderForms
 from bot.slack.request_buttons import Approving
 from bot.slack.slash_command import Commands
@@ -48,6 +49,14 @@ def bolt_app(db: Database, settings: Settings) -> App:
     app.action(re.compile("^(look_up_order|amend_request)$"))(orders.ask)
     app.view("look_up_order")(orders.look_up)
     app.view("raise_request")(orders.submit)
+    forms = DeskForms(buttons)
+    app.action("saved_reply")(forms.choose_a_reply)
+    app.view("reply_chosen")(forms.edit_the_reply)
+    app.view("reply_edited")(forms.send_the_reply)
+    app.action("assign")(forms.choose_a_colleague)
+    app.view("assigned")(forms.assign)
+    app.action("original")(forms.original)
+    app.action("history")(forms.history)
     app.command(re.compile(".*"))(commands.slash)  # A workspace may have renamed it.
     app.action(re.compile("^(take_next|pause|resume)$"))(commands.press)
     app.action("open")(_only_a_link)

@@ -13,7 +13,7 @@ def manifest(public_url: str | None) -> dict[str, Any]:
     command = {
         "command": "/candor",
         "description": "The queue and today's figures",
-        "usage_hint": "next, pause, resume",
+        "usage_hint": "next, pause, resume, search WORDS",
     }
     return {
         "display_information": {"name": "Candor", "description": "Hands shoppers' conversations to your team"},

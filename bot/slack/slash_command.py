@@ -1,19 +1,29 @@
 """/candor, and the buttons that are about the whole desk."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any
 
 from slack_bolt import Ack
 from slack_sdk import WebClient
+from sqlalchemy import exists, select
+from sqlalchemy.orm import Session
 
 from bot.core.database import Database
 from bot.handoff import moves, outbox, states
+from bot.handoff.transcript import UNSTORABLE
+from bot.reports import past
 from bot.slack import people, summaries
 from bot.slack.buttons import on_taking
-from models.handoffs import Errand
+from models.base import now
+from models.handoffs import Errand, Handoff
 from models.people import Agent
 
-USAGE = "/candor shows the queue and today's figures. /candor next, /candor pause and /candor resume do as they say."
+USAGE = (
+    "/candor shows the queue and today's figures, and /candor search WORDS finds past conversations. "
+    "/candor next, /candor pause and /candor resume do as they say."
+)
+SECOND_CLICK = timedelta(seconds=3)
 
 
 @dataclass(frozen=True)
@@ -34,20 +44,36 @@ class Commands:
         elif word in ("next", "pause", "resume"):
             self._do(word, command["user_id"])
             ack()
+        elif word.startswith("search "):
+            self._search(ack, command["text"].split(maxsplit=1)[1].strip(), command["user_id"])
         else:
             ack(text=USAGE)
 
+    def _search(self, ack: Ack, words: str, user: str) -> None:
+        agent_id = people.agent_id(self.db, self.client, user)
+        with self.db.read() as session:
+            rows = past.search(session, session.get_one(Agent, agent_id), UNSTORABLE.sub("", words))
+            ack(text=f"{len(rows) or 'None'} found.", blocks=summaries.found(session, rows))
+
     def press(self, ack: Ack, body: dict[str, Any], action: dict[str, Any]) -> None:
-        self._do(action["value"], body["user"]["id"])
+        self._do(action["value"], body["user"]["id"], is_clicked=True)
         ack()
 
-    def _do(self, word: str, user: str) -> None:
+    def _do(self, word: str, user: str, *, is_clicked: bool = False) -> None:
         agent_id = people.agent_id(self.db, self.client, user)
         with self.db.write() as session:
-            agent = session.get_one(Agent, agent_id)
+            agent = session.get_one(Agent, agent_id, with_for_update={"key_share": True})
+            if agent.is_removed or (is_clicked and word == "next" and _has_just_taken_one(session, agent)):
+                return
             if word != "next":
                 moves.pause_the_bot(session, agent, paused=word == "pause")
             elif taken := states.take_next(session, agent):
                 outbox.add(session, Errand.HINT, taken.id, user=user, text=on_taking(session), in_channel=True)
             else:
                 outbox.add(session, Errand.HINT, None, user=user, text="Nobody is waiting.")
+
+
+def _has_just_taken_one(session: Session, agent: Agent) -> bool:
+    """The button stays in the channel for later, so only the time tells a double click."""
+    taken = (Handoff.agent_id == agent.id, Handoff.ended_at.is_(None), Handoff.taken_at > now() - SECOND_CLICK)
+    return bool(session.scalar(select(exists().where(*taken))))

@@ -5,6 +5,7 @@ from sqlalchemy.orm import Session
 from bot.core.profile import load_profile
 from bot.handoff import queue
 from bot.reports import conversations
+from bot.reports.conversations import Summary
 from bot.reports.overview import decisions, overview
 from bot.reports.periods import Period
 from bot.slack import blocks, threads
@@ -34,6 +35,19 @@ def desk(session: Session) -> Post:
         blocks.context(figures, "The bot is paused." if profile.is_paused else ""),
         *blocks.actions(blocks.button(name, label, name)),
     )
+
+
+def found(session: Session, rows: list[Summary]) -> list[Block]:
+    """For an answer that only one agent sees, and that Slack does not keep."""
+    listed: list[Block] = []
+    for row in rows:
+        conversation = row.conversation
+        state = "blocked" if conversation.blocked_at else conversation.state
+        (line,) = blocks.sections(f"{conversation.created_at:%Y-%m-%d}, {state}: {blocks.clipped(row.question, 150)}")
+        thread = threads.current(session, conversation.id)
+        link = thread and blocks.button("open", "Open", conversation.id) | {"url": threads.link(thread)}
+        listed.append(line | ({"accessory": link} if link else {}))
+    return listed
 
 
 def _count(session: Session) -> str:

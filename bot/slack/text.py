@@ -3,6 +3,7 @@
 import re
 
 import emoji
+from emoji_data_python import emoji_short_names
 
 REFERENCE = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
 CODE = re.compile(r"```\n?(.+?)\n?```|`([^`\n]+)`", re.S)
@@ -49,11 +50,14 @@ def _struck(text: str) -> str:
 
 
 def _emoji(match: re.Match[str]) -> str:
-    name = re.sub(r"^:flag-(\w\w):$", lambda flag: "".join(chr(0x1F185 + ord(c)) for c in flag[1]), match[1])
-    shown = emoji.emojize(name.replace("-", "_") if name != ":-1:" else name, language="alias")
+    name = match[1].strip(":").replace("simple_smile", "slightly_smiling_face")
+    slacks = emoji_short_names.get(name.replace("-", "_"))
+    shown = str(slacks.char) if slacks else emoji.emojize(match[1].replace("-", "_"), language="alias")
     if shown.isascii():  # A workspace's own, or a time of day.
         return match[0]
-    return shown.removesuffix("\ufe0f") + chr(LIGHTEST_SKIN + int(match[2]) - 2) if match[2] else shown
+    if not match[2]:
+        return shown
+    return shown[0] + chr(LIGHTEST_SKIN + int(match[2]) - 2) + shown[1:].removeprefix("\ufe0f")
 
 
 def _reference(match: re.Match[str]) -> str:

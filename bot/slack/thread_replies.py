@@ -36,7 +36,14 @@ class Ear:
             marked_only = load_profile(session).marked_only
         if thread and thread.ts == said.get("ts") and is_deleted:
             self._replace_card(thread)
-        if said.get("bot_id") or said.get("subtype") not in WRITTEN_BY_PEOPLE or not said.get("user"):
+        bots = [each.get("user_id") for each in request.body.get("authorizations") or [] if each.get("is_bot")]
+        # A file that the bot uploads may come with no bot_id.
+        if (
+            said.get("bot_id")
+            or said.get("user") in bots
+            or said.get("subtype") not in WRITTEN_BY_PEOPLE
+            or not said.get("user")
+        ):
             return
         if not (thread := thread or self._unrecorded_card(event["channel"], said.get("thread_ts"))):
             return
@@ -81,13 +88,21 @@ def _latest(event: Said) -> tuple[Said, float]:
 def _version(said: Said, ts: str, number: float, thread: Thread, *, marked_only: bool) -> Version:
     typed = said.get("text", "")
     reply, aside = remarks.split(typed, marked_only=marked_only)
-    if text.mentions_someone(reply):
+    if forwarded := _forwarded(said):
+        reply, aside = "", "\n".join([typed, *forwarded]).strip()
+    elif text.mentions_someone(reply):
         reply, aside = "", typed
     shares_files = remarks.shares_files(typed, reply, aside, marked_only=marked_only)
     files = tuple(file["id"] for file in said.get("files", []) if shares_files and file.get("mode") != "tombstone")
     written_at = datetime.fromtimestamp(float(ts), UTC)
     key = f"{thread.channel} {ts}"
     return Version(key, text.readable(reply), text.readable(aside), files, number, written_at, thread.id)
+
+
+def _forwarded(said: Said) -> list[str]:
+    """What was forwarded may be a colleague's words or another shopper's, and a caption means nothing without it."""
+    shares = (each for each in said.get("attachments", []) if each.get("is_share"))
+    return [f"Forwarded: {each.get('text') or each.get('fallback', '')}" for each in shares]
 
 
 def _is_early(session: Session, conversation: Conversation, version: Version, is_late: bool) -> bool:
@@ -107,13 +122,17 @@ def _respond(
     where = {"channel": thread.channel, "ts": said["ts"]}
     for file in said.get("files", []):
         if file["id"] in remark.files:
-            wanted = {"id": file["id"], "name": file.get("name", ""), "url": file.get("url_private", "")}
+            url = file.get("url_private_download") or file.get("url_private", "")  # A PDF's other one only redirects.
+            wanted = {"id": file["id"], "name": file.get("name", ""), "url": url}
             outbox.add(session, Errand.FETCH, conversation.id, key=remark.key, file=wanted, where=where)
-    if remark.seq and version.reply:
+    if _forwarded(said) and remark.by_holder:
+        why = "Neither a forwarded message nor its caption goes to the shopper. Paste the words that they should get."
+        states.hint(session, conversation, remark.agent, why)
+    elif remark.seq and version.reply:
         outbox.add(session, Errand.TICK, conversation.id, outbox.LIVE, **where)
     elif (version.reply or version.files) and not remark.files:
         is_holder = states.holds(conversation, remark.agent)
-        why = "It was written before you took the conversation." if is_holder else states.NotYours(conversation)
+        why = "It was written before you took the conversation." if is_holder else str(states.NotYours(conversation))
         states.hint(session, conversation, remark.agent, f"That was not sent to the shopper. {why}")
     elif remark.by_holder and "\n" in version.aside and text.mentions_someone(said.get("text", "")):
         states.hint(

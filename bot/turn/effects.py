@@ -10,12 +10,13 @@ from actions.money import Money
 from actions.rasa.tracker import ActionMemory
 from actions.stores import StoreOrder
 from bot.core.profile import load_profile
-from bot.handoff import approvals, identities, outages, outbox
+from bot.handoff import agent_requests, approvals, identities, letters, outages, outbox
 from bot.locales import desk
 from models.approvals import Approval
 from models.base import now
 from models.conversations import Conversation
 from models.handoffs import Errand, Service
+from models.letters import Author
 
 CODE_LIFE = timedelta(minutes=10)
 PROOF_LIFE = timedelta(hours=2)
@@ -41,6 +42,7 @@ class Found:
         paid, items = Money(order.paid, order.currency), ", ".join(line.name for line in order.lines)
         summary = f"Order {order.name} ({order.progress.replace('_', ' ')}, {paid} paid: {items[:200]})"
         conversation.order_summary = f"{summary}  ·  {self.identity}"
+        agent_requests.keep(session, conversation, order, self.identity)
         is_unsure = conversation.email_is_doubted or conversation.email in (None, self.mistyped)
         if is_unsure and not conversation.declines_mail:
             conversation.email, conversation.email_is_doubted = self.identity.email, False
@@ -62,7 +64,9 @@ class MailCode:
 
     def apply(self, session: Session, conversation: Conversation) -> None:
         subject, text = desk.code_mail(load_profile(session).name, self.code, CODE_LIFE.seconds // 60)
-        outbox.add(session, Errand.MAIL, conversation.id, to=self.email, subject=subject, text=text)
+        # In a chat, an answer to this mail must not join it: that could hand the code to whoever asked for it.
+        key = letters.outgoing(session, conversation, Author.BOT) if conversation.began_by_mail else None
+        outbox.add(session, Errand.MAIL, conversation.id, to=self.email, subject=subject, text=text, letter=key)
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,7 @@ class Handled:
 class Responder:
     def __init__(self, shop: Shop) -> None:
         settings = shop.settings
-        self._shop, self._outage, self._rests_until, self._unusable = shop, "", 0.0, 0
+        self.shop, self._outage, self._rests_until, self._unusable = shop, "", 0.0, 0
         if settings.daily_cap is not None and not shop.model.has_a_price:
             log.warning(
                 "%s has no known price, so the cap counts it as a dear one. Set CANDOR_MODEL_PRICES", shop.model.name
@@ -46,7 +46,7 @@ class Responder:
         self._fallback = shop.with_model(settings.fallback_model, settings.fallback_api_base) if has_one else None
 
     def respond(self, inquiry: Inquiry) -> Handled:
-        shop, fallback, trouble = self._shop, self._fallback, self._known_trouble()
+        shop, fallback, trouble = self.shop, self._fallback, self.known_trouble()
         with metering() as meter:
             if trouble and not fallback:
                 shop = shop.with_no_model()
@@ -63,8 +63,8 @@ class Responder:
 
     def check(self, request: Check) -> Checked:
         """By the shop's own model or, while that is down or over its cap, by the local judges."""
-        shop = self._shop
-        if not shop.model.is_local and not self._known_trouble():
+        shop = self.shop
+        if not shop.model.is_local and not self.known_trouble():
             with metering() as meter:
                 try:
                     return verify_text(request, shop)
@@ -77,13 +77,13 @@ class Responder:
 
     def audition(self) -> None:
         """Of each hosted model that has not had one."""
-        if not self._known_trouble():
-            audition.hold_if_due(self._shop)
+        if not self.known_trouble():
+            audition.hold_if_due(self.shop)
         if self._fallback:
             audition.hold_if_due(self._fallback)
 
     def _new_trouble(self, reply: Reply, meter: Meter) -> str | None:
-        name = self._shop.model.name
+        name = self.shop.model.name
         if meter.outage and reply.decision is Decision.ESCALATE:
             return f"{name} failed with {meter.outage}"
         if reply.reason is not Reason.MODEL_FAILED:
@@ -92,9 +92,9 @@ class Responder:
         self._unusable += 1
         return f"{name} gives no usable replies" if self._unusable >= MOST_UNUSABLE else None
 
-    def _known_trouble(self) -> str | None:
-        if (cap := self._shop.settings.daily_cap) is not None and not self._shop.model.is_local:
-            with self._shop.db.read() as session:
+    def known_trouble(self) -> str | None:
+        if (cap := self.shop.settings.daily_cap) is not None and not self.shop.model.is_local:
+            with self.shop.db.read() as session:
                 if spending.today(session) >= cap:
                     return f"Today's cap of ${cap:,.2f} is reached"
         return self._outage if self._fallback and time.monotonic() < self._rests_until else None

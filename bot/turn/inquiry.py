@@ -27,6 +27,15 @@ class Filed:
 
 
 @dataclass(frozen=True)
+class Envelope:
+    sender: str
+    """Empty if there is no address that can be answered."""
+    held_because: str = ""
+    """Why the reply is only a draft for an agent."""
+    is_unreadable: bool = False
+
+
+@dataclass(frozen=True)
 class Inquiry:
     message: str
     page: str | None = None
@@ -51,6 +60,10 @@ class Inquiry:
     conversation: str = field(default_factory=lambda: secrets.token_hex(12), compare=False)
     """Its id. One that is never stored gets an id that no other has."""
     action_memory: ActionMemory = field(default_factory=ActionMemory)
+    envelope: Envelope | None = None
+    """Only a mail has one."""
+    follows_the_team: bool = False
+    """The last thing that the shopper was told came from an agent, or was a request's outcome."""
 
     @property
     def payload(self) -> str:
@@ -78,5 +91,6 @@ class Inquiry:
             wants_person=self.wants_person,
             address=self.address,
             filed=tuple(each.subject.kind for each in self.filed if each.is_open),
+            follows_the_team=self.follows_the_team,
             is_an_actions_button=names_an_intent,
         )

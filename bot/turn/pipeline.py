@@ -4,6 +4,7 @@ import logging
 
 from bot.handoff.reasons import Reason
 from bot.knowledge.questions import Said
+from bot.turn import mail
 from bot.turn.dialogue import Dialogue, advance
 from bot.turn.flows import lookups
 from bot.turn.gate import gate
@@ -22,19 +23,26 @@ log = logging.getLogger(__name__)
 def respond(inquiry: Inquiry, shop: Shop) -> Reply:
     """The reply to a message. Whatever goes wrong on the way, the reply is a handoff and never an error."""
     try:
-        dialogue = Dialogue(inquiry, shop)
-        understood = shop.interpreter.read(inquiry.situation)
-        steps = route(understood, dialogue)
-        steps = gate(steps, dialogue)
-        return render(steps, understood, advance(dialogue.state, steps), dialogue)
+        reply = _reply(inquiry, shop)
     except Exception:
         log.exception("A turn failed")
-        return failed(inquiry)
+        reply = failed(inquiry)
+    return mail.as_a_letter(reply, inquiry.envelope) if inquiry.envelope else reply
 
 
-def failed(inquiry: Inquiry) -> Reply:
-    text = text_of([Step(Handoff(Reason.TURN_FAILED))], is_waiting=inquiry.waiting)
-    return Reply(Decision.ESCALATE, Reason.TURN_FAILED, text, memory=inquiry.memory)
+def _reply(inquiry: Inquiry, shop: Shop) -> Reply:
+    dialogue, envelope = Dialogue(inquiry, shop), inquiry.envelope
+    if envelope and mail.is_for_a_person(inquiry, envelope):
+        return failed(inquiry, Reason.UNREADABLE)
+    understood = mail.read(inquiry, envelope, shop) if envelope else shop.interpreter.read(inquiry.situation)
+    steps = route(understood, dialogue)
+    steps = gate(steps, dialogue)
+    return render(steps, understood, advance(dialogue.state, steps), dialogue)
+
+
+def failed(inquiry: Inquiry, reason: Reason = Reason.TURN_FAILED) -> Reply:
+    text = text_of([Step(Handoff(reason))], is_waiting=inquiry.waiting)
+    return Reply(Decision.ESCALATE, reason, text, memory=inquiry.memory)
 
 
 def resumed(message: str, page: str | None, history: tuple[Said, ...], shop: Shop) -> Inquiry:

@@ -34,6 +34,10 @@ class Reply:
     effects: tuple[Effect, ...] = ()
     proposal: Proposal | None = None
 
+    @property
+    def only_acknowledges(self) -> bool:
+        return self.reason is Reason.SMALL_TALK and self.is_thanked
+
     def cited(self) -> list[dict[str, Any]]:
         return citations(tuple(dict.fromkeys(self.shown_sources + self.attempt.sources)))
 

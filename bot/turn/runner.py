@@ -10,25 +10,17 @@ from datetime import timedelta
 
 from pydantic import ValidationError
 from sqlalchemy import select, update
-from sqlalchemy.orm import Session
 
-from actions.rasa.tracker import ActionMemory
-from actions.stores import Address
 from bot.core import metrics
 from bot.core.loop import Loop
-from bot.core.profile import load_profile
-from bot.handoff import approvals, identities, request_text, transcript
-from bot.knowledge.questions import Said
 from bot.turn import pipeline
 from bot.turn.fallback import Handled, Responder
-from bot.turn.inquiry import Filed, Inquiry
-from bot.turn.offline import REMEMBERED
+from bot.turn.inquiry import Inquiry
+from bot.turn.loading import inquiry_for
 from bot.turn.shop import Shop
-from bot.turn.state import State as DialogueState
 from bot.turn.storage import commit
-from models.approvals import ENDED, Stage
 from models.base import now
-from models.conversations import Role, State, Turn, TurnStatus
+from models.conversations import Conversation, Medium, Turn, TurnStatus
 
 log = logging.getLogger(__name__)
 
@@ -37,6 +29,7 @@ LOCAL_THREADS, HOSTED_THREADS = 4, 12
 LEASE = timedelta(seconds=15)
 """Renewed while the turn runs, so it only expires when its process has died."""
 MOST_ATTEMPTS = 2
+CHATS_FIRST = (Conversation.medium == Medium.MAIL, Turn.id)
 AUDITION_RETRY = 600
 """Seconds after which an audition that broke off is held again."""
 
@@ -73,7 +66,7 @@ class Runner:
     def _claim(self) -> Turn | None:
         free = (Turn.status == TurnStatus.OPEN, Turn.lease_until <= now(), Turn.not_before <= now())
         with self._db.read() as session:
-            turn_id = session.scalar(select(Turn.id).where(*free).order_by(Turn.id).limit(1))
+            turn_id = session.scalar(select(Turn.id).join(Conversation).where(*free).order_by(*CHATS_FIRST).limit(1))
         if turn_id is None:
             return None
         with self._db.write() as session:
@@ -112,7 +105,7 @@ class Runner:
             return Inquiry(""), Handled(pipeline.failed(Inquiry("")), self._shop)
         try:
             with self._db.read() as session:
-                inquiry = _inquiry(session, claimed)
+                inquiry = inquiry_for(session, claimed, can_mail=self._shop.settings.can_mail)
         except ValidationError:
             log.exception("Turn %s has a memory that cannot be read", claimed.id)
             return Inquiry(""), Handled(pipeline.failed(Inquiry("")), self._shop)
@@ -125,33 +118,3 @@ def _observe(turn: Turn, handled: Handled) -> None:
     metrics.TURN_SECONDS.observe(seconds)
     fields = {"conversation": turn.conversation_id, "decision": reply.decision, "reason": reply.reason, "model": model}
     log.info("Turn %s is done", turn.id, extra={"fields": fields | {"seconds": round(seconds, 3)}})
-
-
-def _inquiry(session: Session, turn: Turn) -> Inquiry:
-    conversation = transcript.find(session, turn.conversation_id)
-    messages = transcript.messages(session, conversation.id, after=turn.first_seq - REMEMBERED, until=turn.last_seq)
-    new = [message for message in messages if message.seq >= turn.first_seq and message.role is Role.SHOPPER]
-    history, page = [], None
-    for message in transcript.standing(messages).values():
-        if message.seq < turn.first_seq and message.role is not Role.SYSTEM:
-            page = message.product if message.role is Role.SHOPPER else page
-            history.append(Said(message.role is Role.SHOPPER, message.text, page))
-    addresses = [Address(**message.extras["address"]) for message in new if "address" in message.extras]
-    every = reversed(approvals.of_conversation(session, conversation.id))
-    filed = [each for each in every if each.stage is Stage.DONE or each.stage not in ENDED]
-    return Inquiry(
-        message="\n".join(message.text for message in new if not message.attachment),
-        page=new[-1].product,
-        history=tuple(history),
-        memory=DialogueState.model_validate(conversation.memory),
-        waiting=conversation.state is State.WAITING,
-        has_file=any(message.attachment for message in new),
-        wants_person=any(message.extras.get("wants_person") for message in new),
-        identity=identities.proved(conversation),
-        visitor=conversation.visitor,
-        is_shadowed=load_profile(session).shadows(conversation.id),
-        address=addresses[-1] if addresses else None,
-        filed=tuple(Filed(each.id, request_text.subject(each), each.stage) for each in filed),
-        conversation=conversation.id,
-        action_memory=ActionMemory.model_validate(conversation.action_memory),
-    )

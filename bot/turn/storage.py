@@ -4,15 +4,27 @@ from dataclasses import replace
 
 from sqlalchemy.orm import Session
 
-from bot.handoff import approvals, outages, outbox, outcomes, spending, states, transcript, wait_times
-from bot.handoff.reasons import UNANSWERED, Reason
+from bot.handoff import (
+    approvals,
+    channels,
+    outages,
+    outbox,
+    outcomes,
+    spending,
+    states,
+    transcript,
+    visitors,
+    wait_times,
+)
+from bot.handoff.reasons import HELD_BACK, UNANSWERED, Reason
 from bot.locales import requests
 from bot.turn import scored_drafts
 from bot.turn.fallback import Handled
 from bot.turn.inquiry import Inquiry
 from bot.turn.reply import Reply
+from bot.turn.shop import Shop
 from models.base import now
-from models.conversations import Conversation, Decision, Role, State, Turn, TurnStatus
+from models.conversations import Conversation, Decision, Medium, Role, State, Turn, TurnStatus
 from models.gaps import Unanswered
 from models.handoffs import Errand, Service
 
@@ -28,29 +40,41 @@ def commit(session: Session, claimed: Turn, inquiry: Inquiry, handled: Handled) 
     if turn.last_seq != claimed.last_seq:  # The shopper wrote again meanwhile, so start over with all that they said.
         turn.lease, turn.lease_until, turn.attempts = None, now(), 0
         return False
+    if conversation.medium is Medium.MAIL and not _is_still_as_loaded(session, conversation, inquiry, shop):
+        turn.lease, turn.lease_until, turn.attempts = None, now(), 0
+        return False
     shown = _on_the_card(conversation)
     for effect in reply.effects:
         effect.apply(session, conversation)
     if (proposal := reply.proposal) and not approvals.file(session, conversation, proposal.approval, proposal.order):
         text = reply.text.replace(requests.filed(proposal.approval.kind), requests.ALREADY_OPEN)
         reply = replace(reply, text=text, reason=Reason.HIGH_RISK, proposal=None)
-    _record(session, conversation, turn, reply, shop.model.name)
+    _send(session, conversation, reply, can_mail=shop.settings.can_mail, inquiry=inquiry)
+    _record(conversation, turn, reply, shop.model.name)
     session.add_all(scored_drafts.as_row(draft, shop, conversation.id, turn.id) for draft in reply.drafts)
     _count(session, conversation, turn, inquiry, reply)
     if reply.decision is Decision.ESCALATE:
         states.hand_off(session, conversation, turn, reply.reason)
     if reply.proposal:
         approvals.announce(session, conversation, reply.proposal.approval)
-    elif shown and (shown != _on_the_card(conversation) or reply.reason in (Reason.SHADOW, Reason.PAUSED)):
+    elif shown and (shown != _on_the_card(conversation) or reply.reason in HELD_BACK):
         outbox.add(session, Errand.CARD, conversation.id, outbox.CAN_WAIT)
     if handled.trouble or reply.drafts:
         outages.note(session, Service.MODEL, handled.trouble)
     return True
 
 
+def _is_still_as_loaded(session: Session, conversation: Conversation, inquiry: Inquiry, shop: Shop) -> bool:
+    """Many mails from one address are worked on at once, and only so many of them may be answered."""
+    visitors.lock(session, conversation)
+    if not inquiry.envelope or inquiry.envelope.held_because:
+        return True
+    return not channels.of(conversation).needs_an_agent(session, conversation, can_mail=shop.settings.can_mail)
+
+
 def _count(session: Session, conversation: Conversation, turn: Turn, inquiry: Inquiry, reply: Reply) -> None:
     """Note what the dashboard counts."""
-    if reply.reason is Reason.SMALL_TALK and reply.is_thanked:
+    if reply.only_acknowledges:
         turn.reasons = [*turn.reasons, Reason.THANKED]
     if reply.reason in UNANSWERED:
         question, is_handed_off = reply.attempt.question or inquiry.message, reply.decision is Decision.ESCALATE
@@ -64,14 +88,23 @@ def _on_the_card(conversation: Conversation) -> tuple[object, ...] | None:
     return (conversation.order_summary, bool(conversation.memory.get("request"))) if is_waiting else None
 
 
-def _record(session: Session, conversation: Conversation, turn: Turn, reply: Reply, model: str) -> None:
-    text, extras = reply.text, reply.extras()
+def _send(session: Session, conversation: Conversation, reply: Reply, *, can_mail: bool, inquiry: Inquiry) -> None:
+    text, extras, channel = reply.text, reply.extras(), channels.of(conversation)
     is_handing_off = reply.decision is Decision.ESCALATE and conversation.state is State.BOT
-    if is_handing_off and (warning := wait_times.warning(session, conversation)):
-        text, extras = f"{text}\n\n{warning}", extras | {"asks_for_email": not conversation.email}
-    message = transcript.append(session, conversation, Role.BOT, text, extras=extras)
+    if is_handing_off and (warning := wait_times.warning(session, conversation, can_mail=can_mail)):
+        text, extras = f"{text}\n\n{warning}", extras | {"asks_for_email": can_mail and not conversation.email}
+    if why := channel.needs_an_agent(session, conversation, can_mail=can_mail):
+        extras |= {"unsent": why}
+    elif inquiry.envelope and (reply.only_acknowledges or inquiry.envelope.held_because):
+        extras |= {"unsent": inquiry.envelope.held_because or "thanks need no answer"}
+    transcript.append(session, conversation, Role.BOT, text, mirror="unsent" not in extras, extras=extras)
+    if "unsent" not in extras:
+        channel.send_the_bots_reply(session, conversation)
+
+
+def _record(conversation: Conversation, turn: Turn, reply: Reply, model: str) -> None:
     conversation.memory = reply.memory.model_dump(mode="json")
-    turn.status, turn.finished_at, turn.reply_seq, turn.model = TurnStatus.DONE, now(), message.seq, model
+    turn.status, turn.finished_at, turn.reply_seq, turn.model = TurnStatus.DONE, now(), conversation.last_seq, model
     turn.decision, turn.reasons = reply.decision, [reply.reason]
     turn.intent, turn.risk, turn.product = reply.tag.intent, reply.tag.risk, reply.product
     turn.draft, turn.confidence = reply.attempt.text or None, reply.attempt.confidence

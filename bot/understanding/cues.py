@@ -1,23 +1,34 @@
-"""Two things that the small models miss, and the large one is asked: a parcel has not come, a request is taken back."""
+"""The large model reads what the small ones take for a new request: a late parcel, a change of mind, thanks."""
 
-from bot.calibration.linear import sigmoid
 from bot.calibration.probe import shipped_probe
 from bot.runtime import Encoders
 from bot.understanding.meaning import Arrival
 
 LONGEST_MESSAGE = 600
+SURE_OF_THANKS = 1.0
+"""In log-odds. A request that is taken for thanks has to be made again, so this is above even."""
 
 
-def arrival(message: str, encoders: Encoders, least_chance: float) -> Arrival | None:
+def arrival(message: str, encoders: Encoders) -> Arrival | None:
     (leaning,) = encoders.scholar().leanings([about_arrival(message)])
     log_odds = {each: shipped_probe(each).log_odds(leaning) for each in Arrival}
     likeliest = max(log_odds, key=log_odds.__getitem__)
-    return likeliest if sigmoid(log_odds[likeliest]) > least_chance else None
+    return likeliest if log_odds[likeliest] > 0 else None
 
 
 def withdraws(message: str, encoders: Encoders) -> bool:
     (leaning,) = encoders.scholar().leanings([about_withdrawal(message)])
     return shipped_probe("withdraws").log_odds(leaning) > 0
+
+
+def only_acknowledges(message: str, encoders: Encoders) -> bool:
+    (leaning,) = encoders.scholar().leanings([about_acknowledgement(message)])
+    return shipped_probe("acknowledges").log_odds(leaning) > SURE_OF_THANKS
+
+
+def about_acknowledgement(message: str) -> str:
+    question = "Is the customer making a request or a complaint?"
+    return f'A shop has helped a customer, who now writes: "{message[:LONGEST_MESSAGE]}"\n{question}'
 
 
 def about_arrival(message: str) -> str:

@@ -82,7 +82,8 @@ class HostedInterpreter:
             return True
         given = terms(f"{details.order_number or ''} {details.email or ''}")
         is_a_bare_detail = bool(given) and part.act is Act.INFORM and len(terms(message)) <= len(given) + 2
-        is_chat = part.act in SMALL_TALK and is_pleasantry(message)
+        is_thanks_to_the_team = part.act is Act.THANKS and situation.follows_the_team and "?" not in message
+        is_chat = is_thanks_to_the_team or (part.act in SMALL_TALK and is_pleasantry(message))
         is_for_a_person = not situation.request and not part.kind and self._is_on_the_floor(message)
         return (has_a_flow and is_a_bare_detail) or is_chat or is_for_a_person
 

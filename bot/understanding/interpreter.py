@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from bot.core import intents
 from bot.core.intents import DAMAGED_OR_MISSING, HUMAN
 from bot.core.text import words
 from bot.knowledge.questions import Question, Said
@@ -46,6 +47,9 @@ class LocalInterpreter:
                 (Part(situation.message, Act.OTHER, tag, whole.question, history=situation.history),), language
             )
         withdraws = not buttons.pressed(situation) and settler.withdraws(situation, whole)
+        if not withdraws and settler.only_acknowledges(situation, whole):
+            thanks = replace(whole, act=Act.THANKS, tag=Tag(intents.SMALL_TALK, Risk.LOW, SURE), kind=None)
+            return Understanding((replace(thanks, details=Details()),))
         return Understanding(self._parts(situation, whole, settler), withdraws=withdraws)
 
     def whole(self, situation: Situation) -> Part:

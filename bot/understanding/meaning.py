@@ -189,6 +189,7 @@ class Situation:
     filed: tuple[Kind, ...] = ()
     """Their open requests, which they may take back."""
     is_an_actions_button: bool = False
+    follows_the_team: bool = False
 
 
 class Interpreter(Protocol):

@@ -84,7 +84,14 @@ class Settler:
         is_settled = tag.intent in self.rules.changes or classifier(self.encoders).floor(situation.message)
         if not is_about_a_parcel or is_settled or situation.request or act is Act.DROP:
             return None
-        return cues.arrival(situation.message, self.encoders, CERTAIN if tag.intent == intents.ORDER_STATUS else 0.5)
+        return cues.arrival(situation.message, self.encoders)
+
+    def only_acknowledges(self, situation: Situation, whole: Part) -> bool:
+        """After the team has spoken, naming the refund is seldom asking for another."""
+        is_in_doubt = situation.follows_the_team and whole.tag.intent in INTENT_OF.values() and not situation.awaited
+        if not is_in_doubt or "?" in situation.message or classifier(self.encoders).floor(situation.message):
+            return False
+        return cues.only_acknowledges(situation.message, self.encoders)
 
     def withdraws(self, situation: Situation, whole: Part) -> bool:
         if not situation.filed or situation.awaited or whole.act is Act.CONSENT or is_thanks(situation.message):

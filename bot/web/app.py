@@ -21,10 +21,11 @@ from bot.core.settings import Settings
 from bot.knowledge import gaps
 from bot.slack.events import bolt_app
 from bot.slack.socket_mode import listening
+from bot.turn import summaries
 from bot.turn.fallback import Responder
 from bot.turn.runner import Runner
 from bot.turn.shop import Shop
-from bot.web import admin, chat, check, embedding, health, slack, storefront, why
+from bot.web import admin, chat, check, embedding, health, mail, slack, storefront, why
 from bot.web.assets import Assets, CompressedAssets
 from bot.web.gate import Gate
 from bot.web.site import Site
@@ -50,6 +51,8 @@ def create_app(db: Database, settings: Settings) -> FastAPI:
             running.enter_context(Runner(shop, site.responder).running())
             running.enter_context(site.streams.poller)
             running.enter_context(Loop("gap finder", partial(gaps.group, db, site.shop.knowledge), gaps.EVERY))
+            if not shop.model.is_local:
+                running.enter_context(Loop("summary", partial(summaries.write_next, site.responder), summaries.EVERY))
             if bolt and settings.slack_app_token:
                 running.enter_context(listening(db, bolt, settings.slack_app_token.get_secret_value()))
             yield
@@ -70,6 +73,7 @@ def create_app(db: Database, settings: Settings) -> FastAPI:
     app.include_router(embedding.router)
     app.include_router(chat.router)
     app.include_router(check.router)
+    app.include_router(mail.router)
     app.include_router(slack.router(settings, bolt))
     app.include_router(storefront.router)
     app.include_router(why.router)

@@ -104,7 +104,7 @@ def send_message(own: Own, message: NewMessage, site: ThisSite) -> dict[str, int
         incoming.refuse_if_busy(session, own, message.client_id, site.settings.most_queued_turns)
     with site.db.write() as session:
         conversation = transcript.find(session, own, lock=True)
-        stored = incoming.from_shopper(session, conversation, **fields)
+        stored = incoming.from_shopper(session, conversation, **fields, can_mail=site.settings.can_mail)
     return {"seq": stored.seq}
 
 
@@ -135,7 +135,8 @@ def read_file(own: Own, attachment_id: str, site: ThisSite) -> Response:
 @router.post("/conversations/{conversation_id}/email", status_code=204)
 def leave_email(own: Own, contact: Contact, site: ThisSite) -> None:
     with site.db.write() as session:
-        incoming.leave_address(session, transcript.find(session, own, lock=True), contact.email)
+        conversation = transcript.find(session, own, lock=True)
+        incoming.leave_address(session, conversation, contact.email, can_mail=site.settings.can_mail)
 
 
 @router.post("/conversations/{conversation_id}/email/withdraw", status_code=204)

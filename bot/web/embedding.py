@@ -39,6 +39,7 @@ def widget_settings(site: ThisSite) -> dict[str, Any]:
         "shop": profile.name,
         "longest_message": transcript.LONGEST_MESSAGE,
         "largest_file": files.LARGEST_FILE,
+        "can_mail": site.settings.can_mail,
         "words": profile.widget.words(profile.name),
     }
 

@@ -14,7 +14,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from bot.core import intents
 from bot.core.text import duration, percent
-from bot.handoff import agent_requests, approver_actions, outcomes, request_text
+from bot.handoff import agent_requests, approver_actions, outcomes, request_text, staff
 from bot.handoff.reasons import in_words
 from bot.knowledge.fields import money
 from bot.trust.signals import SIGNALS
@@ -49,6 +49,7 @@ _templates = Environment(
 _templates.filters.update(ago=ago, money=money, percent="{:.0%}".format, in_words=in_words, intent=intents.label)
 _templates.filters.update(duration=duration, picture=picture, exactly=percent)
 _templates.globals.update(outcomes=outcomes.WORDS, meanings=SIGNALS, request_text=request_text)
+_templates.globals.update(shortest=staff.SHORTEST_PASSWORD)
 _templates.globals.update(approver_actions=approver_actions, may_amend=agent_requests.may_amend)
 
 

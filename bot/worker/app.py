@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from functools import partial
 from uuid import uuid4
 
@@ -13,6 +13,7 @@ from celery.concurrency.thread import TaskPool
 from bot.core.database import Database
 from bot.core.loop import Loop
 from bot.core.settings import EMBEDDED_BROKER, Settings
+from bot.mail import mailbox
 from bot.worker import sweeps
 from bot.worker.errands import Errands
 
@@ -58,6 +59,8 @@ class Worker:
         self._doorbell = Loop("call to the broker", self._ring, every=0.25)
         self._sweeper = Loop("sweep", partial(sweeps.sweep, db, settings), every=sweeps.EVERY)
         self._bin = Loop("throwing out", partial(sweeps.throw_out, db), every=sweeps.THROW_OUT_EVERY)
+        mailbox_loop = Loop("mailbox", partial(mailbox.fetch, db, settings), every=settings.imap_seconds)
+        self._mailbox = mailbox_loop if settings.imap_url else nullcontext()
         db.after_write(self._doorbell.wake)
 
     @contextmanager
@@ -70,12 +73,13 @@ class Worker:
                 threading.Thread(target=consumer.start, name="worker", daemon=True).start()
                 ready.wait(30)
                 running.callback(consumer.stop)
+                running.enter_context(self._mailbox)
             with self._doorbell, self._sweeper, self._bin:
                 yield
 
     def run(self) -> None:
         """Be a worker process until told to stop."""
-        with self._doorbell, self._sweeper, self._bin:
+        with self._doorbell, self._sweeper, self._bin, self._mailbox:
             self._celery.Worker(**self._options(), quiet=True, redirect_stdouts=False).start()
 
     def _options(self) -> dict[str, object]:

@@ -4,31 +4,35 @@ import logging
 from datetime import timedelta
 from functools import partial
 
-from sqlalchemy.orm import Session
-
 from actions.stores import StoreDown
 from bot import mail
 from bot.core.database import Database
 from bot.core.loop import Loop
 from bot.core.settings import Settings
-from bot.handoff import outages, outbox, transcript
+from bot.handoff import letters, outages, outbox, transcript
 from bot.handoff.outbox import DeliveryError
 from bot.knowledge.refreshing import refresh
 from bot.knowledge.syncing import sync
 from bot.slack.agent_files import fetch
 from bot.slack.client import client
 from bot.slack.delivery import Delivery
+from bot.slack.desk_forms import show_history
 from bot.slack.order_forms import show_order
 from bot.turn.backoffice import back_office
+from bot.worker import webhooks
 from bot.worker.executing import Executor, NotYet
 from bot.worker.uploads import import_uploads
-from models.conversations import Conversation
 from models.handoffs import Errand, Lane, Outbox, Service
 
 log = logging.getLogger(__name__)
 
 MOST_CRASHES = 10
-SERVICES = {Lane.SLACK: Service.SLACK, Lane.MAIL: Service.MAIL, Lane.STORE: Service.STORE}
+SERVICES = {
+    Lane.SLACK: Service.SLACK,
+    Lane.MAIL: Service.MAIL,
+    Lane.STORE: Service.STORE,
+    Lane.WEBHOOKS: Service.WEBHOOK,
+}
 
 
 class Errands:
@@ -78,7 +82,8 @@ class Errands:
             if is_telling and (service := Service.STORE if errand.errand is Errand.SYNC else SERVICES.get(errand.lane)):
                 outages.note(session, service, str(failure) if failure else None)
             if conversation and errand.errand is Errand.MAIL_REPLIES and failure and failure.permanent:
-                _ask_for_a_mail_by_hand(session, conversation, failure)
+                by_hand = f"A reply is unseen, and could not be mailed. {failure}. Write to {conversation.email}."
+                letters.flag(session, conversation, by_hand)
 
     def _run(self, errand: Outbox) -> bool:
         """Whether it used its lane's service."""
@@ -92,6 +97,10 @@ class Errands:
                 self._executor.execute(errand.payload["approval"])
             case Errand.LOOK_UP:
                 show_order(db, self._slack, self._store, errand)
+            case Errand.HISTORY:
+                show_history(db, self._slack, self._store, errand)
+            case Errand.WEBHOOK:
+                webhooks.deliver(db, settings, errand)
             case Errand.SYNC:
                 self._sync()
             case Errand.MAIL:
@@ -114,8 +123,3 @@ class Errands:
     def _renew(self, errand: Outbox) -> None:
         with self._db.write() as session:
             outbox.renew(session, errand)
-
-
-def _ask_for_a_mail_by_hand(session: Session, conversation: Conversation, failure: DeliveryError) -> None:
-    text = f"A reply is unseen, and could not be mailed. {failure}. Write to {conversation.email}."
-    outbox.add(session, Errand.ANNOUNCE, conversation.id, text=text)

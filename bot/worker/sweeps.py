@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 from bot.core.database import Database, take_lock
 from bot.core.profile import PROFILE_LOCK, load_profile
 from bot.core.settings import Settings
-from bot.handoff import deadlines, outbox, privacy, transcript
+from bot.handoff import deadlines, letters, outbox, privacy, transcript
 from bot.knowledge import refreshing
 from bot.knowledge.gaps import GAPS_LOCK
 from models.base import now
@@ -16,11 +16,13 @@ from models.conversations import ChatLink, Conversation, State
 from models.gaps import Gap, Unanswered
 from models.handoffs import Errand, Handoff, Lane, Outbox, OutboxStatus, Thread
 from models.knowledge import Upload
+from models.letters import Letter
+from models.people import Submission
 from models.settings import Setting
 
 EVERY, THROW_OUT_EVERY = 2.0, 3600.0
 KEEP_ERRANDS = timedelta(days=7)
-KEEP_UNMAPPED = timedelta(days=1)
+KEEP_UNMAPPED = KEEP_SUBMISSIONS = timedelta(days=1)
 DIGEST_TIME = timedelta(hours=9)
 RETRY_REFUSED = timedelta(minutes=1)
 
@@ -31,7 +33,7 @@ def sweep(db: Database, settings: Settings) -> None:
         undelivered = _undelivered(session) if settings.slack_bot_token else []
     for conversation_id in overdue:
         with db.write() as session:
-            deadlines.enforce(session, conversation_id)
+            deadlines.enforce(session, conversation_id, can_mail=settings.can_mail)
     for conversation_id, gravity in undelivered:
         with db.write() as session:
             conversation = transcript.find(session, conversation_id, lock=True)
@@ -62,6 +64,9 @@ def throw_out(db: Database) -> None:
         take_lock(session, GAPS_LOCK)
         session.execute(delete(Outbox).where(*finished))
         session.execute(delete(ChatLink).where(ChatLink.expires_at < now()))
+        session.execute(delete(Submission).where(Submission.created_at < now() - KEEP_SUBMISSIONS))
+        loose = (Letter.conversation_id.is_(None), Letter.note != "")
+        letters.erase(session, *loose, Letter.created_at < now() - letters.SET_ASIDE_LIFE)
         unwanted = (Upload.data.is_not(None), Upload.finished_at < now() - KEEP_UNMAPPED)
         session.execute(update(Upload).where(*unwanted).values(data=None, is_unmapped=False))
         session.execute(delete(Gap).where(~exists().where(Unanswered.gap_id == Gap.id)))

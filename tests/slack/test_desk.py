@@ -43,12 +43,11 @@ def test_the_bot_is_silent_while_an_agent_has_it_and_speaks_again_after(chat, th
     assert not any("PayPal" in text for text in chat.texts("bot"))
 
 
-@pytest.mark.parametrize("button", ["back_to_bot", "close"])
-def test_a_question_that_the_agent_leaves_behind_goes_to_the_bot(chat, thread, button):
+def test_a_question_that_the_agent_leaves_behind_goes_to_the_bot(chat, thread):
     thread.press("take", user="U1")
     asked = chat.post("How much is shipping to Canada?").json()["seq"]
     thread.press("take_over", user="U2")
-    thread.press(button, user="U2")
+    thread.press("back_to_bot", user="U2")
     assert "$19" in chat.reply_after(asked)["text"]
 
 

@@ -7,6 +7,7 @@ import time
 from dataclasses import dataclass
 
 from bot.answers import prompt
+from bot.turn import summaries
 from tests.standins.loopback import Loopback
 
 APPROVAL = {"supported": True, "keeps_exceptions": True, "answers": True, "chance": 97}
@@ -72,7 +73,7 @@ class HostedModel(Loopback):
         self.writes_prose = False
         self.findings = {}
         """Where the verdict differs from approval, or a function from a Call to that. A string is sent as it is."""
-        self.translations = {}
+        self.translations, self.summary = {}, "A summary."
         self.ignores, self.temperatures = set(), {0, 1}
         self.logprob, self.delay = -0.02, 0
         self.refuses, self.refusal, self.trickles = set(), 400, False
@@ -114,6 +115,8 @@ class HostedModel(Loopback):
         if call.is_for_a_verdict:
             findings = self.findings(call) if callable(self.findings) else self.findings
             return findings if isinstance(findings, str) else json.dumps(APPROVAL | findings)
+        if call.instructions == summaries.INSTRUCTIONS:
+            return self.summary
         if not call.is_for_a_draft:
             text = call.request["messages"][-1]["content"]
             text = json.loads(text).get("text", "OK") if text.startswith("{") else text

@@ -2,6 +2,8 @@
 
 import email
 import email.policy
+import uuid
+from email.message import EmailMessage
 
 from aiosmtpd.controller import Controller
 
@@ -23,7 +25,9 @@ class Mailbox:
     async def handle_DATA(self, server, session, envelope):
         if self.refusals:
             return self.refusals.pop(0)
-        self.letters.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
+        letter = email.message_from_bytes(envelope.content, policy=email.policy.default)
+        letter.recipients = envelope.rcpt_tos
+        self.letters.append(letter)
         return "250 OK"
 
     def __enter__(self):
@@ -32,3 +36,25 @@ class Mailbox:
 
     def __exit__(self, *_):
         self._server.stop()
+
+
+def mail(text, sender="ann@example.com", subject="A question", **headers):
+    """As a shopper's mail program would write it. A header's underscores stand for hyphens."""
+    message = EmailMessage(email.policy.default.clone(max_line_length=998))
+    given = {"From": sender, "To": "chat@shop.example", "Subject": subject}
+    given |= {"Message-ID": f"<{uuid.uuid4().hex}@example.com>"}
+    for name, value in (given | {name.replace("_", "-"): value for name, value in headers.items()}).items():
+        message[name] = value
+    message.set_content(text)
+    return message
+
+
+def reply_to(letter, text, sender=None, **headers):
+    quoted = "".join(f"> {line}\n" for line in words_of(letter).splitlines())
+    threading = {"In_Reply_To": letter["Message-ID"], "References": f"{letter['References']} {letter['Message-ID']}"}
+    given = {"subject": f"Re: {letter['Subject']}"} | threading | headers
+    return mail(f"{text}\n\nOn Monday, the shop wrote:\n{quoted}", sender or letter["To"], **given)
+
+
+def words_of(letter):
+    return letter.get_body().get_content().replace("\r\n", "\n")

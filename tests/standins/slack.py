@@ -69,7 +69,11 @@ class Slack(Loopback):
             return ok(url=self.socket_url)
         if headers["Authorization"] != f"Bearer {TOKEN}":
             return refusal("invalid_auth")
-        if kind == "files":
+        if kind == "view" and self.files[name]["name"].endswith(".pdf"):
+            return 302, b"", {"Location": f"{self.url}/viewer/{name}"}
+        if kind == "grid":
+            return 302, b"", {"Location": f"{self.url}/files/{name}"}
+        if kind in ("files", "view"):
             return 200, self.files[name]["data"]
         is_json = "json" in headers.get("Content-Type", "") and body
         call = json.loads(body) if is_json else dict(parse_qsl(body.decode() or address.query))
@@ -150,7 +154,7 @@ class Slack(Loopback):
             self.rejected.append((error, call))
             return refusal(error)
         self.views.append(call["view"] | {"id": f"V{self.next_ts()}"})
-        return ok()
+        return ok(view=self.views[-1])
 
     def views_update(self, call):
         if error := broken_view(call["view"]):
@@ -181,7 +185,8 @@ class Slack(Loopback):
         """Keep a file, and return it as an event would list it."""
         file_id = f"F{self.next_ts().replace('.', '')}"
         self.files[file_id] = {"name": name, "data": data}
-        return {"id": file_id, "name": name, "url_private": f"{self.url}/files/{file_id}"}
+        urls = {"url_private": f"{self.url}/view/{file_id}", "url_private_download": f"{self.url}/files/{file_id}"}
+        return {"id": file_id, "name": name} | urls
 
     def cards(self, chat):
         own = chat.id

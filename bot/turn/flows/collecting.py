@@ -96,7 +96,7 @@ class Collector:
         if request.kind.is_about_items and not selection.picked:
             return self._ask(Slot.ITEMS, words.WHICH_ITEMS, words.EVERYTHING, items=_item_buttons(order, identity))
         if request.kind.is_about_items and (uncounted := selection.uncounted):
-            name = uncounted[0].name if identity.is_strong else selection.picked[uncounted[0]].words
+            name = uncounted[0].name if identity.sees_details else selection.picked[uncounted[0]].words
             return self._ask(Slot.QUANTITY, words.how_many(name))
         if request.kind is Kind.EXCHANGE and not request.wanted:
             return self._ask(Slot.WANTED, words.WHAT_INSTEAD, words.THE_SAME)
@@ -135,7 +135,7 @@ class Collector:
 
 def _item_buttons(order: StoreOrder, identity: Identity) -> tuple[str, ...]:
     """A number and an email are not enough to be told what was ordered."""
-    return tuple(line.name for line in order.lines if line.quantity and identity.is_strong)[:MOST_BUTTONS]
+    return tuple(line.name for line in order.lines if line.quantity and identity.sees_details)[:MOST_BUTTONS]
 
 
 def _country(order: StoreOrder) -> str:

@@ -20,7 +20,7 @@ def after_the_status(status: str, order: StoreOrder, identity: Identity, dialogu
         return Handoff(Reason.PARCEL_LATE if is_overdue else Reason.PARCEL_MISSING, opening=status)
 
     offers: dict[str, str] = {}
-    if order.tracking and not identity.is_strong and order.progress in ON_ITS_WAY:
+    if order.tracking and not identity.sees_details and order.progress in ON_ITS_WAY:
         if shop.settings.smtp_url:
             offers[orders.TRACKING_BY_CODE] = orders.CODE_FOR_TRACKING
         else:

@@ -29,7 +29,7 @@ def propose(
     approval.address = vars(address) if address else None
     summary = requests.summary(
         kind,
-        items=selection.in_words(is_proved=bool(identity and identity.is_strong)) if items else "",
+        items=selection.in_words(is_proved=bool(identity and identity.sees_details)) if items else "",
         order=approval.order_name,
         wanted=wanted,
         address=str(address or ""),

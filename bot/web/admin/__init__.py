@@ -1,5 +1,7 @@
 """/admin: the agents' inbox and the manager's dashboard."""
 
+from collections.abc import Sequence
+
 from fastapi import FastAPI, Request, Response
 
 from bot.web.admin import (
@@ -16,10 +18,13 @@ from bot.web.admin import (
     inbox,
     intents,
     lessons,
+    once,
+    past,
     people,
     privacy,
     requests,
     review,
+    saved_replies,
     settings,
     signing_in,
     trust,
@@ -27,17 +32,24 @@ from bot.web.admin import (
 from bot.web.pages import render
 
 PARTS = (
-    *(signing_in, people, inbox, requests, desk),
+    *(signing_in, people, inbox, past, requests, desk),
     *(dashboard, trust, review, gaps, finding, privacy),
-    *(controls, settings, imports, columns, import_report, browsing, lessons, intents),
+    *(controls, settings, imports, columns, import_report, browsing, lessons, saved_replies, intents),
 )
 
 
 def install(app: FastAPI) -> None:
     for part in PARTS:
         app.include_router(part.router, prefix="/admin", include_in_schema=False)
-    app.exception_handler(access.Denied)(lambda request, denied: refusal(request, denied.status, str(denied)))
+    app.add_middleware(once.Settling, db=app.state.site.db)
+    app.exception_handler(access.Denied)(_denied)
 
 
-def refusal(request: Request, status: int, message: str) -> Response:
-    return render("admin/refusal.html", status, message=message, signed_out=status == 401)
+def refusal(request: Request, status: int, message: str, page: str = "", typed: Sequence[str] = ()) -> Response:
+    return render("admin/refusal.html", status, message=message, signed_out=status == 401, page=page, typed=typed)
+
+
+def _denied(request: Request, denied: access.Denied) -> Response:
+    if isinstance(denied, access.SignedOut):
+        return refusal(request, denied.status, str(denied), denied.page, denied.typed)
+    return refusal(request, denied.status, str(denied))

@@ -10,8 +10,9 @@ from starlette.datastructures import UploadFile
 
 from bot.core.errors import CandorError
 from bot.core.profile import load_profile
-from bot.handoff import drafts, files, proposed_answers, remarks, states, transcript
+from bot.handoff import drafts, files, proposed_answers, remarks, saved_replies, staff, states, transcript
 from bot.handoff.moves import MOVES
+from bot.handoff.tokens import hashed
 from bot.trust import labels
 from bot.web.admin.access import AsAgent, Denied, Visit, see
 from bot.web.admin.forms import RowId, Typed
@@ -40,6 +41,7 @@ async def reply(conversation_id: str, request: Request, visit: AsAgent) -> Respo
         said, aside = remarks.split(typed, marked_only=marked_only)
         if file and not remarks.shares_files(typed, said, aside, marked_only=marked_only):
             raise CandorError("A file goes to the shopper, and this reads as a note to the team.")
+        saved_replies.require_whole(said)
         if said or file:
             states.require_holder(conversation, agent)
         version = remarks.Version(key, said, aside, files=("file",) if file else ())
@@ -58,7 +60,13 @@ def edit(conversation_id: str, seq: RowId, visit: AsAgent, text: Typed = "") -> 
         message = session.get(Message, (conversation.id, seq))
         if not message or message.agent_id != agent.id or message.replaces:
             raise CandorError("You can only change your own replies.")
-        remarks.replace(session, conversation, seq, remarks.split(text.replace("\r\n", "\n"), marked_only=False)[0])
+        said, aside = remarks.split(text.replace("\r\n", "\n"), marked_only=False)
+        if aside and not said:
+            raise CandorError("All of it is a note to the team. To take the reply back, press Delete.")
+        remarks.replace(session, conversation, seq, said)
+        if aside:
+            note = remarks.Version(f"edit {seq} {hashed(aside)[:16]}", aside=aside)
+            remarks.record(session, conversation, agent, note, by_holder=False)
 
     return do(visit, conversation_id, work, text)
 
@@ -75,7 +83,7 @@ def send_draft(
     conversation_id: str, turn: RowId, visit: AsAgent, text: Typed = "", reworded: Annotated[bool, Form()] = False
 ) -> Response:
     def work(session: Session, conversation: Conversation, agent: Agent) -> None:
-        held = drafts.find(session, conversation, turn)
+        held = drafts.find(session, conversation, turn, is_edited=bool(text))
         drafts.send(
             session, conversation, agent, held, text.replace("\r\n", "\n") or str(held.draft), reworded=reworded
         )
@@ -99,6 +107,22 @@ def label_a_draft(conversation_id: str, draft: RowId, verdict: Literal["right", 
             raise Denied(404, "This conversation has no such draft.")
         labels.record(session, found, Origin.AGENT, is_right=verdict == "right", agent_id=visit.agent.id)
     return see(f"/conversations/{conversation_id}#draft-{draft}")
+
+
+@router.post("/assign")
+def assign(conversation_id: str, visit: AsAgent, colleague: Annotated[int, Form(ge=1, lt=2**31)]) -> Response:
+    def work(session: Session, conversation: Conversation, agent: Agent) -> None:
+        states.assign(session, conversation, agent, staff.find(session, colleague))
+
+    return do(visit, conversation_id, work, then="/inbox")
+
+
+@router.post("/mailed")
+def dismiss_a_mail_fault(conversation_id: str, visit: AsAgent) -> Response:
+    def work(session: Session, conversation: Conversation, agent: Agent) -> None:
+        conversation.mail_fault = None
+
+    return do(visit, conversation_id, work, then="/inbox")
 
 
 @router.post("/{move}")

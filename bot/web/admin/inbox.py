@@ -11,19 +11,24 @@ from bot.handoff import (
     approver_actions,
     drafts,
     files,
+    identities,
+    letters,
     moves,
     outages,
     proposed_answers,
     queue,
     remarks,
+    saved_replies,
+    staff,
     states,
     transcript,
+    unanswered,
 )
-from bot.reports import conversations
+from bot.reports import conversations, past
 from bot.web.admin.access import AsAgent, Denied, Visit, see
 from bot.web.admin.forms import RowOrNone
 from bot.web.pages import download
-from models.conversations import Conversation
+from models.conversations import Conversation, State
 
 router = APIRouter()
 
@@ -38,6 +43,8 @@ def inbox(visit: AsAgent, approved: RowOrNone = 0, left: RowOrNone = 0) -> Respo
             rows=conversations.queue(session),
             troubles=troubles,
             requests=requests,
+            unmailed=past.unmailed(session),
+            set_aside=len(letters.set_aside(session)),
             plain=list(filter(approver_actions.is_plain, requests)),
             approved=approved,
             left=left,
@@ -74,7 +81,7 @@ def find(session: Session, visit: Visit, conversation_id: str, *, lock: bool = F
         conversation = transcript.find(session, conversation_id, lock=lock)
     except transcript.NoSuchConversation as missing:
         raise Denied(404, str(missing)) from missing
-    if not visit.agent.is_manager and not queue.latest_handoff(session, conversation_id):
+    if not (visit.agent.is_manager or conversation.mail_fault or queue.latest_handoff(session, conversation_id)):
         raise Denied(403, "This conversation was never handed to the team.")
     return conversation
 
@@ -82,7 +89,7 @@ def find(session: Session, visit: Visit, conversation_id: str, *, lock: bool = F
 def show(visit: Visit, conversation_id: str, refusal: str = "", unsent: str = "") -> Response:
     with visit.site.db.read() as session:
         conversation, case = find(session, visit, conversation_id), conversations.case(session, conversation_id)
-        return visit.page(
+        page = visit.page(
             "conversation",
             409 if refusal else 200,
             conversation=conversation,
@@ -97,4 +104,20 @@ def show(visit: Visit, conversation_id: str, refusal: str = "", unsent: str = ""
             client_id=secrets.token_hex(8),
             refusal=refusal,
             unsent=unsent,
+            colleagues=staff.colleagues(session),
+            is_proved=identities.proved(conversation) is not None,
+            machines=[each for each in letters.received(session, conversation_id) if each.note],
+            saved_replies={
+                each.title: saved_replies.filled_in(session, conversation, visit.agent, each)
+                for each in saved_replies.every(session)
+            },
         )
+    _note_shown(visit, conversation)
+    return page
+
+
+def _note_shown(visit: Visit, shown: Conversation) -> None:
+    """So that Close knows what this agent has had the chance to read."""
+    if shown.state in (State.WAITING, State.HUMAN) and unanswered.shown_to(shown, visit.agent) < shown.last_seq:
+        with visit.site.db.write() as session:
+            unanswered.note_shown(transcript.find(session, shown.id, lock=True), visit.agent, shown.last_seq)

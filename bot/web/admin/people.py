@@ -4,10 +4,12 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from bot.core.errors import CandorError
 from bot.handoff import staff, transcript
-from bot.web.admin.access import COOKIE, AsAgent, AsManager, Denied, Visit
+from bot.handoff.tokens import hashed, new_token
+from bot.web.admin.access import COOKIE, AsAgent, AsManager, Denied, Visit, see
 from bot.web.admin.forms import RowId, Typed
 from models.people import Agent
 
@@ -23,12 +25,22 @@ def people(visit: AsManager) -> Response:
 
 
 @router.post("/people")
-def invite(request: Request, visit: AsManager, name: Typed = "") -> Response:
-    name = transcript.checked(name, LONGEST_NAME)
+def invite(request: Request, visit: AsManager, name: Typed = "", form_id: Typed = "") -> Response:
+    token = _link_token(request, form_id, name)
+    try:
+        with visit.site.db.write() as session:
+            staff.invite_anew(session, transcript.checked(name, LONGEST_NAME), token)
+    except CandorError as refusal:
+        return _show(visit, refusal=str(refusal), typed=name)
+    return _show(visit, invited=name, link=_link(request, visit, token))
+
+
+@router.post("/people/{agent_id}/link")
+def link_again(request: Request, visit: AsManager, agent_id: RowId, form_id: Typed = "") -> Response:
+    token = _link_token(request, form_id, str(agent_id))
     with visit.site.db.write() as session:
-        token = staff.invite(session, name, is_manager=False)
-    address = (visit.site.settings.public_url or str(request.base_url)).rstrip("/")
-    return _show(visit, invited=name, link=f"{address}/admin/sign-in?token={token}")
+        staff.link_again(session, agent := _find(session, agent_id), token)
+    return _show(visit, invited=agent.name, link=_link(request, visit, token))
 
 
 @router.post("/people/{agent_id}")
@@ -36,15 +48,13 @@ def set_role(visit: AsManager, agent_id: RowId, role: GivenRole) -> Response:
     if agent_id == visit.agent.id:
         raise CandorError("Ask another manager to change your own role.")
     with visit.site.db.write() as session:
-        if not (agent := session.get(Agent, agent_id)):
-            raise Denied(404, "There is no such person.")
-        staff.set_role(session, agent, role)
-    return _show(visit)
+        staff.set_role(session, _find(session, agent_id), role, can_mail=visit.site.settings.can_mail)
+    return see("/people")
 
 
 @router.get("/account")
-def account(visit: AsAgent) -> Response:
-    return visit.page("account", shortest=staff.SHORTEST_PASSWORD, is_saved=False)
+def account(visit: AsAgent, saved: bool = False) -> Response:
+    return visit.page("account", is_saved=saved)
 
 
 @router.post("/account")
@@ -53,10 +63,26 @@ def set_password(request: Request, visit: AsAgent, password: Annotated[str, Form
     with visit.site.db.write() as session:
         session.get_one(Agent, visit.agent.id).password_hash = stored
         staff.end_sessions(session, visit.agent, but=request.cookies[COOKIE])
-    return visit.page("account", shortest=staff.SHORTEST_PASSWORD, is_saved=True)
+    return see("/account?saved=1")
 
 
-def _show(visit: Visit, invited: str = "", link: str = "") -> Response:
+def _find(session: Session, agent_id: int) -> Agent:
+    if not (agent := session.get(Agent, agent_id)):
+        raise Denied(404, "There is no such person.")
+    return agent
+
+
+def _link_token(request: Request, form_id: str, who: str) -> str:
+    """The same form gives the same link, so that a second click or a reload shows it again and makes no other."""
+    return hashed(f"link {request.cookies[COOKIE]} {form_id} {who}") if form_id else new_token()
+
+
+def _link(request: Request, visit: Visit, token: str) -> str:
+    return f"{(visit.site.settings.public_url or str(request.base_url)).rstrip('/')}/admin/sign-in?token={token}"
+
+
+def _show(visit: Visit, invited: str = "", link: str = "", refusal: str = "", typed: str = "") -> Response:
     with visit.site.db.read() as session:
-        team = session.scalars(select(Agent).where(~Agent.is_removed).order_by(Agent.name)).all()
-    return visit.page("people", team=team, invited=invited, link=link)
+        team = session.scalars(select(Agent).order_by(Agent.is_removed, Agent.name)).all()
+    shown = {"invited": invited, "link": link, "refusal": refusal, "typed": typed}
+    return visit.page("people", 409 if refusal else 200, team=team, **shown)

@@ -32,7 +32,11 @@ def by_link(request: Request, site: ThisSite, token: str = "") -> Response:
 
 @router.post("/sign-in")
 def by_password(
-    request: Request, site: ThisSite, name: Typed = "", password: Annotated[str, Form(max_length=200)] = ""
+    request: Request,
+    site: ThisSite,
+    name: Typed = "",
+    page: Typed = "",
+    password: Annotated[str, Form(max_length=200)] = "",
 ) -> Response:
     if request.headers.get("Sec-Fetch-Site", "same-origin") != "same-origin":
         raise Denied(403, "Sign in from this site's own page.")
@@ -48,7 +52,7 @@ def by_password(
     with site.db.write() as session:
         identities.forgive(session, "account", name.strip())
         identities.forgive(session, "signing_in_from", visitor or "", most=1)  # A whole office may share an address.
-        return _admit(request, site, staff.start_session(session, session.merge(agent)))
+        return _admit(request, site, staff.start_session(session, session.merge(agent)), page)
 
 
 @router.post("/sign-out")
@@ -60,8 +64,9 @@ def sign_out(request: Request, visit: AsAgent) -> Response:
     return response
 
 
-def _admit(request: Request, site: Site, token: str) -> Response:
-    response, is_secure = see(""), (site.settings.public_url or request.url.scheme).startswith("https")
+def _admit(request: Request, site: Site, token: str, page: str = "") -> Response:
+    back = page.removeprefix("/admin") if re.fullmatch(r"/admin(/[\w.-]+)*", page, re.A) else ""
+    response, is_secure = see(back), (site.settings.public_url or request.url.scheme).startswith("https")
     life = int(staff.SESSION_LIFE.total_seconds())
     response.set_cookie(COOKIE, token, max_age=life, path="/admin", httponly=True, secure=is_secure)
     return response

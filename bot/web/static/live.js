@@ -2,11 +2,15 @@
 const parts = [...document.querySelectorAll("[data-live]")];
 const shown = new Map(parts.map((part) => [part.id, part.innerHTML]));
 const address = parts.find((part) => part.dataset.live)?.dataset.live ?? location.href;
+const formId = document.querySelector("[name=form_id]")?.value;
+document.querySelector("#signed-out a")?.setAttribute("href", address);
 
 async function refresh() {
   const response = await fetch(address);
+  document.getElementById("signed-out").hidden = response.status !== 401;
   if (!response.ok) return;
   const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+  for (const field of fresh.getElementsByName("form_id")) field.value = formId; // Or every form would count as changed.
   const atEnd = scrollY > 0 && innerHeight + scrollY >= document.body.scrollHeight - 40;
   if (new URL(address, location).pathname === location.pathname) document.title = fresh.title;
   for (const part of parts) {
@@ -21,13 +25,9 @@ async function refresh() {
     for (const box of typed) document.getElementById(box.id)?.replaceWith(box);
     focused?.focus({ preventScroll: true });
     if (atEnd) scrollTo(0, document.body.scrollHeight);
+    dispatchEvent(new Event("candor:refreshed"));
   }
 }
-
-addEventListener("submit", (event) => {
-  const { warning } = event.target.dataset;
-  if (warning && !confirm(warning)) event.preventDefault();
-});
 
 (async () => {
   while (parts.length) {

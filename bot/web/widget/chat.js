@@ -3,7 +3,8 @@ import { contactBar } from "./contact.js";
 import { Conversation, Refusal } from "./conversation.js";
 import { element, icon, iconButton } from "./dom.js";
 import { draw, speaker, stars } from "./messages.js";
-import { panel } from "./panel.js";
+import { panel, wasLeftOpen } from "./panel.js";
+import { shrunk } from "./photos.js";
 import { Storage } from "./storage.js";
 
 const FILE_TYPES = "image/jpeg,image/png,image/gif,image/webp,application/pdf";
@@ -82,7 +83,8 @@ export async function mount({ root, frame, launcher, base, page, contact }) {
     input.value = "";
   }
 
-  function attach(file) {
+  async function attach(chosen) {
+    const file = chosen?.size > settings.largest_file ? await shrunk(chosen) : chosen;
     if (file?.size > settings.largest_file) complain(new Refusal(words.too_large));
     else if (file) send(file.name, { file });
   }
@@ -159,9 +161,10 @@ export async function mount({ root, frame, launcher, base, page, contact }) {
       avatar.replaceChildren(icon(isWithTeam ? "person" : "spark"));
     }
     typing.hidden = role !== "shopper" || is_settled || state === "human" || state === "closed";
-    email.hidden = !isWithTeam;
+    email.hidden = !isWithTeam || !settings.can_mail;
     email.show(address, { isUrgent: state === "waiting" });
-    person.disabled = isWithTeam;
+    const hasAsked = conversation.unsent.some((message) => message.wants_person) || received.at(-1)?.wants_person;
+    person.disabled = isWithTeam || Boolean(hasAsked);
     end.hidden = state !== "bot" || !seq;
     rating.hidden = restart.hidden = state !== "closed";
 
@@ -198,7 +201,8 @@ export async function mount({ root, frame, launcher, base, page, contact }) {
 
   conversation.identify();
   if (conversation.exists) input.value = tab.get("typed") ?? "";
-  if (conversation.exists && tab.get("open")) open({ quietly: true });
+  if (wasLeftOpen()) open();
+  else if (conversation.exists && tab.get("open")) open({ quietly: true });
 
   return {
     open: () => open(),

@@ -60,7 +60,7 @@
     if (page.isChat) return window.Candor.open();
     const resume = () => {
       try {
-        if (localStorage.getItem(`candor:${base}`)) load(); // A reply may be on its way.
+        if (history.state?.candor || localStorage.getItem(`candor:${base}`)) load(); // A reply may be on its way.
       } catch {} // Storage is blocked, so there is nothing to resume.
     };
     resume();

@@ -1,0 +1,90 @@
+"""Store a mail, once, in the conversation that it belongs to."""
+
+from sqlalchemy.orm import Session
+
+from bot.core.database import Database, take_lock
+from bot.core.settings import Settings
+from bot.handoff import incoming, letters, transcript, visitors
+from bot.locales.letters import NO_SUBJECT, not_taken
+from bot.mail import machines, message_ids, subjects
+from bot.mail.reading import Mail
+from models.conversations import Conversation, Medium
+from models.letters import Author, Letter
+
+MAIL_LOCK = 0x3A11
+UNANSWERABLE = "Its sender takes no replies, so nothing can be mailed from here. See the original for an address."
+
+
+def receive(db: Database, settings: Settings, mail: Mail) -> None:
+    with db.write() as session:
+        take_lock(session, MAIL_LOCK)
+        if session.get(Letter, mail.key):
+            return
+        references = [*mail.references, mail.message_id] if mail.message_id else []
+        letter = Letter(key=mail.key, author=Author.MACHINE, address=mail.sender, references=references)
+        letter.subject, letter.text, letter.raw = mail.subject, mail.whole, mail.raw
+        is_our_own = mail.sender == (settings.mail_from or "").lower() and not mail.machine
+        letter.note = mail.machine
+        if mail.machine:
+            letter.conversation_id = _note_on_its_conversation(session, mail)
+        else:
+            try:
+                with session.begin_nested():
+                    letter.conversation_id = _admit(session, mail, is_answerable=not is_our_own)
+                letter.author = Author.SHOPPER
+            except incoming.Blocked:
+                letter.note = "Its sender is blocked"
+        session.add(letter)
+
+
+def _admit(session: Session, mail: Mail, *, is_answerable: bool) -> str:
+    conversation = _continued(session, mail) or _begun(session, mail, is_answerable=is_answerable)
+    room = max(incoming.room_for_files(session, conversation), 0)
+    refused = mail.refused + [not_taken(file.name, incoming.NO_ROOM) for file in mail.files[room:]]
+    extras = {"letter": mail.key, "refused": refused, "unreadable": mail.fault}
+    text = mail.text or mail.subject or "A mail with no text."
+    incoming.from_mail(session, conversation, text, {name: value for name, value in extras.items() if value})
+    for number, file in enumerate(mail.files[:room]):
+        incoming.file_from_shopper(session, conversation, file, f"{mail.key} {number}")
+    return conversation.id
+
+
+def _continued(session: Session, mail: Mail) -> Conversation | None:
+    """A Message-ID is no secret, so the mail must come from the thread's own address too."""
+    theirs = [each for each in _referred_to(session, mail) if mail.sender and each.address == mail.sender]
+    for letter in theirs:
+        if not subjects.is_same(letter.subject or NO_SUBJECT, mail.subject or NO_SUBJECT):
+            continue
+        conversation = transcript.find(session, letter.conversation_id or "", lock=True)
+        if (conversation.email or "").lower() != mail.sender:
+            continue
+        # Only one who has read our own letters knows their ids. Anyone else may have forged the From line.
+        if all(each.author is Author.SHOPPER for each in theirs):
+            conversation.identity = None
+        return conversation
+    return None
+
+
+def _begun(session: Session, mail: Mail, *, is_answerable: bool) -> Conversation:
+    conversation_id, _ = transcript.start(session, visitors.digest(session, mail.sender) if mail.sender else None)
+    conversation = transcript.find(session, conversation_id, lock=True)
+    conversation.medium, conversation.subject, conversation.sender_name = Medium.MAIL, mail.subject, mail.name
+    if is_answerable and mail.sender and not machines.takes_no_reply(mail.sender):
+        conversation.email = mail.sender
+    else:  # A storefront's contact form writes from such an address, for a real shopper.
+        conversation.mail_fault, conversation.declines_mail = UNANSWERABLE, True
+    return conversation
+
+
+def _note_on_its_conversation(session: Session, mail: Mail) -> str | None:
+    ours = next((each for each in _referred_to(session, mail) if each.author in (Author.BOT, Author.TEAM)), None)
+    if ours and mail.machine == machines.BOUNCE:
+        conversation = transcript.find(session, ours.conversation_id or "", lock=True)
+        letters.flag(session, conversation, f"A mail to {ours.address} bounced, so the shopper has not had it.")
+    return ours.conversation_id if ours else None
+
+
+def _referred_to(session: Session, mail: Mail) -> list[Letter]:
+    """The latest first."""
+    found = (session.get(Letter, message_ids.key_of(each)) for each in reversed(mail.references))
+    return [each for each in found if each and each.conversation_id and each.address and not each.note]

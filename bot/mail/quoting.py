@@ -1,0 +1,60 @@
+"""What is new in a mail: its words without the quoted history, the greeting and the signature."""
+
+import quotequail
+from mailparser_reply import EmailMessage
+
+from bot.core.text import is_pleasantry, words
+
+LANGUAGES = ["en", "de", "fr", "it", "nl", "es"]
+SIGNATURE_LINES, SIGNATURE_LENGTH = 15, 1200
+"""Only so much is searched for one, since the library's patterns are slow on more."""
+LONGEST_LINE, LONGEST_INTRODUCTION = 300, 5
+GREETINGS = (["hi"], ["hello"], ["hey"], ["dear"], ["good"])
+LONGEST_GREETING = 4
+"""In words."""
+
+
+def new_words(text: str, name: str) -> str:
+    """`name` is the sender's, with which they may have signed."""
+    lines = _without_a_signature(_without_quotations(text).strip().splitlines())
+    while len(lines) > 1 and _is_a_farewell(lines[-1], name):
+        lines.pop()
+    if len(lines) > 1 and _is_a_greeting(lines[0]):
+        lines.pop(0)
+    return "\n".join(lines).strip()
+
+
+def _without_quotations(text: str) -> str:
+    """Answers that are written between quoted lines, or under them, are kept."""
+    lines = text.split("\n")
+    shortened = "\n".join(line[:LONGEST_LINE] for line in lines)  # The library's patterns are slow on long lines.
+    _, *quoted = quotequail.quote(shortened, quote_intro_line=True, limit=len(lines) + 1)
+    start = len(lines) - len(quoted[0][1].split("\n")) if quoted else len(lines)
+    above, below = lines[:start], lines[start:]
+    marked = next(
+        (place for place, line in enumerate(below[:LONGEST_INTRODUCTION]) if line.startswith(">")), len(below)
+    )
+    kept = [line for line in above + below[marked:] if not line.startswith(">")]
+    return "\n".join(kept).strip() or text
+
+
+def _without_a_signature(lines: list[str]) -> list[str]:
+    """The library takes all that follows a "Thanks," for one. A question there, or a postscript, is put back."""
+    tail = lines[-SIGNATURE_LINES:]
+    while len("\n".join(tail)) > SIGNATURE_LENGTH:
+        tail.pop(0)
+    replies = EmailMessage("\n".join(["Text", *tail]), list(LANGUAGES), keep_hyphen_lists=True).read().replies
+    signature = replies[-1].signatures.splitlines() if replies else []
+    before = lines[: len(lines) - len(signature)]
+    if not signature or len(words(signature[0])) > 5 or not "".join(before).strip():
+        return lines
+    return before + [line for line in signature if line.endswith("?") or words(line)[:1] in (["ps"], ["p"])]
+
+
+def _is_a_farewell(line: str, name: str) -> bool:
+    said, own = set(words(line)), set(words(name))
+    return said <= own or (line.endswith(",") and is_pleasantry(line)) or said == {"regards"}
+
+
+def _is_a_greeting(line: str) -> bool:
+    return line.rstrip().endswith(",") and len(words(line)) <= LONGEST_GREETING and words(line)[:1] in GREETINGS

@@ -1,0 +1,193 @@
+"""A raw mail, read into what the desk needs of it."""
+
+import logging
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from email import message_from_bytes, policy
+from email.message import EmailMessage
+from email.parser import BytesHeaderParser
+from email.utils import getaddresses
+
+from markdownify import markdownify
+
+from bot.core.errors import CandorError
+from bot.core.text import is_address, is_pleasantry
+from bot.handoff import files
+from bot.handoff.files import File
+from bot.handoff.masking import mask
+from bot.handoff.transcript import UNSTORABLE
+from bot.locales import letters
+from bot.mail import machines, message_ids, quoting, subjects
+from bot.mail.message_ids import MESSAGE_ID
+
+log = logging.getLogger(__name__)
+
+LARGEST_MAIL = 25 * 1024 * 1024
+DEEPEST, MOST_PARTS = 10, 100
+LONGEST_BODY, LONGEST_TEXT = 500_000, 6000
+"""In characters: a body with its markup and quotations, and the new words in it."""
+LONGEST_HEADER, MOST_REFERENCES = 8000, 20
+LARGEST_LOGO = 30_000
+SHOWN_HEADERS = ("From", "Reply-To", "To", "Cc", "Date", "Subject")
+SIGNATURES = ("application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature")
+AS_PROSE = ["p", "div", "br", "li", "ul", "ol", "blockquote", "tr", "script", "style"]
+
+
+class PastALimit(CandorError):
+    pass
+
+
+@dataclass(frozen=True)
+class Mail:
+    key: str
+    raw: bytes | None
+    message_id: str = ""
+    references: tuple[str, ...] = ()
+    sender: str = ""
+    """Empty unless it names just one usable address."""
+    name: str = ""
+    subject: str = ""
+    whole: str = ""
+    """Its headers and all of its words."""
+    text: str = ""
+    files: list[File] = field(default_factory=list)
+    refused: list[str] = field(default_factory=list)
+    machine: str = ""
+    """What it is, if no person wrote it."""
+    fault: str = ""
+    """Why it could not be read."""
+
+
+def read(raw: bytes) -> Mail:
+    """Raises only PastALimit. Anything else that is wrong with it is its `fault`."""
+    if len(raw) > LARGEST_MAIL:
+        raise PastALimit(too_large())
+    # Parsing is itself slow on too many parts, so they are counted first.
+    if len(re.findall(rb"^content-type:", raw, re.I | re.M)) > MOST_PARTS:
+        raise PastALimit(f"The mail has more than {MOST_PARTS} parts.")
+    try:
+        return _with_its_body(_heading(raw), message_from_bytes(raw, policy=policy.default))
+    except PastALimit:
+        raise
+    except Exception as error:  # The standard library's parser raises many kinds.
+        log.warning("A mail could not be read: %s", type(error).__name__)
+        return unread(raw, f"Reading it raised {type(error).__name__}.")
+
+
+def unread(raw: bytes, fault: str) -> Mail:
+    """With whatever its headers give."""
+    try:
+        return replace(_heading(raw), fault=fault)
+    except Exception:
+        return Mail(message_ids.digest(raw), raw, whole=fault, fault=fault)
+
+
+def too_large() -> str:
+    return f"The mail is larger than {LARGEST_MAIL // 2**20} MB."
+
+
+def _heading(raw: bytes) -> Mail:
+    message = BytesHeaderParser(policy=policy.default).parsebytes(raw)
+    unparsed = {name.lower(): value for name, value in reversed(list(message.raw_items()))}
+
+    def header(name: str) -> str:
+        value = " ".join(unparsed.get(name.lower(), "")[:LONGEST_HEADER].split())
+        return _storable(" ".join(str(policy.default.header_factory("Subject", value)).split()))
+
+    def ids(*names: str) -> list[str]:
+        return [each for name in names for each in MESSAGE_ID.findall(unparsed.get(name, ""))]
+
+    # The address is read before any encoded word is, or a name could pass for an address.
+    senders = getaddresses([value[:LONGEST_HEADER] for name, value in message.raw_items() if name.lower() == "from"])
+    sender = senders[0][1].lower() if len(senders) == 1 and is_address(senders[0][1]) else ""
+    own_id = next(iter(ids("message-id")), "")
+    subject = mask(header("Subject"))[:200]
+    return Mail(
+        key=message_ids.key_of(own_id) if own_id else message_ids.digest(raw),
+        raw=raw,
+        message_id=own_id,
+        references=tuple(dict.fromkeys(ids("references", "in-reply-to")))[-MOST_REFERENCES:],
+        sender=sender,
+        name=header("From").rpartition("<")[0].strip('" ')[:80],
+        subject=subject,
+        whole=mask("\n".join(f"{name}: {header(name)}" for name in SHOWN_HEADERS if header(name))) or "No headers.",
+        machine=machines.kind_of(message, sender, subject),
+    )
+
+
+def _with_its_body(mail: Mail, message: EmailMessage) -> Mail:
+    leaves = list(_leaves(message, 1))
+    texts = [part for part in leaves if part.get_content_maintype() == "text" and not part.get_filename()]
+    bodies = {kind: [_text(part) for part in texts if part.get_content_subtype() == kind] for kind in ("plain", "html")}
+    body = "\n\n".join(bodies["plain"]).strip() or _prose("".join(bodies["html"]))
+    masked = mask(body[:LONGEST_BODY])
+    mail = replace(
+        mail, whole=f"{mail.whole}\n\n{masked}", machine=machines.kind_of(message, mail.sender, mail.subject)
+    )
+    if masked != body[:LONGEST_BODY]:
+        mail = replace(mail, raw=None)
+    if mail.machine:  # A bounce names the letter that failed somewhere in its report.
+        quoted = MESSAGE_ID.findall(message.as_string()[:LONGEST_BODY]) if mail.machine == machines.BOUNCE else []
+        return replace(mail, references=(*mail.references, *filter(message_ids.OURS.match, quoted))[-MOST_REFERENCES:])
+    for part in leaves:
+        if all(part is not text for text in texts) and not _is_decoration(part):
+            _take(part, mail)
+    text = quoting.new_words(masked, mail.name) if masked else ""
+    if not mail.references and _says_something(subjects.bare(mail.subject), text):
+        text = f"{subjects.bare(mail.subject)}\n\n{text}".strip()
+    if len(text) > LONGEST_TEXT or len(body) > LONGEST_BODY:
+        return replace(mail, text=text[:LONGEST_TEXT], fault=f"It has more than {LONGEST_TEXT:,} characters.")
+    return replace(mail, text=text, fault="" if text or mail.files or mail.refused else "It has no text.")
+
+
+def _leaves(part: EmailMessage, depth: int, *, is_attached: bool = False) -> Iterator[EmailMessage]:
+    """An attached mail is one of them, though its own depth counts too."""
+    if depth > DEEPEST:
+        raise PastALimit(f"The mail's parts are nested more than {DEEPEST} deep.")
+    is_a_leaf = part.get_content_maintype() != "multipart"
+    if is_a_leaf and not is_attached:
+        yield part
+    children = part.get_payload() if part.is_multipart() else []
+    for child in children:
+        assert isinstance(child, EmailMessage)
+        yield from _leaves(child, depth + 1, is_attached=is_attached or is_a_leaf)
+
+
+def _bytes(part: EmailMessage) -> bytes:
+    data = part.get_payload(decode=True)
+    return data if isinstance(data, bytes) else b""
+
+
+def _text(part: EmailMessage) -> str:
+    return _storable(_bytes(part).decode(part.get_content_charset("utf-8"), "replace").replace("\r\n", "\n"))
+
+
+def _prose(html: str) -> str:
+    if len(html) > LONGEST_BODY:
+        return html
+    return _storable(markdownify(html, convert=AS_PROSE, escape_asterisks=False, escape_underscores=False).strip())
+
+
+def _storable(text: str) -> str:
+    return UNSTORABLE.sub("", text)
+
+
+def _is_decoration(part: EmailMessage) -> bool:
+    """A signature's logo is no file that the shopper sent. A phone's photo is inline too, but far larger."""
+    is_a_logo = "Content-ID" in part and not part.is_attachment() and len(_bytes(part)) <= LARGEST_LOGO
+    return is_a_logo or part.get_content_type() in SIGNATURES
+
+
+def _take(part: EmailMessage, mail: Mail) -> None:
+    name = " ".join(_storable(mask(part.get_filename() or "A file")).split())[:80]
+    try:
+        mail.files.append(files.checked(name, _bytes(part)))
+    except files.BadFile as refusal:
+        mail.refused.append(letters.not_taken(name, str(refusal)))
+
+
+def _says_something(subject: str, text: str) -> bool:
+    """Most subjects only name the topic, and would pass for a question of their own."""
+    is_telling = "?" in subject or any(map(str.isdigit, subject)) or is_pleasantry(text)
+    return is_telling and subject.casefold() not in text.casefold()

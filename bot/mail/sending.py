@@ -1,0 +1,127 @@
+"""The mail that goes out: letters, replies that were missed in the widget, codes, and word to the manager."""
+
+from email import policy
+from email.headerregistry import Address
+from email.message import EmailMessage
+from email.utils import format_datetime
+
+from sqlalchemy.orm import Session
+
+from bot.core.database import Database
+from bot.core.profile import load_profile
+from bot.core.settings import Settings
+from bot.handoff import files, letters, transcript
+from bot.handoff.outbox import DeliveryError
+from bot.locales import desk
+from bot.locales import letters as words
+from bot.mail import message_ids, smtp, writing
+from bot.mail.subjects import in_reply
+from models.base import now
+from models.conversations import Conversation, Medium, Message, Role
+from models.handoffs import Outbox
+from models.letters import Author, Letter
+
+MOST_ATTACHED = 3
+UNFOLDED = policy.default.clone(max_line_length=998)
+"""At the usual width, Python encodes a long Message-ID, and no mail program then knows it."""
+
+
+def send_text(db: Database, settings: Settings, errand: Outbox) -> None:
+    payload = errand.payload
+    with db.write() as session:
+        letter = _letter(session, settings, errand, payload["to"], payload["subject"], payload["text"])
+    letter["Auto-Submitted"] = "auto-generated"
+    smtp.send(settings, letter)
+
+
+def send_replies(db: Database, settings: Settings, errand: Outbox) -> None:
+    """Anyone can give any address, or forge it, so a shopper's own words are never quoted."""
+    with db.write() as session:
+        conversation = transcript.find(session, errand.conversation_id or "", lock=True)
+        record = session.get(Letter, errand.payload.get("letter", ""))
+        is_the_bots = bool(record and record.author is Author.BOT)
+        replies = _replies(session, conversation, errand, with_the_bots=is_the_bots)
+        if not replies or not conversation.email:
+            return
+        if record:
+            record.address = conversation.email.lower()  # They may have given another since.
+        if not settings.can_mail:
+            raise DeliveryError("Mail is not set up", permanent=True)
+        if conversation.medium is Medium.MAIL:
+            letter = _in_the_thread(session, settings, errand, conversation, replies)
+        else:
+            letter = _missed_in_the_chat(session, settings, errand, conversation, replies)
+        attached = [files.find(session, conversation.id, each.attachment["id"]) for each in replies if each.attachment]
+    if is_the_bots or not letter["In-Reply-To"]:
+        letter["Auto-Submitted"] = "auto-replied" if is_the_bots else "auto-generated"
+    for file in filter(None, attached if letter["In-Reply-To"] else attached[:MOST_ATTACHED]):
+        letter.add_attachment(file.data, *file.media_type.split("/"), filename=file.name)
+    smtp.send(settings, letter)
+
+
+def _replies(session: Session, conversation: Conversation, errand: Outbox, *, with_the_bots: bool) -> list[Message]:
+    after, until = errand.payload["after"], errand.payload["until"]
+    said = transcript.standing(transcript.messages(session, conversation.id)).items()
+    unseen = (message for seq, message in said if message.seq > after and seq <= until)
+    return [m for m in unseen if m.is_from_the_team or (with_the_bots and m.role is Role.BOT and m.seq == until)]
+
+
+def _in_the_thread(
+    session: Session, settings: Settings, errand: Outbox, conversation: Conversation, replies: list[Message]
+) -> EmailMessage:
+    answered = [each for each in letters.received(session, conversation.id) if each.author is Author.SHOPPER][-1]
+    storefront = next((origin for origin in settings.origins if origin != "*"), "")
+    text = writing.letter(replies, load_profile(session).name, storefront, _refused(session, conversation, replies))
+    subject = in_reply(answered.subject or words.NO_SUBJECT)
+    letter = _letter(session, settings, errand, conversation.email or "", subject, text, answered.references)
+    if answered.references:
+        letter["In-Reply-To"] = answered.references[-1]
+    del letter["Reply-To"]
+    return letter
+
+
+def _refused(session: Session, conversation: Conversation, replies: list[Message]) -> list[str]:
+    """The files that were not taken, of the mail that the bot is answering."""
+    before = transcript.messages(session, conversation.id, until=replies[-1].seq - 1)
+    mails = [message for message in before if "letter" in message.extras]
+    return list(mails[-1].extras.get("refused", [])) if mails and replies[-1].role is Role.BOT else []
+
+
+def _missed_in_the_chat(
+    session: Session, settings: Settings, errand: Outbox, conversation: Conversation, replies: list[Message]
+) -> EmailMessage:
+    shop, token = load_profile(session).name, transcript.link(session, conversation.id)
+    link = f"{(settings.public_url or '').rstrip('/')}/chat#{conversation.id}.{token}"
+    said = "\n\n".join(f"{each.agent.name if each.agent else shop}:\n{each.text}" for each in replies)
+    return _letter(session, settings, errand, conversation.email or "", *desk.replies_mail(shop, said, link))
+
+
+def _letter(
+    session: Session,
+    settings: Settings,
+    errand: Outbox,
+    to: str,
+    subject: str,
+    text: str,
+    thread: list[str] | None = None,
+) -> EmailMessage:
+    profile, sender = load_profile(session), settings.mail_from or "candor@localhost"
+    letter = EmailMessage(UNFOLDED)
+    letter["From"] = Address(_plain(profile.name), addr_spec=sender)
+    letter["To"], letter["Subject"], letter["Date"] = to, _plain(subject), format_datetime(now())
+    # The same for every attempt, so that a mailbox can drop a copy sent after a lost acknowledgement.
+    message_id = f"<{errand.id}.{errand.created_at:%Y%m%d%H%M%S%f}@{sender.partition('@')[2]}>"
+    if record := session.get(Letter, errand.payload.get("letter") or ""):
+        message_id, record.subject = message_ids.ours(record.key, sender), _plain(subject)
+        # Some relays replace the Message-ID. A reply then still has ours among its references.
+        letter["References"] = " ".join([*(thread or [])[:-1], message_id, *(thread or [])[-1:]])
+    letter["Message-ID"] = message_id
+    if profile.contact_email and not settings.imap_url:
+        letter["Reply-To"] = profile.contact_email
+    letter.set_content(text, cte="quoted-printable")
+    return letter
+
+
+def _plain(text: str) -> str:
+    """For a header, where =? would begin an encoded word that may hold anything."""
+    return " ".join(text.split()).replace("=?", "= ?")

@@ -1,0 +1,62 @@
+"""Earlier conversations, for agents: a proved shopper's own, and any that a search finds."""
+
+from sqlalchemy import ColumnElement, exists, func, or_, select
+from sqlalchemy.orm import Session
+
+from actions.identity import Identity, Proof, own_orders
+from actions.money import Money
+from actions.stores import Store, StoreDown
+from bot.reports.conversations import Summary, summaries
+from models.conversations import Conversation, Message
+from models.handoffs import Handoff
+from models.people import Agent
+
+MOST_FOUND = 20
+UNPROVED = "The shopper has not signed in or entered a code, so nothing shows who they are."
+
+
+def is_open_to(agent: Agent) -> list[ColumnElement[bool]]:
+    was_handed_off = exists().where(Handoff.conversation_id == Conversation.id)
+    return [] if agent.is_manager else [was_handed_off | Conversation.mail_fault.is_not(None)]
+
+
+def search(session: Session, agent: Agent, text: str) -> list[Summary]:
+    """In any message, subject or email, whenever it was, and blocked or not."""
+    said = exists().where(Message.conversation_id == Conversation.id, Message.text.icontains(text, autoescape=True))
+    named = (Conversation.email, Conversation.subject, Conversation.order_summary)
+    is_named = [column.icontains(text, autoescape=True) for column in named]
+    return _newest(session, or_(said, Conversation.id == text, *is_named), *is_open_to(agent))
+
+
+def conversations_of(session: Session, identity: Identity, but: str) -> list[Summary]:
+    """A storefront may let anyone register with any email, so an account reaches only its own."""
+    if identity.proof is Proof.SIGNED:
+        theirs = Conversation.identity["customer"].as_string() == identity.customer
+        theirs &= func.lower(Conversation.identity["email"].as_string()) == identity.email.lower()
+    else:
+        proved = func.lower(Conversation.identity["email"].as_string()) == identity.email.lower()
+        theirs = proved | (Conversation.subject.is_not(None) & (Conversation.email == identity.email.lower()))
+    return _newest(session, theirs, Conversation.id != but)
+
+
+def orders_of(store: Store, identity: Identity) -> list[str]:
+    try:
+        found = own_orders(store, identity)
+    except StoreDown as failure:
+        return [f"{failure}."]
+    lines = []
+    for order in found:
+        placed = f"{order.placed_at:%Y-%m-%d}" if order.placed_at else ""
+        facts = [order.name, placed, order.progress.replace("_", " "), str(Money(order.paid, order.currency))]
+        lines.append(f"{', '.join(filter(None, facts))}: {', '.join(line.name for line in order.lines)}")
+    return lines or ["No orders."]
+
+
+def unmailed(session: Session) -> list[Summary]:
+    """Those whose shopper a reply has not reached."""
+    return _newest(session, Conversation.mail_fault.is_not(None), Conversation.email.is_not(None))
+
+
+def _newest(session: Session, *wanted: ColumnElement[bool]) -> list[Summary]:
+    query = select(Conversation.id).where(*wanted, ~Conversation.is_erased, Conversation.last_seq > 0)
+    return summaries(session, session.scalars(query.order_by(Conversation.created_at.desc()).limit(MOST_FOUND)).all())

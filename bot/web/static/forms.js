@@ -1,0 +1,65 @@
+// Asks before a form that warns, ignores a second click, and keeps what an agent has typed through any page load.
+const SECOND_CLICK = 1000;
+const KEPT = "candor typed";
+const desk = document.querySelector(".thread");
+const nameOf = (box) => `${desk.dataset.conversation} ${box.id}`;
+const kept = JSON.parse(sessionStorage.getItem(KEPT) ?? "{}");
+const save = () => sessionStorage.setItem(KEPT, JSON.stringify(kept));
+
+// For text whose own box has gone, as when a colleague deals with the draft.
+function moveToTheComposer(name) {
+  const composer = document.getElementById("reply");
+  if (!composer || !kept[name]) return;
+  composer.value = [composer.value, kept[name].text].filter(Boolean).join("\n\n");
+  delete kept[name];
+  keep(composer);
+}
+
+function keep(box) {
+  if (box.value === box.defaultValue) delete kept[nameOf(box)];
+  else kept[nameOf(box)] = { text: box.value };
+  save();
+}
+
+function restore() {
+  for (const name of Object.keys(kept).filter((each) => each.startsWith(`${desk.dataset.conversation} `))) {
+    const box = document.getElementById(name.split(" ")[1]);
+    if (!box) moveToTheComposer(name);
+    else if (box.value !== kept[name].text) {
+      box.value = kept[name].text;
+      box.closest("details")?.setAttribute("open", "");
+    }
+  }
+}
+
+// What was sent is forgotten, unless it only met the sign-in page.
+const isSignedOut = Boolean(document.querySelector('[action="/admin/sign-in"]'));
+for (const [name, each] of Object.entries(kept)) {
+  if (each.isSent && !isSignedOut) delete kept[name];
+  each.isSent = false;
+}
+save();
+
+if (desk) {
+  restore();
+  addEventListener("candor:refreshed", restore);
+  desk.addEventListener("input", ({ target }) => target.matches("textarea[id]") && keep(target));
+  document.getElementById("saved-replies")?.addEventListener("change", ({ target }) => {
+    const composer = document.getElementById("reply");
+    composer.setRangeText(target.value, composer.selectionStart, composer.selectionEnd, "end");
+    target.value = "";
+    composer.focus();
+    keep(composer);
+  });
+}
+
+let last = { at: -Infinity };
+addEventListener("submit", (event) => {
+  const { target: form, timeStamp: at } = event;
+  const isRepeated = form === last.form && at - last.at < SECOND_CLICK;
+  if (isRepeated || (form.dataset.warning && !confirm(form.dataset.warning))) return event.preventDefault();
+  last = { form, at };
+  if (form.getAttribute("action") === "/admin/sign-out") return sessionStorage.removeItem(KEPT);
+  for (const box of desk ? form.querySelectorAll("textarea[id]") : []) Object.assign(kept[nameOf(box)] ?? {}, { isSent: true });
+  save();
+});

@@ -1,0 +1,57 @@
+"""Deliver an event to the shop's webhook, signed as the Standard Webhooks specification says."""
+
+import hmac
+import json
+from base64 import b64decode, b64encode
+from datetime import timedelta
+
+import httpx
+
+from bot.core.database import Database
+from bot.core.settings import Settings
+from bot.handoff import transcript
+from bot.handoff.outbox import DeliveryError
+from models.base import now
+from models.handoffs import Outbox
+
+TIMEOUT = 10
+PATIENCE = timedelta(days=3)
+ENCODED = "whsec_"
+
+
+def deliver(db: Database, settings: Settings, errand: Outbox) -> None:
+    if not (settings.webhook_url and settings.webhook_secret):
+        return
+    body, stamp = _body(db, settings, errand), int(now().timestamp())
+    signed = _signature(settings.webhook_secret.get_secret_value(), f"{errand.payload['id']}.{stamp}.{body}")
+    headers = {"webhook-id": errand.payload["id"], "webhook-timestamp": str(stamp), "webhook-signature": f"v1,{signed}"}
+    headers["Content-Type"] = "application/json"
+    is_last = now() - errand.created_at > PATIENCE
+    try:
+        # Only the status is read, so an endless answer holds up nothing.
+        with httpx.stream(
+            "POST", settings.webhook_url.get_secret_value(), content=body, headers=headers, timeout=TIMEOUT
+        ) as response:
+            status = response.status_code
+    except httpx.HTTPError as error:
+        raise DeliveryError(f"The webhook did not answer ({type(error).__name__})", permanent=is_last) from error
+    if not httpx.codes.is_success(status):
+        raise DeliveryError(f"The webhook answered HTTP {status}", permanent=is_last)
+
+
+def _body(db: Database, settings: Settings, errand: Outbox) -> str:
+    with db.read() as session:
+        conversation = transcript.find(session, errand.conversation_id or "")
+    about = {
+        "conversation": conversation.id,
+        "channel": conversation.medium,
+        "email": None if conversation.email_is_doubted else conversation.email,
+        "url": f"{(settings.public_url or '').rstrip('/')}/admin/conversations/{conversation.id}",
+    }
+    event = {"type": errand.payload["type"], "timestamp": errand.created_at.isoformat()}
+    return json.dumps(event | {"data": about | errand.payload["data"]})
+
+
+def _signature(secret: str, content: str) -> str:
+    key = b64decode(secret.removeprefix(ENCODED) + "==") if secret.startswith(ENCODED) else secret.encode()
+    return b64encode(hmac.digest(key, content.encode(), "sha256")).decode()

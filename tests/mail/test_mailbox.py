@@ -1,0 +1,107 @@
+"""IMAP, against a real Dovecot."""
+
+import time
+import uuid
+
+import pytest
+from sqlalchemy import select
+
+from bot.cli.checkups import check_everything
+from bot.core.settings import Settings
+from bot.handoff import outages
+from bot.mail import intake, mailbox, reading
+from models.conversations import Message, Role
+from models.settings import Setting
+from tests import programs
+from tests.clients import serving
+from tests.standins.loopback import eventually
+from tests.standins.mail import Mailbox, mail, words_of
+
+
+@pytest.fixture(scope="module")
+def dovecot():
+    with programs.Dovecot() as server:
+        yield server
+
+
+class Connected:
+    def __init__(self, db, home, dovecot, outgoing):
+        self.db, self.dovecot, self.user, self.outgoing = db, dovecot, uuid.uuid4().hex, outgoing
+        self.settings = Settings(home=home, imap_url=dovecot.url(self.user), imap_seconds=0.2, **outgoing.settings())
+
+    def deliver(self, message):
+        self.dovecot.deliver(self.user, (mail(message) if isinstance(message, str) else message).as_bytes())
+
+    def fetch(self):
+        mailbox.fetch(self.db, self.settings)
+        with self.db.read() as session:
+            return list(session.scalars(select(Message.text).filter_by(role=Role.SHOPPER).order_by(Message.created_at)))
+
+
+@pytest.fixture
+def shop(any_db, tmp_path, dovecot):
+    with Mailbox() as outgoing:
+        yield Connected(any_db, tmp_path, dovecot, outgoing)
+
+
+def test_new_mail_is_answered_and_old_mail_is_left_alone_and_unread(shop):
+    shop.deliver("An old one")
+    shop.fetch()
+    shop.deliver("I want my money back")
+    with serving(shop.db, shop.settings):
+        (letter,) = eventually(lambda: shop.outgoing.letters)
+    assert ("Refunds are decided by a person" in words_of(letter), shop.fetch()) == (True, ["I want my money back"])
+    with shop.dovecot.client(shop.user) as client:
+        client.select("INBOX", readonly=True)
+        assert client.search(None, "UNSEEN")[1] == [b"1 2"]
+
+
+@pytest.mark.parametrize("step", [(intake, "receive"), (mailbox, "_save")], ids=["before it is stored", "after"])
+def test_a_kill_loses_no_mail_and_doubles_none(shop, monkeypatch, step):
+    def die(*_):
+        raise KeyboardInterrupt
+
+    shop.fetch()
+    for text in ("One", "Two"):
+        shop.deliver(f"Mail number {text}")
+    with monkeypatch.context() as patch:
+        patch.setattr(*step, die)
+        with pytest.raises(KeyboardInterrupt):
+            shop.fetch()
+    assert shop.fetch() == ["Mail number One", "Mail number Two"]
+
+
+def test_a_folder_that_is_numbered_anew_brings_neither_old_mail_nor_the_same_again(shop):
+    shop.deliver("An old one")
+    shop.fetch()
+    time.sleep(1.1)  # IMAP's dates are in whole seconds.
+    shop.deliver("The first mail")
+    shop.fetch()
+    shop.deliver("The second mail")
+    with shop.db.write() as session:
+        place = session.scalars(select(Setting).where(Setting.name.startswith("mailbox"))).one()
+        place.value = place.value | {"validity": 1, "uid": 500}
+    assert shop.fetch() == ["The first mail", "The second mail"]
+    shop.deliver("The third mail")
+    assert shop.fetch()[2:] == ["The third mail"]
+
+
+def test_a_mail_past_the_limit_goes_to_a_person_and_holds_up_no_other(shop, monkeypatch):
+    monkeypatch.setattr(reading, "LARGEST_MAIL", 1000)
+    shop.fetch()
+    shop.deliver(mail("A long line.\n" * 200, subject="The large one"))
+    shop.deliver("A small mail")
+    assert shop.fetch() == ["The large one", "A small mail"]
+
+
+def test_the_doctor_and_the_inbox_name_a_wrong_password_without_giving_it(db, tmp_path, dovecot):
+    with Mailbox() as outgoing:
+        right, wrong = (
+            Settings(home=tmp_path, imap_url=dovecot.url("doctor").replace("secret", password), **outgoing.settings())
+            for password in ("secret", "mistaken")
+        )
+        assert [dict(check_everything(each))["Mailbox"].verdict for each in (right, wrong)] == ["ok", "FAIL"]
+    mailbox.fetch(db, wrong)
+    with db.read() as session:
+        (cause,) = map(outages.in_words, outages.current(session))
+    assert ("Authentication failed" in cause, "mistaken" in cause) == (True, False)

@@ -1,0 +1,68 @@
+import pytest
+
+from bot.mail import reading
+from bot.understanding import passages
+from tests.clients import photo
+from tests.standins.mail import mail
+
+OUTLOOK = "________________________________\nFrom: Shop <a@shop.example>\nSent: Monday\nTo: Ann\nSubject: Re: x\n\nOld?"
+
+
+@pytest.mark.parametrize(
+    ("text", "new"),
+    [
+        ("Is it blue?\n\nOn Mon, 4 Jan 2027 at 10:00, Shop <a@shop.example>\nwrote:\n> Old?", "Is it blue?"),
+        ("On Monday, Shop wrote:\n> Which size?\nLarge.\n> And colour?\nBlue.", "Large.\nBlue."),
+        (f"Is it blue?\n\n{OUTLOOK}", "Is it blue?"),
+        ("Ist es blau?\n\nAm 4.1.2027 schrieb Shop:\n> Alt?", "Ist es blau?"),
+        ("Dear team,\n\nIs it blue?\n\n-- \nAnn Lee\nExample Ltd, 555 0100", "Is it blue?"),
+        ("Is it blue?\n\nCheers,\nAnn", "Is it blue?"),
+        ("Is it blue?\n\nThanks,\nAnn\n\nPS I want a refund too", "Is it blue?\n\nPS I want a refund too"),
+        (
+            "It came today.\nThanks, but the lid is cracked in two",
+            "It came today.\nThanks, but the lid is cracked in two",
+        ),
+        ("Two things:\n- the lid\n- the box", "Two things:\n- the lid\n- the box"),
+        ("Refund please,\nit is broken", "Refund please,\nit is broken"),
+    ],
+)
+def test_only_the_new_words_are_read(text, new):
+    read = reading.read(mail(text, "Ann Lee <ann@example.com>").as_bytes())
+    assert (read.text, text.splitlines()[-1] in read.whole) == (new, True)
+
+
+def test_html_alone_gives_the_same_words_and_a_logo_is_no_file():
+    html = (
+        "<html><head><title>x</title><style>p {color: red}</style></head><body><div>Is the <b>caf&eacute;</b> mug blue?"
+        '</div><img src="cid:logo"><div>On Monday, Shop wrote:</div><blockquote>Old?</blockquote></body></html>'
+    )
+    sent = mail("")
+    sent.set_content(html, subtype="html", charset="iso-8859-1")
+    sent.add_related(photo(), "image", "png", cid="<logo>")
+    read = reading.read(sent.as_bytes())
+    assert (read.text, read.files) == ("Is the café mug blue?", [])
+
+
+def test_a_card_number_is_kept_nowhere():
+    read = reading.read(mail("My card is 4111 1111 1111 1111").as_bytes())
+    assert ("4111" in read.text + read.whole, read.raw) == (False, None)
+
+
+@pytest.mark.parametrize(
+    ("subject", "text", "read"),
+    [("Is it blue?", "Thanks", "Is it blue?\n\nThanks"), ("Enquiry", "Is it blue?", "Is it blue?")],
+)
+def test_the_subject_is_read_where_it_says_something(subject, text, read):
+    assert reading.read(mail(text, subject=subject).as_bytes()).text == read
+
+
+def test_a_mail_is_cut_after_each_question_with_its_background():
+    text = (
+        "I have the jug.\nIs it oven\nsafe? And the lid?\n\n1. Price of the wok\n2. Do you ship to Peru?\n\nNo hurry."
+    )
+    assert passages.split(text) == [
+        "I have the jug. Is it oven safe?",
+        "And the lid?",
+        "Price of the wok",
+        "Do you ship to Peru? No hurry.",
+    ]
