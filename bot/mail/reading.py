@@ -9,7 +9,8 @@ from email.message import EmailMessage
 from email.parser import BytesHeaderParser
 from email.utils import getaddresses
 
-from markdownify import markdownify
+from bs4 import BeautifulSoup
+from markdownify import MarkdownConverter
 
 from bot.core.errors import CandorError
 from bot.core.text import is_address, is_pleasantry
@@ -166,7 +167,9 @@ def _text(part: EmailMessage) -> str:
 def _prose(html: str) -> str:
     if len(html) > LONGEST_BODY:
         return html
-    return _storable(markdownify(html, convert=AS_PROSE, escape_asterisks=False, escape_underscores=False).strip())
+    page = BeautifulSoup(html, "lxml")
+    converter = MarkdownConverter(convert=AS_PROSE, escape_asterisks=False, escape_underscores=False)
+    return _storable(converter.convert_soup(page.body).strip()) if page.body else ""
 
 
 def _storable(text: str) -> str:

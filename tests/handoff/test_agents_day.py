@@ -296,6 +296,7 @@ def test_an_edit_keeps_its_note_and_its_saved_answer_follows_it(desk):
             return [(each.question, each.text) for each in session.scalars(select(SavedAnswer))]
 
     chat = desk.hand_off("Can you engrave a zebra on it?")
+    chat.say("Talk to a person", wants_person=True)
     here = f"/conversations/{chat.id}"
     desk.manager.post(f"{here}/take")
     desk.manager.post(f"{here}/reply", text="We can't.", client_id="a")

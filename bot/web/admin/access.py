@@ -2,6 +2,7 @@
 
 import hmac
 import secrets
+from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 from urllib.parse import urlsplit
@@ -75,7 +76,14 @@ def see(path: str) -> Response:
     return RedirectResponse(f"/admin{path}", 303)
 
 
-async def _as_agent(request: Request, site: ThisSite) -> Visit:
+async def _as_agent(request: Request, site: ThisSite) -> AsyncIterator[Visit]:
+    try:
+        yield await _admitted(request, site)
+    finally:
+        await request.close()  # A refused form may have left an uploaded file open.
+
+
+async def _admitted(request: Request, site: Site) -> Visit:
     token = request.cookies.get(COOKIE, "")
     agent = await run_in_threadpool(signed_in, site, token)
     if agent is None:
