@@ -195,6 +195,11 @@ class Message(Base):
         return self.role is Role.AGENT or "request" in self.extras
 
     @property
+    def faults(self) -> list[str]:
+        """Of a mail: the files that were not taken, and why it could not be read."""
+        return list(filter(None, [*self.extras.get("refused", []), self.extras.get("unreadable")]))
+
+    @property
     def attachment(self) -> dict[str, str] | None:
         """The id, name and type of its file."""
         return self.extras.get("attachment")

@@ -34,7 +34,7 @@ def send(
     is_newly_taken = states.take(session, conversation, agent)
     remarks.reply(session, conversation, agent, text, key=f"draft {turn.id}")
     if text == turn.draft and conversation.medium is Medium.MAIL:
-        session.get_one(Message, (conversation.id, conversation.last_seq)).extras = {"sources": turn.sources[:1]}
+        session.get_one(Message, (conversation.id, conversation.last_seq)).extras = _what_goes_with(session, turn)
     draft, sent = (" ".join(each.split()) for each in (turn.draft or "", text))
     _settle(session, agent, turn, Fate.SENT if sent == draft else Fate.EDITED, is_right=reworded or draft in sent)
     return is_newly_taken
@@ -46,6 +46,13 @@ def reject(session: Session, agent: Agent, turn: Turn) -> None:
 
 def heading(turn: Turn) -> str:
     return FATES[turn.fate] if turn.fate else "Draft, not sent"
+
+
+def _what_goes_with(session: Session, turn: Turn) -> dict[str, object]:
+    """The sources, products and choices of the letter that the bot would have sent."""
+    unsent = session.get_one(Message, (turn.conversation_id, turn.reply_seq)).extras
+    listed = {name: unsent.get(name, []) for name in ("products", "choices")}
+    return listed | {"sources": unsent.get("sources") or turn.sources[:1]}
 
 
 def _settle(session: Session, agent: Agent, turn: Turn, fate: Fate, *, is_right: bool) -> None:

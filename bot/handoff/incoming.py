@@ -67,7 +67,7 @@ def from_shopper(
 
 
 def from_mail(session: Session, conversation: Conversation, text: str, extras: dict[str, Any]) -> None:
-    if conversation.unseen_since and conversation.medium is Medium.MAIL:  # Writing does not show that they have it.
+    if conversation.unseen_since:  # Writing does not show that they have it.
         letters.mail_what_is_unseen(session, conversation)
     message = _admit(session, conversation, text, extras=extras)
     conversation.medium = Medium.MAIL

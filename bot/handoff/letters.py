@@ -6,6 +6,7 @@ from datetime import timedelta
 from sqlalchemy import ColumnElement, func, select, update
 from sqlalchemy.orm import Session
 
+from bot.core.text import EMAIL
 from bot.handoff import outbox, transcript
 from models.base import now
 from models.conversations import Conversation
@@ -38,6 +39,12 @@ def is_capped(session: Session, address: str) -> bool:
 def received(session: Session, conversation_id: str) -> list[Letter]:
     theirs = (Letter.conversation_id == conversation_id, Letter.author.in_([Author.SHOPPER, Author.MACHINE]))
     return list(session.scalars(select(Letter).where(*theirs, Letter.text != "").order_by(Letter.created_at)))
+
+
+def mentioning(session: Session, email: str) -> list[Letter]:
+    """As a contact form's mail does in its Reply-To, or a bounce in its report."""
+    found = session.scalars(select(Letter).where(Letter.text.icontains(email, autoescape=True)))
+    return [each for each in found if email in EMAIL.findall(each.text.lower())]
 
 
 def set_aside(session: Session) -> list[Letter]:

@@ -42,6 +42,7 @@ def conversations_of(session: Session, who: str, *, mentions: bool = False) -> S
         given = Message.role.in_([Role.SHOPPER, Role.SYSTEM])  # An address that was left, and later replaced.
         said = select(Message).where(given, Message.text.icontains(email, autoescape=True))
         found |= {m.conversation_id for m in session.scalars(said) if email in EMAIL.findall(m.text.lower())}
+        found |= {each.conversation_id for each in letters.mentioning(session, email) if each.conversation_id}
     return sorted(found)
 
 
@@ -61,7 +62,8 @@ def export(session: Session, who: str) -> dict[str, Any]:
 def erase_shopper(session: Session, who: str) -> None:
     for conversation_id in conversations_of(session, who, mentions=True):
         erase(session, transcript.find(session, conversation_id, lock=True))
-    letters.erase(session, Letter.address == who.lower())
+    loose = [each.key for each in letters.mentioning(session, who.lower())]
+    letters.erase(session, (Letter.address == who.lower()) | Letter.key.in_(loose))
     session.execute(update(Order).where(Order.email == who.casefold()).values(email=""))
 
 

@@ -40,7 +40,8 @@ def left_open(session: Session, conversation: Conversation) -> list[Message]:
     is_passing = handoff and handoff.reason in PASSING and not load_profile(session).is_paused
     promise = handoff.turn.reply_seq if handoff and is_passing else None
     latest = transcript.messages(session, conversation.id, after=conversation.last_seq - 20)
-    spoken = (each for each in reversed(latest) if each.role is not Role.SYSTEM and each.seq != promise)
+    sent = (each for each in reversed(latest) if "unsent" not in each.extras)
+    spoken = (each for each in sent if each.role is not Role.SYSTEM and each.seq != promise)
     trailing = list(takewhile(lambda message: message.role is Role.SHOPPER, spoken))[::-1]
     return trailing if any(map(_needs_a_reply, trailing)) else []
 

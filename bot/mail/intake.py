@@ -66,12 +66,15 @@ def _continued(session: Session, mail: Mail) -> Conversation | None:
 
 
 def _begun(session: Session, mail: Mail, *, is_answerable: bool) -> Conversation:
-    conversation_id, _ = transcript.start(session, visitors.digest(session, mail.sender) if mail.sender else None)
+    is_a_shoppers = (
+        is_answerable and mail.sender and not machines.takes_no_reply(mail.sender, has_reply_to=mail.has_reply_to)
+    )
+    conversation_id, _ = transcript.start(session, visitors.digest(session, mail.sender) if is_a_shoppers else None)
     conversation = transcript.find(session, conversation_id, lock=True)
     conversation.medium, conversation.subject, conversation.sender_name = Medium.MAIL, mail.subject, mail.name
-    if is_answerable and mail.sender and not machines.takes_no_reply(mail.sender):
+    if is_a_shoppers:
         conversation.email = mail.sender
-    else:  # A storefront's contact form writes from such an address, for a real shopper.
+    else:  # A storefront's contact form writes from such an address, for many a real shopper.
         conversation.mail_fault, conversation.declines_mail = UNANSWERABLE, True
     return conversation
 

@@ -7,7 +7,9 @@ BOUNCE, DELAY, AUTO_REPLY, LIST = "A bounce", "A notice of a delay", "An automat
 DAEMONS = ("mailer-daemon", "postmaster")
 NO_REPLY = re.compile(r"(?:^|[._+-])(?:no[._-]?reply|do[._-]?not[._-]?reply|bounces?)(?:$|[._+\d-])")
 AUTOMATIC = ("X-Autoreply", "X-Autorespond", "X-Auto-Reply")
-OUT_OF_OFFICE = ("automatic reply:", "auto-reply:", "autoreply:", "auto:", "out of office")
+OUT_OF_OFFICE = ("automatic reply:", "auto-reply:", "autoreply:", "out of office:")
+PLATFORMS = ("mailer", "wordpress", "notification", "notifications", "form", "forms", "form-submission")
+"""With a Reply-To, these write on a shopper's behalf."""
 
 
 def kind_of(message: EmailMessage, sender: str, subject: str) -> str:
@@ -22,16 +24,19 @@ def kind_of(message: EmailMessage, sender: str, subject: str) -> str:
     is_marked = header("Auto-Submitted") not in ("", "no") or any(name in message for name in AUTOMATIC)
     if is_marked or is_a_report or header("Return-Path") == "<>" or header("Precedence") == "auto_reply":
         return AUTO_REPLY
-    if subject.lower().startswith(OUT_OF_OFFICE):
+    if f"{subject.lower()}:".startswith(OUT_OF_OFFICE):
         return AUTO_REPLY
     is_listed = any(name in message for name in ("List-Id", "List-Unsubscribe", "List-Post"))
     return LIST if is_listed or header("Precedence") in ("bulk", "junk", "list") else ""
 
 
-def takes_no_reply(sender: str) -> bool:
-    return bool(NO_REPLY.search(sender.partition("@")[0]))
+def takes_no_reply(sender: str, *, has_reply_to: bool) -> bool:
+    name = sender.partition("@")[0]
+    return bool(NO_REPLY.search(name)) or (has_reply_to and name in PLATFORMS)
 
 
 def _actions(message: EmailMessage) -> list[str]:
-    """What a delivery report says became of each recipient's copy."""
+    """What a delivery report says became of each recipient's copy. One that a shopper attaches says nothing."""
+    if message.get_content_type() != "multipart/report":
+        return []
     return [str(part["Action"]).strip().lower() for part in message.walk() if "Final-Recipient" in part]

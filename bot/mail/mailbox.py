@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
 from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import SplitResult, unquote, urlsplit
 
 from imapclient import IMAPClient
-from imapclient.exceptions import IMAPClientError
+from imapclient.exceptions import IMAPClientAbortError, IMAPClientError
 from pydantic import BaseModel
 
 from bot.core.database import Database, take_lock
@@ -24,6 +24,7 @@ from models.settings import Setting
 log = logging.getLogger(__name__)
 
 TIMEOUT = 30
+CLOCK_SKEW = timedelta(hours=1)
 
 
 class MailboxFailed(Exception):
@@ -36,7 +37,7 @@ class Place(BaseModel):
     validity: int
     uid: int
     since: datetime
-    """Older mail is left alone. That matters when the server numbers the folder anew."""
+    """Older mail is left alone. That matters when it is moved into the folder, or the folder is numbered anew."""
 
 
 def fetch(db: Database, settings: Settings) -> None:
@@ -54,10 +55,7 @@ def fetch(db: Database, settings: Settings) -> None:
 @contextmanager
 def opened(settings: Settings) -> Iterator[tuple[IMAPClient, dict[bytes, Any]]]:
     """The client, with what the server says of the folder."""
-    url, secure = (
-        urlsplit(settings.imap_url.get_secret_value() if settings.imap_url else ""),
-        ssl.create_default_context(),
-    )
+    url, secure = _url(settings), ssl.create_default_context()
     try:
         with IMAPClient(
             url.hostname, url.port, ssl=url.scheme == "imaps", ssl_context=secure, timeout=TIMEOUT
@@ -80,13 +78,13 @@ def _fetch(db: Database, settings: Settings, client: IMAPClient, folder: dict[by
         return
     place = Place.model_validate(stored.value)
     if place.validity == validity:
-        uids = [uid for uid in client.search(["UID", f"{place.uid + 1}:*"]) if uid > place.uid]
+        found = [uid for uid in client.search(["UID", f"{place.uid + 1}:*"]) if uid > place.uid]
+        since = place.since - CLOCK_SKEW
     else:
-        near = client.search(["SINCE", place.since.date() - timedelta(days=1)])
-        dates = client.fetch(near, ["INTERNALDATE"])
-        uids = [uid for uid in near if dates[uid][b"INTERNALDATE"].astimezone(UTC) >= place.since]
-    for uid in sorted(uids):
-        if mail := _mail(client, uid):
+        found, since = client.search(["SINCE", place.since.date() - timedelta(days=1)]), place.since
+    for uid, about in sorted(client.fetch(found, ["INTERNALDATE", "RFC822.SIZE"]).items()):
+        is_new = about[b"INTERNALDATE"].astimezone(UTC) >= since
+        if is_new and (mail := _mail(client, uid, about[b"RFC822.SIZE"], f"{name} {validity} {uid}")):
             intake.receive(db, settings, mail)
         if place.validity == validity:
             _save(db, name, place.model_copy(update={"uid": uid}))
@@ -94,22 +92,34 @@ def _fetch(db: Database, settings: Settings, client: IMAPClient, folder: dict[by
         _save(db, name, place.model_copy(update={"validity": validity, "uid": folder.get(b"UIDNEXT", 1) - 1}))
 
 
-def _mail(client: IMAPClient, uid: int) -> Mail | None:
+def _mail(client: IMAPClient, uid: int, size: int, place: str) -> Mail | None:
     """None if it has just been deleted. One that is past a limit cannot be refused here, so it goes to a person."""
-    about = client.fetch([uid], ["RFC822.SIZE", "BODY.PEEK[HEADER]"]).get(uid)
-    if about and about[b"RFC822.SIZE"] > reading.LARGEST_MAIL:
-        return reading.unread(about[b"BODY[HEADER]"], f"{reading.too_large()} It is still in the mailbox.")
-    if not (fetched := client.fetch([uid], ["BODY.PEEK[]"]).get(uid)):
-        return None
+    section = "HEADER" if size > reading.LARGEST_MAIL else ""
     try:
-        return reading.read(fetched[b"BODY[]"])
+        fetched = client.fetch([uid], [f"BODY.PEEK[{section}]"]).get(uid)
+    except IMAPClientAbortError:
+        raise
+    except IMAPClientError:  # A damaged message must not hold up those behind it.
+        fault = f"The mail server would not hand over message {uid}. It is still in the mailbox."
+        return Mail(message_ids.digest(place.encode()), None, whole=fault, fault=fault)
+    if not fetched:
+        return None
+    raw = fetched[f"BODY[{section}]".encode()] or b""
+    if section:
+        return reading.unread(raw, f"{reading.too_large()} It is still in the mailbox.")
+    try:
+        return reading.read(raw)
     except reading.PastALimit as limit:
-        return reading.unread(fetched[b"BODY[]"], str(limit))
+        return reading.unread(raw, str(limit))
+
+
+def _url(settings: Settings) -> SplitResult:
+    return urlsplit(settings.imap_url.get_secret_value() if settings.imap_url else "")
 
 
 def _name(settings: Settings) -> str:
     """It leaves out the password, so that changing that loses no mail."""
-    url = urlsplit(settings.imap_url.get_secret_value() if settings.imap_url else "")
+    url = _url(settings)
     return f"mailbox {message_ids.digest(f'{url.username} {url.hostname} {url.path}'.encode())[:16]}"
 
 

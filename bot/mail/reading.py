@@ -9,6 +9,7 @@ from email.message import EmailMessage
 from email.parser import BytesHeaderParser
 from email.utils import getaddresses
 
+import webencodings
 from bs4 import BeautifulSoup
 from markdownify import MarkdownConverter
 
@@ -29,10 +30,14 @@ DEEPEST, MOST_PARTS = 10, 100
 LONGEST_BODY, LONGEST_TEXT = 500_000, 6000
 """In characters: a body with its markup and quotations, and the new words in it."""
 LONGEST_HEADER, MOST_REFERENCES = 8000, 20
+LONGEST_TOPIC = 3
+"""In words."""
 LARGEST_LOGO = 30_000
 SHOWN_HEADERS = ("From", "Reply-To", "To", "Cc", "Date", "Subject")
 SIGNATURES = ("application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature")
-AS_PROSE = ["p", "div", "br", "li", "ul", "ol", "blockquote", "tr", "script", "style"]
+SOFT_BREAK = re.compile(r"(?<!^--) \n", re.M)
+"""Where a mail program has wrapped a line, even in the middle of a word."""
+AS_PROSE = ["p", "div", "br", "li", "ul", "ol", "blockquote", "script", "style"]
 
 
 class PastALimit(CandorError):
@@ -47,6 +52,7 @@ class Mail:
     references: tuple[str, ...] = ()
     sender: str = ""
     """Empty unless it names just one usable address."""
+    has_reply_to: bool = False
     name: str = ""
     subject: str = ""
     whole: str = ""
@@ -78,10 +84,12 @@ def read(raw: bytes) -> Mail:
 
 def unread(raw: bytes, fault: str) -> Mail:
     """With whatever its headers give."""
+    legible = raw[:LONGEST_BODY].decode("ascii", "replace")
     try:
-        return replace(_heading(raw), fault=fault)
+        mail = replace(_heading(raw), fault=fault)
     except Exception:
-        return Mail(message_ids.digest(raw), raw, whole=fault, fault=fault)
+        mail = Mail(message_ids.digest(raw), raw, whole=fault, fault=fault)
+    return mail if mask(legible) == legible else replace(mail, raw=None)
 
 
 def too_large() -> str:
@@ -106,10 +114,11 @@ def _heading(raw: bytes) -> Mail:
     subject = mask(header("Subject"))[:200]
     return Mail(
         key=message_ids.key_of(own_id) if own_id else message_ids.digest(raw),
-        raw=raw,
+        raw=raw if mask(header("Subject")) == header("Subject") else None,
         message_id=own_id,
         references=tuple(dict.fromkeys(ids("references", "in-reply-to")))[-MOST_REFERENCES:],
         sender=sender,
+        has_reply_to="reply-to" in unparsed,
         name=header("From").rpartition("<")[0].strip('" ')[:80],
         subject=subject,
         whole=mask("\n".join(f"{name}: {header(name)}" for name in SHOWN_HEADERS if header(name))) or "No headers.",
@@ -134,8 +143,11 @@ def _with_its_body(mail: Mail, message: EmailMessage) -> Mail:
     for part in leaves:
         if all(part is not text for text in texts) and not _is_decoration(part):
             _take(part, mail)
-    text = quoting.new_words(masked, mail.name) if masked else ""
-    if not mail.references and _says_something(subjects.bare(mail.subject), text):
+    has_history = bool(mail.references) or subjects.bare(mail.subject) != mail.subject
+    text = quoting.new_words(masked, mail.name, has_history=has_history) if masked else ""
+    if (not mail.references or subjects.is_forwarded(mail.subject)) and _says_something(
+        subjects.bare(mail.subject), text
+    ):
         text = f"{subjects.bare(mail.subject)}\n\n{text}".strip()
     if len(text) > LONGEST_TEXT or len(body) > LONGEST_BODY:
         return replace(mail, text=text[:LONGEST_TEXT], fault=f"It has more than {LONGEST_TEXT:,} characters.")
@@ -161,13 +173,17 @@ def _bytes(part: EmailMessage) -> bytes:
 
 
 def _text(part: EmailMessage) -> str:
-    return _storable(_bytes(part).decode(part.get_content_charset("utf-8"), "replace").replace("\r\n", "\n"))
+    text, _ = webencodings.decode(_bytes(part), part.get_content_charset("utf-8"))
+    text = _storable(text.replace("\r\n", "\n"))
+    return SOFT_BREAK.sub("", text) if str(part.get_param("delsp")).lower() == "yes" else text
 
 
 def _prose(html: str) -> str:
     if len(html) > LONGEST_BODY:
         return html
     page = BeautifulSoup(html, "lxml")
+    for cell in page.find_all(["td", "th"]):  # Mail is laid out in tables.
+        cell.name = "div"
     converter = MarkdownConverter(convert=AS_PROSE, escape_asterisks=False, escape_underscores=False)
     return _storable(converter.convert_soup(page.body).strip()) if page.body else ""
 
@@ -192,5 +208,6 @@ def _take(part: EmailMessage, mail: Mail) -> None:
 
 def _says_something(subject: str, text: str) -> bool:
     """Most subjects only name the topic, and would pass for a question of their own."""
-    is_telling = "?" in subject or any(map(str.isdigit, subject)) or is_pleasantry(text)
+    is_completed = "?" not in text and len(subject.split()) > LONGEST_TOPIC
+    is_telling = "?" in subject or any(map(str.isdigit, subject)) or is_pleasantry(text) or is_completed
     return is_telling and subject.casefold() not in text.casefold()

@@ -57,7 +57,7 @@ def _what_the_bot_said(said: Message) -> str:
 
 def is_on_the_card(case: Case, message: Message) -> bool:
     """Whether the card does a message justice, so that the thread needs no copy of it."""
-    if message.seq > case.handoff.seq or message.attachment:
+    if message.seq > case.handoff.seq or message.attachment or message.faults:
         return False
     is_cut_off = message.role is Role.SHOPPER and len(case.question) > LONGEST_QUESTION
     return message.seq < case.handoff.turn.first_seq or not is_cut_off
@@ -82,7 +82,8 @@ def nudge(agent: Agent, minutes: int) -> Post:
 def mirror(message: Message, note: str = "") -> Post:
     speaker = _speaker(message) + (" (edited)" if message.replaces and message.text else "")
     text = clipped(message.text, 3 * SECTION) or "A message was deleted."
-    return blocks.post(f"{speaker}: {text}", blocks.context(speaker, note), *blocks.sections(text))
+    faults = blocks.sections(clipped("\n".join(f"⚠ {fault}" for fault in message.faults), SECTION))
+    return blocks.post(f"{speaker}: {text}", blocks.context(speaker, note), *blocks.sections(text), *faults)
 
 
 def _transcript(case: Case) -> list[Block]:

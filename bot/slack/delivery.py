@@ -55,6 +55,9 @@ class Delivery:
         with self.db.read() as session:
             case = conversations.case(session, errand.conversation_id)
             thread = threads.current(session, errand.conversation_id)
+        if case is None and errand.errand is Errand.ANNOUNCE:  # The bot had it throughout, so it has no card.
+            self._poster.post(str(errand.id), _announcement(errand), self.channel)
+            return True
         if case is None or case.conversation.is_erased or (case.handoff.is_held and thread is None):
             return False
         if thread is None or not self._in_thread(case, thread):

@@ -40,7 +40,7 @@ def as_a_letter(reply: Reply, envelope: Envelope) -> Reply:
     if reply.decision is Decision.ESCALATE:
         drafts = (each.text for each in (*reply.drafts, reply.attempt) if each.text)
         return replace(reply, attempt=replace(reply.attempt, text="\n\n".join(dict.fromkeys(drafts))), effects=effects)
-    draft = replace(reply.attempt, text=reply.text)
+    draft = replace(reply.attempt, text="" if reply.memory.code else reply.text)  # No code is being mailed.
     return replace(reply, decision=Decision.ESCALATE, reason=Reason.DRAFTED, attempt=draft, effects=effects)
 
 

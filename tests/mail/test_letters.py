@@ -58,6 +58,7 @@ def test_the_route_needs_the_key_and_refuses_past_its_limits(desk):
         ({}, 1),
         ({"In_Reply_To": "<replaced-by-a-relay@example.com>"}, 1),
         ({"subject": "AW: [EXT] Re: a question"}, 1),
+        ({"subject": "YNT: EXTERNAL: Re: A question"}, 1),
         ({"subject": "Something else"}, 2),
         ({"sender": "eve@example.com"}, 2),
     ],
@@ -125,6 +126,24 @@ def test_a_reply_to_a_chats_mail_continues_that_chat(desk):
     eventually(lambda: [each for each in desk.mailbox.letters if each["In-Reply-To"] == answer["Message-ID"]])
 
 
+def test_a_reply_that_was_still_to_be_mailed_goes_out_though_the_shopper_writes_first(desk):
+    desk.set(mail_minutes=0)
+    chat, thread = desk.take()
+    chat.tell("email", email="ann@example.com")
+    missed = desk.next_letter(lambda: thread.reply("Which size?", "U1"))
+    desk.set(mail_minutes=60)
+    thread.reply("And which colour?", "U1")
+    assert "And which colour?" in words_of(desk.answer_to(reply_to(missed, "The large one.")))
+
+
+def test_back_to_bot_answers_a_mail_that_was_only_drafted(desk):
+    desk.set(drafts_mail=True)
+    desk.post(mail(CANADA))
+    (thread := desk.card()).press("take", "U1")
+    desk.set(drafts_mail=False)
+    assert "$19" in words_of(desk.next_letter(lambda: thread.press("back_to_bot", "U1")))
+
+
 @pytest.mark.parametrize("text", [CANADA, "Where is order 9999?"])
 def test_when_mail_is_drafted_nothing_goes_out_until_an_agent_sends_it(desk, text):
     desk.manager.post("/settings", drafts_mail="true")
@@ -156,13 +175,23 @@ def test_a_machines_mail_is_set_aside_and_never_answered(desk, headers):
 
 
 @pytest.mark.parametrize(
-    "sender", ["no-reply@forms.example", "DoNotReply@forms.example", "chat@shop.example", "a@b.example, c@d.example"]
+    "sender",
+    [
+        "no-reply@forms.example",
+        "DoNotReply@forms.example",
+        "mailer@platform.example",
+        "chat@shop.example",
+        "a@b.example, c@d.example",
+    ],
 )
 def test_an_address_that_takes_no_reply_gets_none_and_its_mail_goes_to_a_person(desk, sender):
     desk.post(mail(CANADA, sender, Reply_To="ann@example.com"))
     shows(desk.card(), "nothing can be mailed from here")
     desk.settle()
-    assert desk.mailbox.letters == []
+    assert (desk.mailbox.letters, desk.conversations()[0].visitor) == ([], None)
+    with desk.db.write() as session:
+        privacy.erase_shopper(session, "ann@example.com")
+    assert desk.conversations()[0].is_erased
 
 
 def test_automatic_replies_to_one_address_are_capped_and_the_rest_go_to_a_person(desk, monkeypatch):
@@ -196,6 +225,7 @@ def test_a_reply_that_the_mail_server_refuses_is_flagged_in_the_inbox(desk):
     desk.mailbox.refusals.append("554 No")
     desk.post(mail(CANADA))
     eventually(lambda: "could not be mailed" in desk.manager.get("/inbox").text)
+    eventually(lambda: "could not be mailed" in str(desk.slack.posts))
 
 
 def test_attachments_follow_the_chats_rules_and_the_original_can_be_had(desk):
@@ -203,6 +233,7 @@ def test_attachments_follow_the_chats_rules_and_the_original_can_be_had(desk):
     for name, data in {"a.png": photo(), "b.pdf": PDF, "c.exe": b"MZ"}.items():
         sent.add_attachment(data, "image", "png", filename=name)
     assert "c.exe was not taken. Only photos" in words_of(desk.answer_to(sent))
+    eventually(lambda: "⚠ c.exe was not taken" in str(desk.slack.posts))
     page = desk.page()
     assert (len(set(re.findall(r"/attachments/(\w+)", page))), "<script>alert" in page) == (2, False)
     original = re.search(r"/admin(/mail/\w+)", page)[1]

@@ -4,6 +4,8 @@ import time
 import uuid
 
 import pytest
+from imapclient import IMAPClient
+from imapclient.exceptions import IMAPClientError
 from sqlalchemy import select
 
 from bot.cli.checkups import check_everything
@@ -84,6 +86,28 @@ def test_a_folder_that_is_numbered_anew_brings_neither_old_mail_nor_the_same_aga
     assert shop.fetch() == ["The first mail", "The second mail"]
     shop.deliver("The third mail")
     assert shop.fetch()[2:] == ["The third mail"]
+
+
+def test_an_old_mail_that_is_moved_into_the_folder_is_left_alone(shop):
+    shop.fetch()
+    with shop.dovecot.client(shop.user) as client:
+        client.append("INBOX", None, '"01-Jan-2020 10:00:00 +0000"', mail("From the archive").as_bytes())
+    shop.deliver("A new mail")
+    assert shop.fetch() == ["A new mail"]
+
+
+def test_a_mail_that_the_server_will_not_hand_over_goes_to_a_person_and_holds_up_no_other(shop, monkeypatch):
+    def fetch(client, uids, parts):
+        if uids == [1] and "BODY.PEEK[]" in parts:
+            raise IMAPClientError("NO")
+        return real(client, uids, parts)
+
+    real = IMAPClient.fetch
+    monkeypatch.setattr(IMAPClient, "fetch", fetch)
+    shop.fetch()
+    for text in ("The damaged one", "A sound mail"):
+        shop.deliver(text)
+    assert shop.fetch() == ["A mail with no text.", "A sound mail"]
 
 
 def test_a_mail_past_the_limit_goes_to_a_person_and_holds_up_no_other(shop, monkeypatch):

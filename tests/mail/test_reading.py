@@ -1,3 +1,5 @@
+import email.policy
+
 import pytest
 
 from bot.mail import reading
@@ -22,12 +24,17 @@ OUTLOOK = "________________________________\nFrom: Shop <a@shop.example>\nSent: 
             "It came today.\nThanks, but the lid is cracked in two",
             "It came today.\nThanks, but the lid is cracked in two",
         ),
+        (f"No\n\n{OUTLOOK.partition(chr(10))[2]}", "No"),
+        ("Is it blue?\n\nThanks,\nAnn\n\nAlso please cancel my order.", "Is it blue?\n\nAlso please cancel my order."),
+        ("Where is it?\n\nThanks,\nAnn\nOrder #1042", "Where is it?\n\nOrder #1042"),
+        ("Is it blue?\n\nThanks,\nAnn\nP.S. My lid\nis broken", "Is it blue?\n\nP.S. My lid\nis broken"),
+        ("Is it blue?\n\nRegards,\nAnn Lee\nHead of Sales and Marketing\nExample Co., Ltd.", "Is it blue?"),
         ("Two things:\n- the lid\n- the box", "Two things:\n- the lid\n- the box"),
         ("Refund please,\nit is broken", "Refund please,\nit is broken"),
     ],
 )
 def test_only_the_new_words_are_read(text, new):
-    read = reading.read(mail(text, "Ann Lee <ann@example.com>").as_bytes())
+    read = reading.read(mail(text, "Ann Lee <ann@example.com>", In_Reply_To="<1@shop.example>").as_bytes())
     assert (read.text, text.splitlines()[-1] in read.whole) == (new, True)
 
 
@@ -43,14 +50,54 @@ def test_html_alone_gives_the_same_words_and_a_logo_is_no_file():
     assert (read.text, read.files) == ("Is the café mug blue?", [])
 
 
-def test_a_card_number_is_kept_nowhere():
-    read = reading.read(mail("My card is 4111 1111 1111 1111").as_bytes())
+@pytest.mark.parametrize(
+    ("kind", "body", "text"),
+    [
+        (b"plain; charset=iso-8859-1", b"It\x92s \x8020", "It\u2019s €20"),
+        (b"plain; charset=windows-874", b"\xca\xd5", "สี"),
+        (b"plain; format=flowed; delsp=yes", b"My or \r\nder 10 \r\n42", "My order 1042"),
+        (b"html", b"<table><tr><td>Order</td><td>1042</td></tr></table>", "Order\n\n1042"),
+    ],
+)
+def test_text_is_read_as_mail_programs_mean_it(kind, body, text):
+    assert reading.read(b"From: ann@example.com\nContent-Type: text/%s\n\n%s" % (kind, body)).text == text
+
+
+@pytest.mark.parametrize("subject", ["Auto: roof rack", "Out of office delivery, please"])
+def test_a_shoppers_subject_or_attached_bounce_makes_no_machine_of_them(subject):
+    sent = mail("Your mail came back.", subject=subject)
+    report = (
+        b"Content-Type: message/delivery-status\n\nReporting-MTA: x\n\nFinal-Recipient: a@b.example\nAction: failed"
+    )
+    sent.add_attachment(email.message_from_bytes(report, policy=email.policy.default))
+    assert reading.read(sent.as_bytes()).machine == ""
+
+
+@pytest.mark.parametrize(
+    "raw",
+    [
+        b"Subject: Hello\n\nMy card is 4111 1111 1111 1111",
+        b"Subject: Card 4111 1111 1111 1111\n\nHello",
+        b"Content-Type: text/plain; charset=no-such\n\nMy card is 4111 1111 1111 1111",
+    ],
+)
+def test_a_card_number_is_kept_nowhere(raw):
+    read = reading.read(raw)
     assert ("4111" in read.text + read.whole, read.raw) == (False, None)
 
 
 @pytest.mark.parametrize(
     ("subject", "text", "read"),
-    [("Is it blue?", "Thanks", "Is it blue?\n\nThanks"), ("Enquiry", "Is it blue?", "Is it blue?")],
+    [
+        ("Is it blue?", "Thanks", "Is it blue?\n\nThanks"),
+        ("Enquiry", "Is it blue?", "Is it blue?"),
+        ("Please cancel my order", "It is 1042.", "Please cancel my order\n\nIt is 1042."),
+        (
+            "Lost",
+            "On Monday your courier wrote:\nleft at door\nIt wasn't.",
+            "On Monday your courier wrote:\nleft at door\nIt wasn't.",
+        ),
+    ],
 )
 def test_the_subject_is_read_where_it_says_something(subject, text, read):
     assert reading.read(mail(text, subject=subject).as_bytes()).text == read
