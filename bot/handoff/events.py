@@ -5,8 +5,11 @@ from enum import StrEnum
 
 from sqlalchemy.orm import Session
 
+from bot.core.database import take_lock
+from bot.core.profile import PROFILE_LOCK
 from bot.handoff import outbox
 from models.handoffs import Errand
+from models.settings import Setting
 
 
 class Event(StrEnum):
@@ -15,7 +18,15 @@ class Event(StrEnum):
     REQUEST_DECIDED = "request.decided"
 
 
+def note_listener(session: Session, *, is_listening: bool) -> None:
+    """Whether a webhook is set, for the code that changes a conversation and knows no settings."""
+    take_lock(session, PROFILE_LOCK)
+    session.merge(Setting(name="webhook", value={"is_set": is_listening}))
+
+
 def publish(session: Session, event: Event, conversation_id: str, **data: object) -> None:
+    if not (listener := session.get(Setting, "webhook")) or not listener.value["is_set"]:
+        return
     outbox.add(
         session, Errand.WEBHOOK, conversation_id, outbox.CAN_WAIT, id=secrets.token_hex(16), type=event, data=data
     )

@@ -122,7 +122,7 @@ def _keep_address(session: Session, conversation: Conversation, address: str | N
     conversation.medium = Medium.CHAT
     notice = desk.NO_MORE_MAIL
     if address:
-        notice = desk.will_write_to(address) if can_mail else desk.CANNOT_MAIL
+        notice = desk.will_write_to(address) if can_mail else desk.cannot_mail(address)
     transcript.append(session, conversation, Role.SYSTEM, notice, mirror=False, extras={"has_email": bool(address)})
     if conversation.state in (State.WAITING, State.HUMAN):
         outbox.add(session, Errand.CARD, conversation.id, outbox.CAN_WAIT)

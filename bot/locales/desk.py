@@ -11,7 +11,6 @@ LET_BACK_IN = "The shop has opened this chat again."
 ASKING_ANOTHER = "Sorry for the wait. We're asking someone else from the team to join."
 VERY_BUSY = "The team is very busy just now, so it may take a while."
 COME_BACK = "Our reply will be here when you come back."
-CANNOT_MAIL = "Thanks. We can't email you from this chat, so please come back here for our reply."
 NO_MORE_MAIL = "OK, we won't email you about this chat."
 
 
@@ -32,6 +31,10 @@ def how_to_reach(email: str | None) -> str:
     return (
         f"We can write to you at {email}." if email else "Leave your email here, and you needn't keep this page open."
     )
+
+
+def cannot_mail(address: str) -> str:
+    return f"We can't email you at {address} from this chat, so please come back here for our reply."
 
 
 def will_write_to(email: str) -> str:

@@ -13,6 +13,7 @@ from celery.concurrency.thread import TaskPool
 from bot.core.database import Database
 from bot.core.loop import Loop
 from bot.core.settings import EMBEDDED_BROKER, Settings
+from bot.handoff import events
 from bot.mail import mailbox
 from bot.worker import sweeps
 from bot.worker.errands import Errands
@@ -61,6 +62,8 @@ class Worker:
         self._bin = Loop("throwing out", partial(sweeps.throw_out, db), every=sweeps.THROW_OUT_EVERY)
         mailbox_loop = Loop("mailbox", partial(mailbox.fetch, db, settings), every=settings.imap_seconds)
         self._mailbox = mailbox_loop if settings.imap_url else nullcontext()
+        with db.write() as session:
+            events.note_listener(session, is_listening=settings.webhook_url is not None)
         db.after_write(self._doorbell.wake)
 
     @contextmanager

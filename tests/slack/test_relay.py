@@ -105,7 +105,7 @@ def test_an_agents_pdf_reaches_its_shopper_alone_until_it_is_deleted(server, cha
 def test_files_that_are_not_for_the_shopper_stay_in_slack(chat, slack, taken):
     taken.reply("// the fraud report", "U1", files=[slack.file("report.pdf", PDF)])
     taken.reply("", "U2", files=[slack.file("other.pdf", PDF)])
-    taken.reply("", "U1", files=[slack.file("drive.pdf", PDF) | {"url_private": "http://127.0.0.1:1/drive.pdf"}])
+    taken.reply("", "U1", files=[{"id": "F1", "name": "drive.pdf", "url_private": "http://127.0.0.1:1/drive.pdf"}])
     taken.reply("", "U1", files=[slack.file("page.png", b"<script>")])
     assert taken.hint("U1", "uploaded to Slack")
     assert taken.hint("U1", "Only photos")

@@ -2,6 +2,8 @@
 
 import pytest
 
+from bot.knowledge import questions
+
 
 @pytest.mark.parametrize(
     ("question", "words"),
@@ -28,7 +30,8 @@ def test_what_the_shop_does_not_sell_gets_no_other_products_answer(talk, questio
     assert talk.say(question).decision != "answer"
 
 
-def test_a_doubtful_match_is_offered_and_not_assumed(talk):
+def test_a_doubtful_match_is_offered_and_not_assumed(talk, monkeypatch):
+    monkeypatch.setattr(questions, "A_RIVAL", 0.4)  # Its chance is 0.25, on either side of the limit by processor.
     assert talk.say("how much is the wooden spoon pack").text.endswith("Do you mean the Beech Spoon Set?")
 
 

@@ -34,7 +34,7 @@ PUBLIC = {
     ),
     *("/", "/products/{handle}", "/pages/{slug}", "/demo/products.svg", "/widget", "/static"),
 }
-FOR_AGENTS = re.compile(r"/admin/(inbox|conversations/|account|sign-out)")
+FOR_AGENTS = re.compile(r"/admin/(inbox|conversations/|mail/|account|sign-out)")
 SHOP = "https://shop.example"
 
 
@@ -69,7 +69,7 @@ def test_every_private_route_refuses_a_stranger_another_shopper_and_the_wrong_ro
         }
         may = {
             "an agent": FOR_AGENTS.match(path) or path == "/admin",  # Which sends them to the inbox.
-            "the API key": path in ("/v1/check", "/metrics"),
+            "the API key": path in ("/v1/check", "/v1/mail", "/metrics"),
             "its shopper": chat.id in path and not path.startswith("/admin"),
             "a manager's forged form": path.startswith("/admin") and route.methods == {"GET"},
         }

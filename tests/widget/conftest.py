@@ -10,6 +10,7 @@ from tests import programs
 from tests.clients import Shopper, Staff, serving
 from tests.conftest import opened
 from tests.desk import Desk
+from tests.standins.mail import Mailbox
 from tests.standins.slack import Slack
 from tests.standins.website import Website
 
@@ -59,8 +60,10 @@ class Storefront(Desk):
 
 @pytest.fixture(scope="package")
 def _front(tmp_path_factory):
-    with Slack() as slack, Website() as site:
-        db = opened(settings := Settings(home=tmp_path_factory.mktemp("widget"), **slack.settings()))
+    with Slack() as slack, Website() as site, Mailbox() as mailbox:
+        db = opened(
+            settings := Settings(home=tmp_path_factory.mktemp("widget"), **slack.settings(), **mailbox.settings())
+        )
         load_demo_shop(db)
         yield (front := Storefront(db, settings, slack, site))
         front.stop()
