@@ -23,6 +23,7 @@ from bot.slack.text import escape
 from models.conversations import Message, Role, State
 from models.handoffs import Errand, Outbox, Thread
 
+UNMAILED = "A reply could not be mailed to a shopper. The inbox lists it under “Replies that did not arrive”."
 ATTEMPTS_AT_AN_EXTRA = 3
 CARD_GONE = {"message_not_found", "thread_not_found", "cannot_reply_to_message", "cant_update_message"}
 CHANNEL_GONE = {"channel_not_found", "not_in_channel", "is_archived"}
@@ -55,8 +56,8 @@ class Delivery:
         with self.db.read() as session:
             case = conversations.case(session, errand.conversation_id)
             thread = threads.current(session, errand.conversation_id)
-        if case is None and errand.errand is Errand.ANNOUNCE:  # The bot had it throughout, so it has no card.
-            self._poster.post(str(errand.id), _announcement(errand), self.channel)
+        if case is None and errand.errand is Errand.ANNOUNCE:  # With no card, erasing could not find a post.
+            self._poster.post(str(errand.id), blocks.post(UNMAILED, *blocks.sections(UNMAILED)), self.channel)
             return True
         if case is None or case.conversation.is_erased or (case.handoff.is_held and thread is None):
             return False

@@ -4,6 +4,8 @@ import logging
 from datetime import timedelta
 from functools import partial
 
+from sqlalchemy import delete
+
 from actions.stores import StoreDown
 from bot import mail
 from bot.core.database import Database
@@ -79,6 +81,8 @@ class Errands:
             if not outbox.settle(session, errand, failure):
                 log.warning("Errand %s (%s) outlasted its lease, and is another worker's now", errand.id, errand.errand)
                 return
+            if conversation and conversation.is_erased and errand.errand is not Errand.ERASE:
+                session.execute(delete(Outbox).filter_by(id=errand.id))  # It was running then, and may quote them.
             if is_telling and (service := Service.STORE if errand.errand is Errand.SYNC else SERVICES.get(errand.lane)):
                 outages.note(session, service, str(failure) if failure else None)
             if conversation and errand.errand is Errand.MAIL_REPLIES and failure and failure.permanent:
