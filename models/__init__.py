@@ -10,6 +10,8 @@ from models import (
     letters,
     orders,
     people,
+    recalls,
+    rehearsals,
     settings,
     trust,
 )
@@ -26,6 +28,8 @@ __all__ = [
     "letters",
     "orders",
     "people",
+    "recalls",
+    "rehearsals",
     "settings",
     "trust",
 ]

@@ -90,6 +90,10 @@ class ScoredDraft(Base):
 
     labels: Mapped[list[Label]] = relationship(lazy="selectin", passive_deletes=True)
 
+    @property
+    def is_erased(self) -> bool:
+        return not self.text
+
     def verdict(self, *origins: Origin) -> bool | None:
         """Whether it is right, by the most trusted label from `origins`, or from anywhere."""
         given = {label.origin: label.is_right for label in self.labels}

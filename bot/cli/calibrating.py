@@ -1,6 +1,7 @@
 """`candor calibrate`: open a round, label its draws, and see where the budget stands."""
 
 import json
+import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -108,11 +109,20 @@ def label(file: Annotated[Path, typer.Argument(help='The exported sheet, with ye
 
 
 @app.command()
-def abandon() -> None:
+def abandon(yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False) -> None:
     """Give up the open round. Once it has any drafts, that counts as a failed one."""
     from bot.cli.home import open_home
+    from bot.reports import certificate
     from bot.trust import rounds
+    from bot.trust.standing import standing
+    from bot.turn.fingerprint import fingerprint
 
-    with open_home()[0].write() as session:
+    db, settings = open_home()
+    with db.read() as session:
+        underway, stands = rounds.current(session), standing(session, fingerprint(settings))
+        lost = underway and certificate.lost_by_abandoning(session, underway, stands)
+    if lost and not yes and sys.stdin.isatty():  # A script has nobody to ask.
+        typer.confirm(f"{lost} Abandon it?", abort=True, err=True)
+    with db.write() as session:
         rounds.abandon(session)
     status()

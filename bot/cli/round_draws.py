@@ -66,6 +66,7 @@ def sheet_of_draws(session: Session) -> bytes:
             "\n".join(f"{source['title']}: {source['quote']}" for source in draft.sources),
         )
         for draft in rounds.draws(session, rounds.labelling(session))
+        if not draft.is_erased
     ]
     return as_csv([("id", "right", "context", "question", "draft", "sources"), *rows])
 

@@ -1,9 +1,13 @@
 import tomllib
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from sqlalchemy.orm import Session
+
 from models.conversations import Risk
+from models.settings import Setting
 
 ORDER_STATUS = "order_status"
 DAMAGED_OR_MISSING = "damaged_missing"
@@ -12,6 +16,7 @@ OFF_TOPIC = "off_topic"
 SHIPPING = "shipping"
 POLICY = "policy"
 HUMAN = "human"
+UNKNOWN = "unknown"
 ABOUT_A_PRODUCT = ("product", "price", "stock", "sizing")
 
 
@@ -34,6 +39,14 @@ def built_in() -> tuple[Intent, ...]:
     )
 
 
-def label(name: str) -> str:
-    """An intent as staff read it."""
-    return next((intent.label for intent in built_in() if intent.name == name), name.replace("_", " ").capitalize())
+def label(name: str, own: Mapping[str, str] | None = None) -> str:
+    """An intent as staff read it. `own` is what `own_labels` gives."""
+    known = dict(own or {}) | {intent.name: intent.label for intent in built_in()}
+    return known.get(name) or name.replace("_", " ").capitalize()
+
+
+def own_labels(session: Session) -> dict[str, str]:
+    """Those of the shop's own intents. Past conversations still have the deleted ones."""
+    deleted, current = (session.get(Setting, name) for name in ("deleted intents", "intents"))
+    labels = dict(deleted.value) if deleted else {}
+    return labels | {name: each["label"] for name, each in (current.value if current else {}).items()}

@@ -139,6 +139,15 @@ def singular(word: str) -> str:
     return word[:-1] if len(word) > 3 and word.endswith("s") and not word.endswith("ss") else word
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def whole_percent(share: float) -> int:
+    """A half is rounded up, as people expect."""
+    return int(round(share * 100, 6) + 0.5)
+
+
 def percent(share: float) -> str:
     """With a decimal only where it has one: "5%", "2.5%"."""
     return f"{round(share * 100, 1):g}%"

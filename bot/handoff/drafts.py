@@ -56,7 +56,7 @@ def _what_goes_with(session: Session, turn: Turn) -> dict[str, object]:
 
 
 def _settle(session: Session, agent: Agent, turn: Turn, fate: Fate, *, is_right: bool) -> None:
-    turn.fate = fate
-    for draft in session.scalars(select(ScoredDraft).filter_by(turn_id=turn.id, text=turn.draft)):
+    for draft in session.scalars(select(ScoredDraft).filter_by(turn_id=turn.id, text=turn.draft)).all():
         labels.record(session, draft, Origin.AGENT, is_right=is_right, agent_id=agent.id)
+    turn.fate = fate  # Only now, since a draft that was put right before it went out misled nobody.
     outbox.add(session, Errand.CARD, turn.conversation_id)

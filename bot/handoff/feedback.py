@@ -4,7 +4,8 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bot.core.errors import CandorError
-from bot.handoff import outcomes
+from bot.handoff import outcomes, transcript
+from bot.knowledge import recalls
 from bot.trust import labels
 from models.conversations import Conversation, Decision, Message, Turn
 from models.people import Agent
@@ -32,9 +33,11 @@ def rate(session: Session, conversation: Conversation, score: int) -> None:
 
 
 def review(session: Session, turn: Turn, agent: Agent, *, is_right: bool) -> None:
-    """A manager's verdict on an answer that got a thumb down."""
+    """A manager's verdict on a whole reply."""
     turn.is_reviewed = True
     drafts = session.scalars(select(ScoredDraft).filter_by(turn_id=turn.id)).all()
     if is_right or len(drafts) == 1:
         for draft in drafts:
             labels.record(session, draft, Origin.AGENT, is_right=is_right, agent_id=agent.id)
+    if not drafts:  # A manager's own words are sent without a score.
+        recalls.judge(session, turn, None, transcript.asked_in(session, turn), is_right=is_right)

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import delete, exists, func, select, update
+from sqlalchemy import ColumnElement, delete, exists, func, select, update
 from sqlalchemy.orm import Session
 
 from bot.core.errors import CandorError
 from bot.core.profile import load_profile
-from bot.core.text import EMAIL, is_address
+from bot.core.text import EMAIL, counted, is_address
 from bot.handoff import approvals, letters, outbox, remarks, request_text, states, transcript
 from models.approvals import ENDED, Approval
 from models.base import now
@@ -20,6 +20,7 @@ from models.handoffs import Errand, Outbox, OutboxStatus, Thread
 from models.lessons import AnswerStatus, SavedAnswer
 from models.letters import Author, Letter
 from models.orders import Order
+from models.rehearsals import KeptTest, Take
 from models.trust import ScoredDraft
 
 AT_ONCE = 50
@@ -61,7 +62,7 @@ def export(session: Session, who: str) -> dict[str, Any]:
 
 def erase_shopper(session: Session, who: str) -> None:
     for conversation_id in conversations_of(session, who, mentions=True):
-        erase(session, transcript.find(session, conversation_id, lock=True))
+        erase_on_request(session, transcript.find(session, conversation_id, lock=True))
     loose = [each.key for each in letters.mentioning(session, who.lower())]
     letters.erase(session, (Letter.address == who.lower()) | Letter.key.in_(loose))
     session.execute(update(Order).where(Order.email == who.casefold()).values(email=""))
@@ -71,11 +72,32 @@ def expired(session: Session) -> Sequence[str]:
     """Some of the conversations whose time is up."""
     if not (days := load_profile(session).retention_days):
         return []
+    return session.scalars(select(Conversation.id).where(_is_older_than(days)).limit(AT_ONCE)).all()
+
+
+def lost_by_keeping_for(session: Session, days: int) -> str:
+    """A warning, if that retention would erase anything at once."""
+    kept_for = load_profile(session).retention_days
+    is_shorter = bool(days) and (not kept_for or days < kept_for)
+    if not (count := is_shorter and session.scalar(select(func.count()).where(_is_older_than(days)))):
+        return ""
+    return (
+        f"Keeping text for {counted(days, 'day')} deletes that of {counted(count, 'closed conversation')} at once, "
+        "here and in the bot's Slack posts. It cannot be brought back."
+    )
+
+
+def _is_older_than(days: int) -> ColumnElement[bool]:
     owed = exists().where(Approval.conversation_id == Conversation.id, Approval.stage.not_in(ENDED))
-    old = (~Conversation.is_erased, Conversation.updated_at < now() - timedelta(days=days))
-    return session.scalars(
-        select(Conversation.id).where(*old, Conversation.state == State.CLOSED, ~owed).limit(AT_ONCE)
-    ).all()
+    is_old = Conversation.updated_at < now() - timedelta(days=days)
+    return is_old & (Conversation.state == State.CLOSED) & ~Conversation.is_erased & ~owed
+
+
+def erase_on_request(session: Session, conversation: Conversation) -> None:
+    """Tests that were kept from its turns go too. They outlive retention, having no personal details."""
+    erase(session, conversation)
+    turns = select(Turn.id).filter_by(conversation_id=conversation.id)
+    session.execute(delete(KeptTest).where(KeptTest.turn_id.in_(turns)))
 
 
 def erase(session: Session, conversation: Conversation) -> None:
@@ -94,6 +116,7 @@ def erase(session: Session, conversation: Conversation) -> None:
     for table in (Attachment, Remark, ChatLink):
         session.execute(delete(table).filter_by(**own))
     session.execute(delete(Unanswered).where(Unanswered.turn_id.in_(turns)))
+    session.execute(delete(Take).where(Take.turn_id.in_(turns)))
     unused = (SavedAnswer.origin.startswith(f"{conversation.id}/"), SavedAnswer.status != AnswerStatus.APPROVED)
     session.execute(delete(SavedAnswer).where(*unused))
     session.execute(update(Message).filter_by(**own).values(text="", extras={}, product=None))

@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from enum import StrEnum
 
 from bot.core import intents
@@ -45,6 +46,7 @@ class Reason(StrEnum):
     RETURNED = "returned"
     DRAFTED = "drafted"
     UNREADABLE = "unreadable"
+    RECALLED = "recalled"
 
 
 WORDS = {
@@ -86,6 +88,7 @@ WORDS = {
     Reason.ATTACHMENT: "The shopper sent a file",
     Reason.DRAFTED: "A mail, with its draft",
     Reason.UNREADABLE: "A mail that the bot could not read",
+    Reason.RECALLED: "Its answer has been marked wrong",
     Reason.RETURNED: "The shopper came back to an agent's reply",
 }
 UNANSWERED = (Reason.NO_ANSWER, Reason.LOW_CONFIDENCE, Reason.UNSUPPORTED, Reason.CONFLICT, Reason.UNSURE)
@@ -97,8 +100,8 @@ MONEY = 2
 """The gravity of every other high-risk intent. A handoff for any other reason has none."""
 
 
-def in_words(reason: str, intent: str | None = None) -> str:
-    return intents.label(intent) if reason == Reason.HIGH_RISK and intent else WORDS[Reason(reason)]
+def in_words(reason: str, intent: str | None = None, own_labels: Mapping[str, str] | None = None) -> str:
+    return intents.label(intent, own_labels) if reason == Reason.HIGH_RISK and intent else WORDS[Reason(reason)]
 
 
 def gravity(reason: Reason, intent: str | None) -> int:

@@ -15,7 +15,7 @@ from bot.handoff import outbox
 from bot.handoff.tokens import hashed, new_token
 from bot.locales import refusals
 from models.base import now
-from models.conversations import ChatLink, Conversation, Message, Role, State
+from models.conversations import ChatLink, Conversation, Message, Role, State, Turn
 from models.handoffs import Errand
 
 LONGEST_MESSAGE = 2000
@@ -80,6 +80,11 @@ def find(session: Session, conversation_id: str, *, lock: bool = False) -> Conve
 def messages(session: Session, conversation_id: str, after: int = 0, until: int | None = None) -> list[Message]:
     query = select(Message).where(Message.conversation_id == conversation_id, Message.seq > after)
     return list(session.scalars((query if until is None else query.where(Message.seq <= until)).order_by(Message.seq)))
+
+
+def asked_in(session: Session, turn: Turn) -> str:
+    said = messages(session, turn.conversation_id, after=turn.first_seq - 1, until=turn.last_seq)
+    return "\n".join(each.text for each in said if each.role is Role.SHOPPER and not each.attachment)
 
 
 def standing(said: Iterable[Message]) -> dict[int, Message]:

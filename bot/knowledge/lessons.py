@@ -8,11 +8,12 @@ from sqlalchemy.orm import Session
 
 from bot.core.database import Database
 from bot.core.text import words
-from bot.knowledge import review
+from bot.knowledge import places, review
 from bot.knowledge.index import Index
-from bot.knowledge.sources import Kind, Source, from_answer
+from bot.knowledge.sources import Kind, Source, from_answer, table_cells
 from bot.knowledge.vectors import digest
 from bot.locales import chat
+from bot.runtime import Encoders
 from models.base import now
 from models.lessons import Correction, Notice, SavedAnswer
 
@@ -26,6 +27,22 @@ class Lessons:
     """Each notice in force, with its topics."""
     approved: dict[tuple[str, str | None], Source]
     """The saved answers, by the digest of each wording that they were approved for, and by their product."""
+    stopped: dict[Source, frozenset[str]]
+    """Each notice, with the areas to which it says that the shop is not shipping."""
+
+
+@dataclass(frozen=True)
+class Pending:
+    """What is being rehearsed. It is read as if it were stored, and never is."""
+
+    answer: SavedAnswer | None = None
+    correction: Correction | None = None
+
+
+NOTHING_PENDING = Pending()
+IS_STOPPED = "{notice}\nBased on this notice, has the shop stopped shipping to {place}? Answer yes or no."
+STOPPED_FROM = 0.5
+"""In log-odds of the large model's yes. A rate for a place that is closed misleads more than a notice alone does."""
 
 
 _VERSION = union_all(
@@ -39,11 +56,15 @@ def lessons_version(session: Session) -> Hashable:
     return tuple(session.execute(_VERSION, {"now": now()}))
 
 
-def load_lessons(db: Database, imported: Index) -> Lessons:
+def load_lessons(db: Database, imported: Index, pending: Pending = NOTHING_PENDING) -> Lessons:
     with db.read() as session:
         answers = review.approved(session)
         posted = session.scalars(select(Notice).where(Notice.expires_at > now()).order_by(Notice.id.desc())).all()
         corrections = session.scalars(select(Correction)).all()
+    if pending.answer:
+        answers = [*(each for each in answers if each.id != pending.answer.id), pending.answer]
+    if pending.correction:
+        corrections = [*corrections, pending.correction]
 
     wording = {correction.passage: correction.text for correction in corrections}
     corrected = {
@@ -60,8 +81,22 @@ def load_lessons(db: Database, imported: Index) -> Lessons:
         if not answer.review  # A page on its subject has changed, so search must weigh the two.
         for digest in (*answer.wordings, digest_of(imported.speller.mend(answer.question)))
     }
+    stopped = {notice: _stopped_by(notice, imported.encoders) for notice in notices}
+    if closed := frozenset().union(*(areas for notice, areas in stopped.items() if not notice.product)):
+        rows = (line for line in imported.passages(None) if table_cells(line.quote))
+        corrected |= {row: None for row in rows if frozenset() < places.areas_in(row.quote) - {places.WORLD} <= closed}
     sources = [*saved.values(), *filter(None, corrected.values()), *notices]
-    return Lessons(Index(db, [], sources, imported.encoders), corrected, notices, approved)
+    return Lessons(Index(db, [], sources, imported.encoders), corrected, notices, approved, stopped)
+
+
+def _stopped_by(notice: Source, encoders: Encoders) -> frozenset[str]:
+    if not (named := places.names_in(notice.quote)):
+        return frozenset()
+    leanings = encoders.scholar().leanings(
+        [IS_STOPPED.format(notice=notice.quote, place=name.title()) for name in named]
+    )
+    stopped = (name for name, (yes, no, *_) in zip(named, leanings, strict=True) if yes - no >= STOPPED_FROM)
+    return frozenset(area for name in stopped for area in named[name]) - {places.WORLD}
 
 
 def digest_of(question: str) -> str:

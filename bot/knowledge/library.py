@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 
 from actions.stores import order_number
 from bot.core.database import Database, take_lock
-from bot.knowledge import import_choices, pruning, review, vectors
+from bot.knowledge import import_choices, outdated, pruning, recalls, review, vectors
 from bot.knowledge.import_reports import Report as Report
 from bot.knowledge.import_reports import fingerprints, report_on
 from bot.knowledge.records import Document, Line, OrderRecord, ProductRecord, Progress, Unreadable, no_progress
@@ -44,14 +44,17 @@ def import_documents(
         vectors.store(db, list(dict.fromkeys(text for texts in new_texts for text in texts)), embedder, progress)
         staged = [_stage(db, document, report) for document, report in zip(documents, reports, strict=True)]
         doubts = review.doubts(db, [(generation.document, generation.id) for generation in staged], embedder)
-        _flip(db, staged, documents, doubts)
+        lines = outdated.find(db, [each.document for each in staged], [each.id for each in staged])
+        _flip(db, staged, documents, doubts, lines)
         pruning.prune(db, embedder)
     return reports
 
 
 def remove_document(db: Database, name: str, encoders: Encoders = SHIPPED) -> None:
     doubts = review.doubts(db, [(name, None)], encoders.embedder())
+    lines = outdated.find(db, [name])
     with db.write() as session:
+        recalls.withdraw_imported(session, lines.removed, lines.added)
         session.execute(delete(Generation).where(Generation.live, Generation.document == name))
         session.execute(delete(WebSource).where(WebSource.address == name))
         review.flag(session, doubts)
@@ -116,7 +119,13 @@ def _order(generation_id: int, order: OrderRecord) -> Order:
     return Order(**vars(order) | {"lines": lines}, generation_id=generation_id, number=order_number(order.name))
 
 
-def _flip(db: Database, staged: list[Generation], documents: Sequence[Document], doubts: dict[int, str]) -> None:
+def _flip(
+    db: Database,
+    staged: list[Generation],
+    documents: Sequence[Document],
+    doubts: dict[int, str],
+    lines: outdated.Outdated,
+) -> None:
     withdrawn = [handle for document in documents for handle in document.withdrawn]
     with db.write() as session:
         take_lock(session, FLIP_LOCK)
@@ -128,6 +137,7 @@ def _flip(db: Database, staged: list[Generation], documents: Sequence[Document],
             session.execute(delete(Passage).where(Passage.product.in_(handles), Passage.generation_id.in_(earlier)))
         session.execute(update(Generation).where(Generation.id.in_([g.id for g in staged])).values(live=True))
         review.flag(session, doubts)
+        recalls.withdraw_imported(session, lines.removed, lines.added)
         for document in documents:
             _remember_how_it_was_read(session, document)
     with db.write() as session:

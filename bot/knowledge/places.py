@@ -79,8 +79,13 @@ def locate(name: str) -> tuple[Place, ...]:
 @lru_cache(maxsize=20_000)
 def areas_in(line: str) -> frozenset[str]:
     """The countries, states and larger areas that a line of the shop's names."""
+    return frozenset(area for areas in names_in(line).values() for area in areas)
+
+
+def names_in(line: str) -> dict[str, list[str]]:
+    """Each name of an area in a line of the shop's, with the areas that it may stand for."""
     plain = words(re.sub(r"\bUS\b", "USA", line))  # In small letters it is a pronoun.
-    return frozenset(place.areas[0] for _, places in _matches(plain, _areas()) for place in places)
+    return {name: [place.areas[0] for place in places] for name, places in _matches(plain, _areas())}
 
 
 def closeness(line: str, place: Place) -> int | None:

@@ -3,7 +3,9 @@
 import threading
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
+from copy import copy
 from dataclasses import replace
+from typing import Self
 
 import numpy as np
 
@@ -13,8 +15,9 @@ from bot.core.profile import load_profile
 from bot.core.text import fold
 from bot.knowledge import conflicts, fields, matching, overviews, places
 from bot.knowledge.index import Index, imported, live_version
-from bot.knowledge.lessons import Lessons, digest_of, lessons_version, load_lessons
+from bot.knowledge.lessons import NOTHING_PENDING, Lessons, Pending, digest_of, lessons_version, load_lessons
 from bot.knowledge.names import Listing
+from bot.knowledge.notices import is_for_elsewhere
 from bot.knowledge.planted import is_planted
 from bot.knowledge.questions import PRONOUN, Question, Said, core, understand
 from bot.knowledge.ranking import Candidate, features, likeness
@@ -37,11 +40,19 @@ HEAD_START = {Kind.NOTICE: 1.5}
 class Knowledge:
     def __init__(self, db: Database, encoders: Encoders = SHIPPED) -> None:
         self.db, self.encoders = db, encoders
+        self._pending = NOTHING_PENDING
         self._index: Index | None = None
         self._lessons: Lessons | None = None
         self._index_version: Hashable = None
         self._lessons_version: Hashable = None
         self._indexing, self._learning = threading.Lock(), threading.Lock()
+
+    def with_pending(self, pending: Pending) -> Self:
+        """What the bot would know after a change. It starts from this one's index of what was imported."""
+        self.index()
+        other = copy(self)
+        other._pending, other._lessons, other._learning = pending, None, threading.Lock()
+        return other
 
     def index(self) -> Index:
         """The index of what is live. While one turn rebuilds it after an import, the others use the one before."""
@@ -62,7 +73,7 @@ class Knowledge:
             with self.db.read() as session:
                 version = (index.serial, lessons_version(session))
             if self._lessons is None or self._lessons_version != version:
-                self._lessons, self._lessons_version = load_lessons(self.db, index), version
+                self._lessons, self._lessons_version = load_lessons(self.db, index, self._pending), version
             return self._lessons
 
     def understand(
@@ -134,6 +145,7 @@ class Knowledge:
             passages = [c for c in passages if not (c.source.product and fields.DATED.search(c.source.quote))]
         quotable = [c for c in passages if c.source not in lessons.overruled and not is_planted(c.source.quote)]
         taught = [c for c in taught if not self._was_saved_for_elsewhere(question, c.source)]
+        taught = [c for c in taught if not (c.source in lessons.notices and is_for_elsewhere(c.source, question))]
         return [each for each in quotable + taught if not _is_for_elsewhere(question, each.source)]
 
     def _was_saved_for_elsewhere(self, question: Question, source: Source) -> bool:

@@ -86,6 +86,13 @@ class Model:
             return sum(litellm.cost_per_token(self.name, prompt_tokens=1, completion_tokens=1)) > 0
         return False
 
+    def price_of(self, read: int, written: int) -> float:
+        """In US dollars, for a call of so many tokens."""
+        if self.has_a_price and not self._settings.model_prices:
+            return float(sum(litellm.cost_per_token(self.name, prompt_tokens=read, completion_tokens=written)))
+        per_input, per_output = self._settings.model_prices or ASSUMED_PRICES
+        return (read * per_input + written * per_output) / 1e6
+
     def _some(
         self, messages: Messages, allowance: Allowance | None, form: Format | None, **wanted: object
     ) -> list[Any]:

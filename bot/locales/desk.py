@@ -54,3 +54,9 @@ def replies_mail(shop: str, replies: str, link: str) -> tuple[str, str]:
     return f"{shop} has replied to your message", (
         f"{replies}\n\nTo carry on in the chat:\n{link}\n\nYou gave this address in a chat with {shop}."
     )
+
+
+def correction(told: str, instead: str) -> str:
+    """A first wording, which the manager can change."""
+    right = f"It should have said: {instead}" if instead else "Please don't rely on it."
+    return f"Sorry, we need to correct something. Our assistant's answer rested on this: “{told}” {right}"

@@ -9,8 +9,8 @@ from bot.calibration.certifying import Result
 from bot.core.profile import Policy
 from bot.core.text import percent
 from bot.trust import rounds
-from bot.trust.standing import Standing
-from models.trust import Origin, Round, RoundStatus
+from bot.trust.standing import Standing, Status
+from models.trust import Round, RoundStatus
 
 
 @dataclass(frozen=True)
@@ -52,8 +52,20 @@ def progress(session: Session, underway: Round, digest: str) -> Progress:
             f"once it has that many, but not before {underway.collects_until:%Y-%m-%d}."
         )
     else:
-        done = sum(draft.verdict(Origin.ROUND) is not None for draft in rounds.draws(session, underway))
+        drawn = rounds.draws(session, underway)
+        done = sum(rounds.counts_as(draft) is not None for draft in drawn)
         words = f"{done} of the round's {underway.size} draws are labelled. It is judged when all are."
+        if erased := sum(draft.is_erased for draft in drawn):
+            words += f" Erased draws count as wrong, and it has {erased}."
     if underway.pipeline != digest:
         words += " The model or pipeline has changed since it opened, so it can certify nothing: abandon it."
     return Progress(underway.status, done, underway.size, words)
+
+
+def lost_by_abandoning(session: Session, underway: Round, stands: Standing) -> str:
+    lost = ["The round cannot be reopened."]
+    if underway.drawn_at or rounds.collected(session, underway):
+        lost.append("It counts as failing, which makes the next round stricter.")
+    if underway.drawn_at and stands.status is not Status.PROVISIONAL:
+        lost.append("Your standing certificate ends with it.")
+    return " ".join(lost)

@@ -1,7 +1,7 @@
 """Lists of conversations, for the inbox and the dashboard."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -9,9 +9,10 @@ from babel.dates import format_timedelta
 from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session, aliased, joinedload
 
+from bot.core import intents
 from bot.handoff import approvals, identities, remarks, transcript
 from bot.handoff.queue import ORDER, latest_handoff
-from bot.handoff.reasons import HELD_BACK, in_words
+from bot.handoff.reasons import HELD_BACK, Reason, in_words
 from models.approvals import Approval
 from models.base import now
 from models.conversations import Conversation, Message, Remark, Role, State, Turn
@@ -27,12 +28,9 @@ Row = Select[Conversation, str, Handoff]
 class Summary:
     conversation: Conversation
     question: str
-    """What the latest handoff was about or, with none, the shopper's first message."""
+    """What the handoff was about or, with none, the shopper's first message."""
     handoff: Handoff | None
-
-    @property
-    def why(self) -> str:
-        return in_words(self.handoff.reason, self.handoff.turn.intent) if self.handoff else ""
+    why: str
 
 
 @dataclass(frozen=True)
@@ -45,10 +43,7 @@ class Case:
     approvals: list[Approval]
     drafted: list[Turn]
     """The turns whose drafts were held back for the team."""
-
-    @property
-    def why(self) -> str:
-        return in_words(self.handoff.reason, self.handoff.turn.intent)
+    why: str
 
     @property
     def question(self) -> str:
@@ -80,7 +75,7 @@ class Case:
         return self.conversation.state is State.WAITING and bool(self.conversation.memory.get("request"))
 
     def offers(self, turn: Turn) -> bool:
-        return not (turn.fate or self.handoff.ended_at)
+        return not (turn.fate or self.handoff.ended_at or Reason.RECALLED in turn.reasons)
 
     @property
     def _from_the_shopper(self) -> list[Message]:
@@ -96,7 +91,8 @@ def case(session: Session, conversation_id: str) -> Case | None:
     withheld = [turn for turn in session.scalars(since) if set(HELD_BACK) & set(turn.reasons)]
     drafted = [turn for turn in (handoff.turn, *withheld[-MOST_LATER_DRAFTS:]) if turn.draft]
     requests = approvals.of_conversation(session, conversation_id)
-    return Case(conversation, handoff, transcript.standing(messages), requests, drafted)
+    why = _why(handoff, intents.own_labels(session))
+    return Case(conversation, handoff, transcript.standing(messages), requests, drafted, why)
 
 
 def likely_order(session: Session, conversation: Conversation) -> str:
@@ -109,12 +105,22 @@ def likely_order(session: Session, conversation: Conversation) -> str:
 def queue(session: Session) -> list[Summary]:
     """Conversations that are with people, in the order that they should be taken."""
     query = _summaries().where(Conversation.state.in_([State.WAITING, State.HUMAN]))
-    return [Summary(*row) for row in session.execute(query.order_by(*ORDER))]
+    return _summed_up(session, query.order_by(*ORDER))
 
 
 def summaries(session: Session, ids: Sequence[str]) -> list[Summary]:
     query = _summaries().where(Conversation.id.in_(ids)).order_by(Conversation.created_at.desc(), Conversation.id)
-    return [Summary(*row) for row in session.execute(query)]
+    return _summed_up(session, query)
+
+
+def as_counted(session: Session, ids: Sequence[str]) -> list[Summary]:
+    """As the figures have them, by the first handoff. The desk goes by the latest."""
+    query = _summaries(by_first_handoff=True).where(Conversation.id.in_(ids))
+    own_labels, found = intents.own_labels(session), []
+    for chat, question, handoff in session.execute(query.order_by(Conversation.created_at.desc(), Conversation.id)):
+        why = in_words(chat.reason, chat.intent, own_labels) if chat.reason else ""
+        found.append(Summary(chat, question, handoff, why))
+    return found
 
 
 def entries(session: Session, conversation_id: str) -> list[Message | Remark]:
@@ -132,15 +138,23 @@ def turns_by_reply(session: Session, conversation_id: str) -> dict[int | None, T
     }
 
 
-def _summaries() -> Row:
+def _summed_up(session: Session, query: Row) -> list[Summary]:
+    own_labels = intents.own_labels(session)
+    return [Summary(chat, asked, handoff, _why(handoff, own_labels)) for chat, asked, handoff in session.execute(query)]
+
+
+def _why(handoff: Handoff | None, own_labels: Mapping[str, str]) -> str:
+    return in_words(handoff.reason, handoff.turn.intent, own_labels) if handoff else ""
+
+
+def _summaries(*, by_first_handoff: bool = False) -> Row:
     any_handoff = aliased(Handoff)
-    latest = (
-        select(func.max(any_handoff.id)).where(any_handoff.conversation_id == Conversation.id).correlate(Conversation)
-    )
+    picked = func.min(any_handoff.id) if by_first_handoff else func.max(any_handoff.id)
+    shown = select(picked).where(any_handoff.conversation_id == Conversation.id).correlate(Conversation)
     return (
         select(Conversation, Message.text, Handoff)
         .select_from(Conversation)
-        .outerjoin(Handoff, Handoff.id == latest.scalar_subquery())
+        .outerjoin(Handoff, Handoff.id == shown.scalar_subquery())
         .outerjoin(Turn, Turn.id == Handoff.turn_id)
         .join(Message, (Message.conversation_id == Conversation.id) & (Message.seq == func.coalesce(Turn.first_seq, 1)))
         .options(joinedload(Conversation.agent))

@@ -1,6 +1,9 @@
 """The conversations behind a figure."""
 
+from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -9,15 +12,15 @@ from sqlalchemy.orm import Session
 
 from bot.core import intents
 from bot.core.profile import Profile
-from bot.handoff.reasons import WORDS, Reason
-from bot.reports import gaps
+from bot.handoff.reasons import WORDS, Reason, in_words
+from bot.reports import gaps, trust
 from bot.reports.periods import Period
 from bot.reports.team import Handoffs
 from models.approvals import ENDED, Approval, Stage
-from models.conversations import Conversation, Decision, Message, Outcome, Risk, Turn
+from models.conversations import Conversation, Message, Outcome, Risk, Turn
 from models.gaps import Gap, Unanswered
 from models.handoffs import Handoff
-from models.trust import Label, Origin, ScoredDraft
+from models.trust import ScoredDraft
 
 REQUESTS = {
     "asked": set(Stage),
@@ -39,57 +42,82 @@ class Filters(BaseModel):
     gap: int | None = Field(None, ge=1, lt=2**31)
     handoff: Literal["any", "late"] | None = None
     request: Literal["asked", "approved", "denied", "open", "refunded"] | None = None
+    currency: str = Field("", max_length=3, description="Of the refunds.")
     review: Literal["wrong"] | None = None
+
+
+@dataclass(frozen=True)
+class Tally:
+    conversations: int
+    noun: str
+    """What the figure counted, where a conversation can have several: "handoff". Otherwise empty."""
+    times: Counter[str]
+    """How many of those each conversation has."""
+    refunded: Decimal | None
 
 
 def matching(session: Session, period: Period, profile: Profile, filters: Filters) -> Select[str]:
     """Their ids, newest first. A figure about what happened in the period may lead to one that began before it."""
-    events: list[ColumnElement[bool]] = [Conversation.id.in_(ids) for ids in _events(session, period, profile, filters)]
-    columns = {name: value for name in ("outcome", "intent", "risk", "rating") if (value := getattr(filters, name))}
-    query = select(Conversation.id).filter_by(**columns)
-    if not filters.q.strip():  # A search also finds one that was blocked before the bot had replied.
-        query = query.where(Conversation.outcome.is_not(None))
-    query = query.where(*events or [period.holds(Conversation.created_at)], *_reason(filters.reason))
+    among = [events for _, events in _events(session, period, profile, filters)]
+    if text := filters.q.strip():  # A search also finds one that was blocked before the bot had replied.
+        among.append(_mentions(text, period))
+    began = [period.holds(Conversation.created_at), Conversation.outcome.is_not(None)]
+    query = select(Conversation.id).where(*[Conversation.id.in_(ids) for ids in among] or began)
+    query = query.filter_by(**filters.model_dump(include={"outcome", "risk", "rating"}, exclude_none=True))
+    if filters.intent:
+        query = query.where(func.coalesce(Conversation.intent, intents.UNKNOWN) == filters.intent)
+    if filters.reason:
+        query = query.where(_handed_off_for(session, filters.reason))
     return query.order_by(Conversation.created_at.desc(), Conversation.id)
 
 
-def _reason(words: str) -> list[ColumnElement[bool]]:
-    if not words:
-        return []
-    plain = [reason for reason, said in WORDS.items() if said == words]
-    risky = [intent.name for intent in intents.built_in() if intent.label == words] + [words.lower().replace(" ", "_")]
-    return [
-        Conversation.reason.in_(plain) | ((Conversation.reason == Reason.HIGH_RISK) & Conversation.intent.in_(risky))
-    ]
+def tally(session: Session, period: Period, profile: Profile, filters: Filters) -> Tally:
+    listed = matching(session, period, profile, filters).order_by(None).correlate(None)
+    noun, events = next(_events(session, period, profile, filters), ("", None))
+    times = Counter(() if events is None else session.scalars(events.where(events.selected_columns[0].in_(listed))))
+    refunded = None
+    if filters.request == "refunded" and filters.currency:
+        paid = select(Approval.amount).where(*_refunds(period, filters.currency), Approval.conversation_id.in_(listed))
+        refunded = sum(filter(None, session.scalars(paid)), Decimal(0))
+    return Tally(session.scalar(select(func.count()).select_from(listed.subquery())) or 0, noun, times, refunded)
 
 
-def _events(session: Session, period: Period, profile: Profile, filters: Filters) -> Iterator[Select[str]]:
+def _handed_off_for(session: Session, words: str) -> ColumnElement[bool]:
+    own_labels = intents.own_labels(session)
+    intent = func.coalesce(Conversation.intent, "")
+    is_risky = Conversation.reason == Reason.HIGH_RISK
+    risky = session.scalars(select(intent).where(is_risky).distinct())
+    named = [name for name in risky if in_words(Reason.HIGH_RISK, name, own_labels) == words]
+    plain = [reason for reason, said in WORDS.items() if said == words and reason is not Reason.HIGH_RISK]
+    return Conversation.reason.in_(plain) | (is_risky & intent.in_(named))
+
+
+def _events(session: Session, period: Period, profile: Profile, filters: Filters) -> Iterator[tuple[str, Select[str]]]:
+    """What each filter counts, and a conversation's id for every one of those."""
     handed_off = select(Handoff.conversation_id).where(period.holds(Handoff.created_at))
-    if text := filters.q.strip():
-        yield _mentions(text, period)
     if filters.agent:
-        yield handed_off.where(Handoff.agent_id == filters.agent)
+        handed_off = handed_off.where(Handoff.agent_id == filters.agent)
     if filters.handoff == "late":
         each = Handoffs(session, period, profile)
         handed_off = handed_off.where(Handoff.id.in_(sorted(map(int, each.id[each.is_late]))[-MOST_LATE:]))
-    if filters.handoff:
-        yield handed_off
+    if filters.handoff or filters.agent:
+        yield "handoff", handed_off
     if filters.gap:
-        yield select(Turn.conversation_id).join(Unanswered).join(Gap).where(Gap.id == filters.gap, gaps.is_open(period))
+        asked = select(Turn.conversation_id).join(Unanswered).join(Gap)
+        yield "question", asked.where(Gap.id == filters.gap, gaps.is_open(period))
     if filters.request == "refunded":
-        paid = (Approval.stage == Stage.DONE, Approval.amount.is_not(None), period.holds(Approval.ended_at))
-        yield select(Approval.conversation_id).where(*paid)
+        yield "refund", select(Approval.conversation_id).where(*_refunds(period, filters.currency))
     elif filters.request:
-        asked = (Approval.stage.in_(REQUESTS[filters.request]), period.holds(Approval.created_at))
-        yield select(Approval.conversation_id).where(*asked)
+        filed = (Approval.stage.in_(REQUESTS[filters.request]), period.holds(Approval.created_at))
+        yield "request", select(Approval.conversation_id).where(*filed)
     if filters.review:
-        wrong = (~Label.is_right, Label.origin != Origin.THUMB, Turn.decision == Decision.ANSWER)
-        yield (
-            select(Turn.conversation_id)
-            .join(ScoredDraft)
-            .join(Label)
-            .where(*wrong, period.holds(ScoredDraft.created_at))
-        )
+        wrong = [draft_id for draft_id, is_right in trust.verdicts(session, period).items() if not is_right]
+        yield "wrong answer", select(Turn.conversation_id).join(ScoredDraft).where(ScoredDraft.id.in_(wrong))
+
+
+def _refunds(period: Period, currency: str) -> list[ColumnElement[bool]]:
+    paid = [Approval.stage == Stage.DONE, Approval.amount.is_not(None), period.holds(Approval.ended_at)]
+    return [*paid, Approval.currency == currency] if currency else paid
 
 
 def _mentions(text: str, period: Period) -> Select[str]:

@@ -1,7 +1,7 @@
 """How the conversations that began in a period have gone."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from bot.core import intents
+from bot.core.text import whole_percent
 from bot.handoff.reasons import in_words
 from bot.reports.periods import Period
 from models.conversations import Conversation, Decision, Outcome, Risk, State, Turn
@@ -23,12 +24,13 @@ class Group(NamedTuple):
     rating: int | None
     size: int
     cost: float
+    own_labels: Mapping[str, str]
 
 
 SPLITS: dict[str, Callable[[Group], str]] = {
-    "reason": lambda group: in_words(group.reason or "", group.intent),
-    "intent": lambda group: intents.label(group.intent or "unknown"),
-    "risk": lambda group: f"{group.risk} risk".capitalize(),
+    "reason": lambda group: in_words(group.reason or "", group.intent, group.own_labels),
+    "intent": lambda group: intents.label(group.intent or intents.UNKNOWN, group.own_labels),
+    "risk": lambda group: f"{group.risk or intents.UNKNOWN} risk".capitalize(),
 }
 
 
@@ -48,7 +50,7 @@ class Overview:
     """Waiting for a person now, whenever they began."""
     outcomes: dict[str, int]
     shares: dict[str, int]
-    """Each outcome's, in whole percent that add up to 100."""
+    """Each outcome's, to the nearest percent, so they may add up to 99 or 101."""
     reasons: dict[str, int]
     """Why conversations were first handed off, the commonest first."""
     by_intent: dict[str, Escalation]
@@ -71,14 +73,14 @@ def overview(session: Session, period: Period) -> Overview:
     rated = sum(ratings.values())
     days = [day.isoformat() for day in period.steps]
     by_step = _split(groups, lambda group: days[group.step])
-    by_intent = {name: _escalation(own) for name, own in _split(groups, lambda g: g.intent or "unknown").items()}
+    by_intent = {name: _escalation(own) for name, own in _split(groups, lambda g: g.intent or intents.UNKNOWN).items()}
     return Overview(
         conversations=whole.conversations,
         handed_off=whole.handed_off,
         escalation_rate=whole.rate,
         waiting=session.scalar(select(func.count()).where(Conversation.state == State.WAITING)) or 0,
         outcomes=outcomes,
-        shares=percentages(outcomes),
+        shares={name: whole_percent(count / (whole.conversations or 1)) for name, count in outcomes.items()},
         reasons=_handoffs(groups, "reason"),
         by_intent=dict(sorted(by_intent.items(), key=lambda item: (-item[1].handed_off, item[0]))),
         by_risk={risk.value: _escalation([group for group in groups if group.risk is risk]) for risk in Risk},
@@ -114,7 +116,9 @@ def _groups(session: Session, period: Period) -> list[Group]:
     step = period.step_of(Conversation.created_at).label("step")
     rows = select(step, *traits, Conversation.cost).where(period.holds(Conversation.created_at), traits[0].is_not(None))
     *alike, cost = rows.subquery().c
-    return list(map(Group._make, session.execute(select(*alike, func.count(), func.sum(cost)).group_by(*alike))))
+    counted = session.execute(select(*alike, func.count(), func.sum(cost)).group_by(*alike)).all()
+    own_labels = intents.own_labels(session)
+    return [Group._make([*row, own_labels]) for row in counted]
 
 
 def _split(groups: Sequence[Group], key: Callable[[Group], str]) -> dict[str, list[Group]]:

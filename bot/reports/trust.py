@@ -15,7 +15,7 @@ from models.trust import Label, Origin, ScoredDraft
 
 MOST_LABELS = 3000
 FEWEST_REVIEWED, MOST_REVIEWED = 10, 1000
-BUDGETS = tuple(percent / 100 for percent in range(1, 21))
+BUDGETS = (0.005, *(percent / 100 for percent in range(1, 51)))
 
 
 @dataclass(frozen=True)
@@ -51,13 +51,18 @@ def labelled(session: Session, model: str) -> tuple[Array, Array]:
 
 
 def reviewed(session: Session, period: Period, budget: float) -> Reviewed:
+    given = list(verdicts(session, period).values())
+    count, wrong = len(given), given.count(False)
+    return Reviewed(count, wrong, count >= FEWEST_REVIEWED and wrong > budget * count)
+
+
+def verdicts(session: Session, period: Period) -> dict[int, bool]:
+    """Whether each reviewed answer was right, by its draft's id. A round's label wins."""
     sent = (Label.origin != Origin.THUMB, Turn.decision == Decision.ANSWER, period.holds(ScoredDraft.created_at))
     marks = select(Label.draft_id, Label.origin, Label.is_right).join(ScoredDraft).join(Turn).where(*sent)
     latest = marks.order_by(ScoredDraft.created_at.desc()).limit(MOST_REVIEWED).subquery()
     in_order = select(latest.c.draft_id, latest.c.is_right).order_by(latest.c.origin == Origin.ROUND)
-    verdicts = list(dict(session.execute(in_order).all()).values())
-    count, wrong = len(verdicts), verdicts.count(False)
-    return Reviewed(count, wrong, count >= FEWEST_REVIEWED and wrong > budget * count)
+    return dict(session.execute(in_order).all())
 
 
 def what_if(session: Session, period: Period, stands: Standing) -> list[WhatIf]:

@@ -11,10 +11,12 @@ from sqlalchemy.orm import Session
 from bot.calibration import fitting
 from bot.calibration.calibrator import Calibrator, curve, richest
 from bot.calibration.linear import Linear
+from bot.knowledge import recalls
 from bot.trust.pipelines import Pipeline
 from bot.trust.rule import AS_SHIPPED, uncorrected
 from bot.trust.signals import features
 from models.base import now
+from models.conversations import Turn
 from models.trust import Label, Origin, ScoredDraft
 
 SAMPLE = "sample"
@@ -35,10 +37,12 @@ class Case:
 def record(
     session: Session, draft: ScoredDraft, origin: Origin, *, is_right: bool, agent_id: int | None = None
 ) -> None:
-    """A second label from the same origin corrects the first."""
+    """A second label from the same origin corrects the first. The team's verdict on a sent answer recalls it."""
     session.merge(Label(draft_id=draft.id, origin=origin, is_right=is_right, agent_id=agent_id, created_at=now()))
     session.flush()
     session.expire(draft, ["labels"])
+    if origin is not Origin.THUMB and draft.turn_id:
+        recalls.judge(session, session.get_one(Turn, draft.turn_id), draft, draft.question, is_right=is_right)
 
 
 def labelled(session: Session, model: str) -> Sequence[ScoredDraft]:

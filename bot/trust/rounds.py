@@ -101,6 +101,9 @@ def advance(session: Session) -> Round | None:
     """The open round, with its draw made if the time has come and there are enough conversations."""
     take_lock(session, ROUNDS_LOCK)
     waiting = current(session)
+    if waiting and waiting.status is RoundStatus.LABELLING:
+        _judge_if_complete(session, waiting)  # Its last draws without a label may have been erased.
+        return None if waiting.ended_at else waiting
     if not waiting or waiting.status is not RoundStatus.COLLECTING or now() < waiting.collects_until:
         return waiting
     if len(found := collected(session, waiting)) >= waiting.size:
@@ -130,11 +133,15 @@ def label(session: Session, verdicts: dict[int, bool], agent_id: int | None = No
     if strays := sorted(verdicts.keys() - drawn.keys()):
         raise CandorError(f"Draft {strays[0]} is not one of the open round's draws.")
     for draft_id, is_right in verdicts.items():
-        labels.record(session, drawn[draft_id], Origin.ROUND, is_right=is_right, agent_id=agent_id)
-    # Testing before the last label, and again after it, would be two chances to get lucky.
-    if sum(draft.verdict(Origin.ROUND) is not None for draft in drawn.values()) == underway.size:
-        _judge(underway, list(drawn.values()))
+        if not drawn[draft_id].is_erased:
+            labels.record(session, drawn[draft_id], Origin.ROUND, is_right=is_right, agent_id=agent_id)
+    _judge_if_complete(session, underway)
     return underway
+
+
+def counts_as(draw: ScoredDraft) -> bool | None:
+    """Right, wrong or not yet known. Leaving an erased draw out would let a shop erase its wrong answers."""
+    return False if draw.is_erased else draw.verdict(Origin.ROUND)
 
 
 def abandon(session: Session) -> None:
@@ -147,10 +154,14 @@ def abandon(session: Session) -> None:
     unwanted.status, unwanted.ended_at = RoundStatus.ABANDONED, now()
 
 
-def _judge(ending: Round, drawn: Sequence[ScoredDraft]) -> None:
+def _judge_if_complete(session: Session, ending: Round) -> None:
+    """Testing before the last label, and again after it, would be two chances to get lucky."""
+    drawn = draws(session, ending)
+    if sum(counts_as(draft) is not None for draft in drawn) < ending.size:
+        return
     calibrator = Calibrator.from_json(ending.calibrator)
     scores = [calibrator.probability(features(draft.signals)) for draft in drawn]
-    right = [bool(draft.verdict(Origin.ROUND)) for draft in drawn]
+    right = [bool(counts_as(draft)) for draft in drawn]
     cases = list(zip(scores, right, strict=True))
     passed, result = certifying.certify(cases, ending.thresholds, ending.budget, ending.alpha)
     ending.status, ending.ended_at = RoundStatus.CERTIFIED if passed else RoundStatus.FAILED, now()

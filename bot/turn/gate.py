@@ -1,10 +1,12 @@
-"""What may be sent. This is the one place where the shop's budget, pause and shadow mode have a say."""
+"""What may be sent. This is the one place where the shop's budget, recalls, pause and shadow mode have a say."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.core.profile import Profile
 from bot.handoff.reasons import Reason
+from bot.knowledge import recalls
 from bot.trust.rule import Rule, Signals
 from bot.turn.dialogue import Dialogue
 from bot.turn.hedging import hedge
@@ -12,6 +14,7 @@ from bot.turn.outcomes import Answer, Ask, Handoff, Hedge, Outcome, Step
 from bot.understanding.language_detection import ENGLISH
 from bot.understanding.meaning import Act
 from models.conversations import Decision, Risk
+from models.recalls import Recall
 
 MOST_QUESTIONS_BACK = 2
 # A guess about these costs the shopper or the shop real money, or worse, so it is never offered as a maybe.
@@ -25,9 +28,13 @@ NEVER_HEDGED = re.compile(
 
 def gate(steps: list[Step], dialogue: Dialogue) -> list[Step]:
     rule, profile = dialogue.shop.rule(), dialogue.shop.profile()
+    with dialogue.shop.db.read() as session:
+        recalled = recalls.held(session)
     gated = []
     for step in steps:
         step = replace(step, outcome=_within_budget(step.outcome, rule, may_hedge=_may_hedge(step)))
+        if _is_recalled(step, recalled):
+            step = replace(step, outcome=Handoff(Reason.RECALLED, replace(step.outcome.attempt, sendable=False)))
         if reason := _held_for(step, dialogue, profile):
             step = replace(step, outcome=Handoff(reason, step.outcome.attempt), follows=False)
         if isinstance(step.outcome, Handoff) and (profile.is_paused or dialogue.inquiry.is_shadowed):
@@ -43,6 +50,13 @@ def weigh(rule: Rule, signals: Signals, subject: str, *, sendable: bool) -> Deci
     if sendable and rule.answers(signals):
         return Decision.ANSWER
     return Decision.HEDGE if rule.hedges(signals) and not NEVER_HEDGED.search(subject) else Decision.ESCALATE
+
+
+def _is_recalled(step: Step, recalled: Sequence[Recall]) -> bool:
+    """A doubtful draft counts too, or an agent would be offered it."""
+    outcome, question = step.outcome, step.part.text if step.part else ""
+    is_offered = isinstance(outcome, Answer | Hedge) or outcome.reason is Reason.LOW_CONFIDENCE
+    return is_offered and any(recalls.forbids(each, question, outcome.attempt.sources) for each in recalled)
 
 
 def _may_hedge(step: Step) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot.core.intents import POLICY, SHIPPING
-from bot.handoff.reasons import Reason
+from bot.handoff.reasons import HELD_BACK, Reason
 from bot.knowledge import notices
 from bot.knowledge.sources import Source
 from bot.locales import chat
@@ -32,8 +32,8 @@ def render(steps: list[Step], understood: Understanding, state: State, dialogue:
     sources = tuple(dict.fromkeys(source for each in sent for source in each.attempt.sources))
 
     text = text_of(steps, is_waiting=inquiry.waiting, may_quote=not inquiry.translated)
-    if notice := _notice(steps, sources, dialogue):
-        text, sources = f"{chat.please_note(notice.quote)}\n\n{text}", (notice, *sources)
+    if news := _notices(steps, sources, dialogue):
+        text, sources = f"{chat.please_note(' '.join(each.quote for each in news))}\n\n{text}", (*news, *sources)
     return Reply(
         lead.outcome.decision,
         lead.outcome.reason,
@@ -130,15 +130,18 @@ def _product(step: Step) -> str | None:
     return question.products[0].handle if question.named or step.tag.intent not in (SHIPPING, POLICY) else None
 
 
-def _notice(steps: list[Step], shown: tuple[Source, ...], dialogue: Dialogue) -> Source | None:
-    """A notice that bears on the message comes first, whatever else is said."""
+def _notices(steps: list[Step], shown: tuple[Source, ...], dialogue: Dialogue) -> list[Source]:
+    """Those that bear on the message come first, whatever else is said, and also when its draft is held back."""
     lessons = dialogue.shop.knowledge.lessons()
+    found: dict[str, Source] = {}
     for step in steps:
         if step.part and step.outcome.reason not in NEEDS_NO_NOTICE:
-            notice = notices.bearing_on(lessons, step.part.question, step.tag.intent, shown)
-            if notice and all(notice.quote != source.quote for source in shown):
-                return notice
-    return None
+            cited = step.outcome.attempt.sources if step.outcome.reason in HELD_BACK else shown
+            found |= {
+                each.quote: each for each in notices.bearing_on(lessons, step.part.question, step.tag.intent, cited)
+            }
+    said = {source.quote for source in shown}
+    return [notice for quote, notice in found.items() if quote not in said]
 
 
 def _in_their_language(text: str, outcomes: list[Outcome], understood: Understanding, dialogue: Dialogue) -> str:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from actions.stores import StoreDown
 from bot.core.intents import DAMAGED_OR_MISSING, HUMAN, ORDER_STATUS
 from bot.handoff.reasons import Reason
+from bot.knowledge import notices
 from bot.knowledge.sources import Kind, Source
 from bot.locales import chat
 from bot.turn.dialogue import Dialogue
@@ -98,7 +99,9 @@ def _not_arrived(part: Part, dialogue: Dialogue) -> list[Step]:
 def _low_risk(part: Part, dialogue: Dialogue) -> Outcome:
     if lookups.is_about_an_order(part):
         return lookups.look_up(part, dialogue)
-    if approved := dialogue.shop.knowledge.approved_for(part.question):
+    knowledge = dialogue.shop.knowledge
+    stopped = notices.stopping_delivery(knowledge.lessons(), part.question, part.tag.intent)
+    if approved := stopped or knowledge.approved_for(part.question):
         return Answer(Reason.CONFIDENT, Attempt(approved.quote, 1.0, (approved,)))
     if chatting := small_talk.reply_to(part, dialogue):
         return chatting

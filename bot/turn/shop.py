@@ -12,6 +12,7 @@ from bot.answers.writer import Writer
 from bot.core.database import Database
 from bot.core.profile import Profile, load_profile
 from bot.core.settings import LOCAL_MODEL, Settings
+from bot.knowledge.lessons import NOTHING_PENDING, Pending
 from bot.knowledge.search import Knowledge
 from bot.llm.allowance import Allowance
 from bot.llm.model import Barred, Model
@@ -41,9 +42,8 @@ class Shop:
         if settings.model != LOCAL_MODEL:
             runtime.logician()
         self.db, self.settings, self.encoders = db, settings, encoders
-        self.knowledge = Knowledge(db, encoders)
-        self.gatherer = Gatherer(db, self.knowledge)
-        self.local_interpreter = LocalInterpreter(self.knowledge, self.house_rules)
+        self._pretended: dict[str, object] = {}
+        self._know(Knowledge(db, encoders))
         self._use(Model(settings))
         office = back_office(db, settings)
         self.store, self.custom, self.own_actions = office.store, office.custom, office.own_actions
@@ -61,6 +61,18 @@ class Shop:
         other = copy(self)
         other._use(Barred(self.settings))
         return other
+
+    def rehearsing(self, pending: Pending = NOTHING_PENDING, **profile: object) -> Self:
+        """The same shop after a change. Nothing holds its bot back, or every question would only be handed off."""
+        other = copy(self)
+        other._pretended = {"is_paused": False, "paused_intents": (), **profile}
+        other._know(self.knowledge.with_pending(pending))
+        other._use(self.model)
+        return other
+
+    def _know(self, knowledge: Knowledge) -> None:
+        self.knowledge, self.gatherer = knowledge, Gatherer(self.db, knowledge)
+        self.local_interpreter = LocalInterpreter(knowledge, self.house_rules)
 
     def _use(self, model: Model) -> None:
         self.model, self.pipeline = model, self._fingerprint()
@@ -100,7 +112,7 @@ class Shop:
 
     def profile(self) -> Profile:
         with self.db.read() as session:
-            return load_profile(session)
+            return load_profile(session).model_copy(update=self._pretended)
 
     def rule(self) -> Rule:
         with self.db.read() as session:

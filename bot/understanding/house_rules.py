@@ -9,11 +9,16 @@ from bot.core.database import take_lock
 from bot.core.errors import CandorError
 from bot.core.intents import Intent, built_in
 from bot.core.text import words
+from bot.knowledge import recalls
+from bot.knowledge.told import Cited
+from bot.locales import chat
 from bot.runtime import SHIPPED, Encoders
 from bot.understanding.classifier import Tag, classifier, parts_of
 from bot.understanding.recogniser import recogniser
 from models.conversations import Risk
-from models.settings import Setting
+from models.people import Agent
+from models.recalls import Recall
+from models.settings import Setting, SettingChange
 
 EDIT_LOCK = 0x1A7E
 FEWEST_EXAMPLES, MOST_EXAMPLES = 3, 200
@@ -69,8 +74,8 @@ def load_house_rules(session: Session) -> HouseRules:
     return HouseRules({name: Change.model_validate(each) for name, each in (row.value if row else {}).items()})
 
 
-def save_change(session: Session, name: str | None, change: Change) -> None:
-    """Change the intent called `name` or, for None, add one."""
+def save_change(session: Session, name: str | None, change: Change, by: Agent | None = None) -> Recall | None:
+    """Change the intent called `name` or, for None, add one. The recall is of a fixed reply that it had before."""
     take_lock(session, EDIT_LOCK)
     rules = load_house_rules(session)
     if name is None:
@@ -80,13 +85,26 @@ def save_change(session: Session, name: str | None, change: Change) -> None:
         if name in rules.intents():
             raise CandorError(f'There is an intent called "{change.label}" already.')
     _check(next((intent for intent in built_in() if intent.name == name), None), change)
-    _store(session, rules.changes | {name: change})
+    return _store(session, name, change, by)
 
 
-def drop_change(session: Session, name: str) -> None:
+def drop_change(session: Session, name: str, by: Agent | None = None) -> Recall | None:
     """Remove an intent of the shop's own, or put a built-in one back as it was."""
     take_lock(session, EDIT_LOCK)
-    _store(session, {other: change for other, change in load_house_rules(session).changes.items() if other != name})
+    return _store(session, name, None, by)
+
+
+def can_undo(rules: HouseRules, logged: SettingChange) -> bool:
+    """Only while the intent has not been changed again."""
+    return "intent" in logged.after and logged.after == _logged(logged.after["intent"], rules)
+
+
+def undo(session: Session, by: Agent, logged: SettingChange) -> None:
+    take_lock(session, EDIT_LOCK)
+    if not can_undo(load_house_rules(session), logged):
+        raise CandorError("That intent has been changed again since.")
+    earlier = logged.before["change"]
+    _store(session, logged.before["intent"], earlier and Change.model_validate(earlier), by)
 
 
 def _check(base: Intent | None, change: Change) -> None:
@@ -100,8 +118,23 @@ def _check(base: Intent | None, change: Change) -> None:
         raise CandorError(f"The reply has {len(change.reply):,} characters; the limit is {LONGEST_REPLY:,}.")
 
 
-def _store(session: Session, changes: dict[str, Change]) -> None:
-    session.merge(Setting(name="intents", value={name: c.model_dump(mode="json") for name, c in changes.items()}))
+def _store(session: Session, name: str, change: Change | None, by: Agent | None) -> Recall | None:
+    old = load_house_rules(session)
+    if (earlier := old.changes.get(name)) == change:
+        return None
+    new = HouseRules({key: each for key, each in (old.changes | {name: change}).items() if each})
+    session.merge(Setting(name="intents", value={key: c.model_dump(mode="json") for key, c in new.changes.items()}))
+    session.add(SettingChange(agent_id=by and by.id, before=_logged(name, old), after=_logged(name, new)))
+    if earlier and not change:
+        deleted = session.get(Setting, "deleted intents")
+        session.merge(Setting(name="deleted intents", value=(deleted.value if deleted else {}) | {name: earlier.label}))
+    said, says = (each.reply if each else "" for each in (earlier, change))
+    return recalls.withdraw(session, Cited(chat.TEAM_ANSWER, said), says) if said != says else None
+
+
+def _logged(name: str, rules: HouseRules) -> dict[str, object]:
+    change = rules.changes.get(name)
+    return {"intent": name, "change": change and change.model_dump(mode="json")}
 
 
 def _higher(one: Risk, other: Risk) -> Risk:

@@ -19,6 +19,7 @@ from bot.core.errors import Busy, CandorError
 from bot.core.loop import Loop
 from bot.core.settings import Settings
 from bot.knowledge import gaps
+from bot.rehearsal.running import Rehearser
 from bot.slack.events import bolt_app
 from bot.slack.socket_mode import listening
 from bot.turn import summaries
@@ -27,6 +28,7 @@ from bot.turn.runner import Runner
 from bot.turn.shop import Shop
 from bot.web import admin, chat, check, embedding, health, mail, slack, storefront, why
 from bot.web.assets import Assets, CompressedAssets
+from bot.web.error_pages import WithErrorPages
 from bot.web.gate import Gate
 from bot.web.site import Site
 from bot.web.streams import Streams
@@ -51,13 +53,14 @@ def create_app(db: Database, settings: Settings) -> FastAPI:
             running.enter_context(Runner(shop, site.responder).running())
             running.enter_context(site.streams.poller)
             running.enter_context(Loop("gap finder", partial(gaps.group, db, site.shop.knowledge), gaps.EVERY))
+            running.enter_context(Rehearser(shop).loop)
             if not shop.model.is_local:
                 running.enter_context(Loop("summary", partial(summaries.write_next, site.responder), summaries.EVERY))
             if bolt and settings.slack_app_token:
                 running.enter_context(listening(db, bolt, settings.slack_app_token.get_secret_value()))
             yield
 
-    app = FastAPI(title="Candor", lifespan=lifespan, docs_url=None, redoc_url=None, max_body_size=LARGEST_BODY)
+    app = WithErrorPages(title="Candor", lifespan=lifespan, docs_url=None, redoc_url=None, max_body_size=LARGEST_BODY)
     app.state.site = site
     app.add_middleware(Gate, settings=settings)
     # The widget runs on the shop's own origin. It sends a token and no cookies, so /admin stays out of reach.

@@ -10,10 +10,11 @@ from urllib.parse import quote
 from babel.dates import format_timedelta
 from fastapi import HTTPException, Response
 from fastapi.responses import HTMLResponse, StreamingResponse
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
+from jinja2.runtime import Context
 
 from bot.core import intents
-from bot.core.text import duration, percent
+from bot.core.text import counted, duration, percent, whole_percent
 from bot.handoff import agent_requests, approver_actions, outcomes, request_text, staff
 from bot.handoff.reasons import in_words
 from bot.knowledge.fields import money
@@ -39,6 +40,15 @@ def ago(moment: datetime) -> str:
     )
 
 
+def dollars(sum_: float) -> str:
+    return f"${sum_:,.2f}" if sum_ >= 0.01 or not sum_ else "less than $0.01"
+
+
+@pass_context
+def intent(context: Context, name: str) -> str:
+    return intents.label(name, context.get("own_labels"))
+
+
 def picture(svg: bytes) -> str:
     return f"data:image/svg+xml;base64,{b64encode(svg).decode()}"
 
@@ -46,7 +56,8 @@ def picture(svg: bytes) -> str:
 _templates = Environment(
     loader=FileSystemLoader(Path(__file__).parent / "templates"), autoescape=True, undefined=StrictUndefined
 )
-_templates.filters.update(ago=ago, money=money, percent="{:.0%}".format, in_words=in_words, intent=intents.label)
+_templates.filters.update(ago=ago, money=money, percent=lambda share: f"{whole_percent(share)}%", in_words=in_words)
+_templates.filters.update(intent=intent, counted=counted, dollars=dollars)
 _templates.filters.update(duration=duration, picture=picture, exactly=percent)
 _templates.globals.update(outcomes=outcomes.WORDS, meanings=SIGNALS, request_text=request_text)
 _templates.globals.update(shortest=staff.SHORTEST_PASSWORD)
@@ -60,6 +71,12 @@ def render(template: str, status: int = 200, **values: Any) -> HTMLResponse:
 def spreadsheet(name: str, parts: Iterable[bytes]) -> Response:
     headers = HEADERS | {"Content-Disposition": f'attachment; filename="{name}.csv"'}
     return StreamingResponse(parts, media_type="text/csv", headers=headers)
+
+
+def attachment(name: str, content: str | bytes, media_type: str) -> Response:
+    return Response(
+        content, media_type=media_type, headers=HEADERS | {"Content-Disposition": f'attachment; filename="{name}"'}
+    )
 
 
 def download(file: Attachment | None) -> Response:

@@ -23,12 +23,12 @@ def why(own: Own, site: ThisSite) -> dict[str, Any]:
         done = select(Turn).filter_by(conversation_id=own, status=TurnStatus.DONE).order_by(Turn.id.desc())
         if not site.shop.profile().is_demo or not (turn := session.scalars(done).first()):
             raise HTTPException(404)
-        asked = session.get_one(Message, (own, turn.last_seq)).text
+        asked, labels = session.get_one(Message, (own, turn.last_seq)).text, intents.own_labels(session)
     return {
         "question": asked,
         "decision": turn.decision,
         "reason": in_words(turn.reasons[0]),
-        "intent": intents.label(turn.intent or ""),
+        "intent": intents.label(turn.intent or "", labels),
         "risk": turn.risk,
         "confidence": turn.confidence if turn.signals else None,
         "threshold": site.shop.rule().threshold,

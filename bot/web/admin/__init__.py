@@ -17,11 +17,14 @@ from bot.web.admin import (
     imports,
     inbox,
     intents,
+    kept_tests,
     lessons,
     once,
     past,
     people,
     privacy,
+    recalls,
+    rehearsals,
     requests,
     review,
     saved_replies,
@@ -34,6 +37,7 @@ from bot.web.pages import render
 PARTS = (
     *(signing_in, people, inbox, past, requests, desk),
     *(dashboard, trust, review, gaps, finding, privacy),
+    *(rehearsals, kept_tests, recalls),
     *(controls, settings, imports, columns, import_report, browsing, lessons, saved_replies, intents),
 )
 
@@ -46,7 +50,8 @@ def install(app: FastAPI) -> None:
 
 
 def refusal(request: Request, status: int, message: str, page: str = "", typed: Sequence[str] = ()) -> Response:
-    return render("admin/refusal.html", status, message=message, signed_out=status == 401, page=page, typed=typed)
+    shown = {"message": message, "page": page, "typed": typed}
+    return render("admin/refusal.html", status, signed_out=status == 401, is_refused=status not in (404, 500), **shown)
 
 
 def _denied(request: Request, denied: access.Denied) -> Response:

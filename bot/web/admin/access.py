@@ -13,10 +13,11 @@ from fastapi.responses import RedirectResponse
 from markupsafe import Markup
 from starlette.datastructures import FormData
 
+from bot.core import intents
 from bot.core.profile import load_profile
 from bot.handoff import staff
 from bot.handoff.tokens import hashed
-from bot.web.admin import once
+from bot.web.admin import menu, once
 from bot.web.pages import render
 from bot.web.site import Site, ThisSite
 from models.people import Agent
@@ -61,13 +62,15 @@ class Visit:
 
     def page(self, template: str, status: int = 200, **values: Any) -> Response:
         with self.site.db.read() as session:
-            profile = load_profile(session)
+            profile, own_labels = load_profile(session), intents.own_labels(session)
         return render(
             f"admin/{template}.html",
             status,
             me=self.agent,
             form_token=FormToken(self.form_token),
             profile=profile,
+            own_labels=own_labels,
+            menu=menu.of(self.agent),
             **values,
         )
 

@@ -8,11 +8,13 @@ from fastapi import APIRouter, Response
 from bot.handoff.masking import mask
 from bot.knowledge import editing, fields, review
 from bot.knowledge.sources import from_passage
+from bot.rehearsal.changes import NewWording
 from bot.reports import knowledge
 from bot.turn import pipeline
 from bot.turn.inquiry import Inquiry
 from bot.web.admin.access import AsManager, Denied, see
-from bot.web.admin.forms import PAGE, PageNumber, RowId, Searched, Typed
+from bot.web.admin.forms import PAGE, PageNumber, Pressed, RowId, Searched, Typed
+from bot.web.admin.rehearsals import rehearse
 from models.knowledge import Generation, Passage
 
 router = APIRouter()
@@ -36,25 +38,37 @@ def entry(visit: AsManager, document: Searched = "", title: Searched = "", produ
 
 
 @router.post("/knowledge/lines/{line}/{change}")
-def correct(visit: AsManager, line: RowId, change: Literal["reword", "hide", "restore"], text: Typed = "") -> Response:
+def correct(
+    visit: AsManager,
+    line: RowId,
+    change: Literal["reword", "hide", "restore"],
+    text: Typed = "",
+    rehearses: Pressed = False,
+) -> Response:
     db = visit.site.db
     with db.read() as session:
         if not (passage := session.get(Passage, line)):
             raise Denied(409, "That page was imported again meanwhile. Go back and reload it.")
         source, answers = from_passage(passage), review.approved(session)
         place = {"document": session.get_one(Generation, passage.generation_id).document, "title": source.title}
+    wording = {"reword": text, "hide": None, "restore": source.quote}[change]
+    if rehearses:
+        return rehearse(visit, NewWording(source=source, text=wording))
     doubts = review.touched(db, answers, [source], visit.site.shop.encoders.embedder())
     with db.write() as session:
-        editing.correct(session, source, {"reword": text, "hide": None, "restore": source.quote}[change])
+        recall = editing.correct(session, source, wording)
         review.flag(session, doubts)
+    if recall:
+        return see(f"/recalls/{recall.id}")
     return see(f"/knowledge/entry?{urlencode(place | {'product': source.product or ''})}#line-{line}")
 
 
 @router.get("/try")
 def try_a_question(visit: AsManager, q: Searched = "", product: Searched = "") -> Response:
     shop, reply, found = visit.site.shop, None, []
+    is_shadowed = shop.profile().shadow_percent == 100
     if message := mask(q.strip()):
-        reply = pipeline.respond(Inquiry(message, product.strip() or None), shop)
+        reply = pipeline.respond(Inquiry(message, product.strip() or None, is_shadowed=is_shadowed), shop)
         found = shop.knowledge.search(shop.knowledge.understand(message, product.strip() or None))
     with visit.site.db.read() as session:
         products = knowledge.product_titles(session)

@@ -5,10 +5,14 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 from sqlalchemy import select
 
+from bot.core.intents import built_in
 from bot.core.profile import can_undo, change_profile, load_profile, undo
+from bot.handoff import privacy
 from bot.reports.checklist import checklist
 from bot.trust.standing import standing
+from bot.understanding import house_rules
 from bot.web.admin.access import AsManager, see
+from bot.web.admin.edits import AsShown, edits
 from bot.web.admin.forms import RowId
 from models.conversations import Risk
 from models.settings import SettingChange
@@ -20,35 +24,50 @@ LOGGED = 30
 
 @router.get("")
 def controls(request: Request, visit: AsManager) -> Response:
-    site = visit.site
+    site, rules = visit.site, visit.site.shop.house_rules()
     with site.db.read() as session:
         profile = load_profile(session)
         steps = checklist(session, profile, site.settings, standing(session, site.shop.pipeline))
         log = session.scalars(select(SettingChange).order_by(SettingChange.id.desc()).limit(LOGGED)).all()
+        undoable = {
+            change.id: privacy.lost_by_keeping_for(session, change.before.get("retention_days", 0))
+            for change in log
+            if can_undo(profile, change) or house_rules.can_undo(rules, change)
+        }
     return visit.page(
         "controls",
         steps=steps,
         address=(site.settings.public_url or str(request.base_url)).rstrip("/"),
-        intents=[intent for intent in site.shop.house_rules().intents().values() if intent.risk is not Risk.HIGH],
-        log=[(change, can_undo(profile, change)) for change in log],
+        intents=[intent for intent in rules.intents().values() if intent.risk is not Risk.HIGH],
+        built_in=[intent.name for intent in built_in()],
+        log=log,
+        undoable=undoable,
     )
 
 
 @router.post("")
 def hold_back(
     visit: AsManager,
+    was: AsShown,
     shadow_percent: Annotated[int, Form()],
     paused_intents: Annotated[list[str], Form(default_factory=list)],
     is_paused: Annotated[bool, Form()] = False,
 ) -> Response:
-    known = tuple(name for name in visit.site.shop.house_rules().intents() if name in paused_intents)
+    known = visit.site.shop.house_rules().intents()
     with visit.site.db.write() as session:
-        change_profile(session, visit.agent, shadow_percent=shadow_percent, paused_intents=known, is_paused=is_paused)
+        changes = edits(session, was, shadow_percent=shadow_percent, is_paused=is_paused)
+        now = set(load_profile(session).paused_intents)
+        shown = set(was.paused_intents) if was else now
+        paused = now - shown | set(paused_intents) - (shown - now)
+        change_profile(session, visit.agent, **changes, paused_intents=tuple(name for name in known if name in paused))
     return see("/controls#log")
 
 
 @router.post("/changes/{change_id}/undo")
 def undo_a_change(visit: AsManager, change_id: RowId) -> Response:
     with visit.site.db.write() as session:
-        undo(session, visit.agent, change_id)
+        if (logged := session.get(SettingChange, change_id)) and "intent" in logged.after:
+            house_rules.undo(session, visit.agent, logged)
+        else:
+            undo(session, visit.agent, change_id)
     return see("/controls#log")

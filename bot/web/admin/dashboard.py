@@ -11,7 +11,7 @@ from fastapi import APIRouter, Response
 from sqlalchemy.orm import Session
 
 from bot.core.database import Database
-from bot.reports import charts, conversations, gaps, trust
+from bot.reports import charts, conversations, figure_sheet, gaps, recalls, trust
 from bot.reports.figures import figures
 from bot.reports.overview import Overview, overview
 from bot.reports.periods import Period
@@ -34,6 +34,8 @@ def home(visit: AsManager, period: ThisPeriod, by: Literal["reason", "intent", "
     with visit.site.db.read() as session:
         stands = standing(session, visit.site.shop.pipeline)
         reviewed, top = trust.reviewed(session, period, stands.budget), gaps.ranked(session, period, 1)
+        open_recalls = recalls.count_open(session)
+    shares = _shares(now, by)
     return visit.page(
         "overview",
         period=period,
@@ -43,7 +45,11 @@ def home(visit: AsManager, period: ThisPeriod, by: Literal["reason", "intent", "
         standing=stands,
         reviewed=reviewed,
         gap=next(iter(top), None),
-        chart=now.conversations and charts.escalation_chart(period.steps, _shares(now, by), before.escalation_rate),
+        open_recalls=open_recalls,
+        charted=list(shares),
+        rest=charts.REST,
+        chart=now.conversations
+        and _wide_and_narrow(partial(charts.escalation_chart, period.steps, shares, before.escalation_rate)),
         model=visit.site.shop.model,
     )
 
@@ -51,7 +57,7 @@ def home(visit: AsManager, period: ThisPeriod, by: Literal["reason", "intent", "
 @router.get("/team")
 def team_page(visit: AsManager, period: ThisPeriod) -> Response:
     now, before = _compared(visit.site.db, period, partial(team, profile=visit.site.shop.profile()))
-    chart = now.handoffs and charts.week_chart(now.by_hour)
+    chart = now.handoffs and _wide_and_narrow(partial(charts.week_chart, now.by_hour))
     with visit.site.db.read() as session:
         return visit.page("team", period=period, now=now, before=before, chart=chart, rows=conversations.queue(session))
 
@@ -61,6 +67,17 @@ def export_figures(visit: AsManager, period: ThisPeriod) -> Response:
     with visit.site.db.read() as session:
         rows = figures(session, period, visit.site.shop.pipeline).rows()
     return spreadsheet(f"figures-{period.first}-{period.last}", [as_csv([("figure", "value"), *rows])])
+
+
+@router.get("/report.csv")
+def export_report(visit: AsManager, period: ThisPeriod) -> Response:
+    with visit.site.db.read() as session:
+        rows = figure_sheet.rows(session, period, visit.site.shop.pipeline)
+    return spreadsheet(f"report-{period.first}-{period.last}", [as_csv(rows)])
+
+
+def _wide_and_narrow(draw: Callable[..., bytes]) -> tuple[bytes, bytes]:
+    return draw(), draw(is_narrow=True)
 
 
 def _compared(db: Database, period: Period, report: Callable[[Session, Period], T]) -> list[T]:

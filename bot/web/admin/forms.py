@@ -10,6 +10,8 @@ from bot.handoff.transcript import UNSTORABLE
 _storable = AfterValidator(lambda text: UNSTORABLE.sub("", text))
 
 Typed = Annotated[str, Form(), _storable]
+Pressed = Annotated[bool, Form()]
+"""Whether the form was sent by the button of that name."""
 Searched = Annotated[str, Query(max_length=2000), _storable]
 RowId = Annotated[int, Path(ge=1, lt=2**31)]
 RowOrNone = Annotated[int, Query(ge=0, lt=2**31)]

@@ -31,9 +31,7 @@ def answer(visit: AsManager, question: Typed, text: Typed = "") -> Response:
         with visit.site.db.write() as session:
             take_lock(session, PROFILE_LOCK)  # A second press finds what the first saved.
             saved = session.scalar(select(SavedAnswer).where(*standing, SavedAnswer.status == AnswerStatus.APPROVED))
-            editing.revise(session, saved := saved or SavedAnswer(author_id=visit.agent.id), question, text, "")
-            editing.approve(saved)
-            session.add(saved)
+            editing.publish(session, saved or SavedAnswer(author_id=visit.agent.id), question, text, "")
     except CandorError as refusal:
         return _show(visit, {"question": question, "text": text, "refusal": str(refusal)})
     return see("/knowledge/report?saved=answer")

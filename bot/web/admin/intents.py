@@ -43,18 +43,18 @@ def save(
     change = Change(label=label, risk=risk, examples=lines, reply=reply.replace("\r\n", "\n").strip())
     try:
         with visit.site.db.write() as session:
-            house_rules.save_change(session, None if name == NEW else name, change)
+            recall = house_rules.save_change(session, None if name == NEW else name, change, visit.agent)
     except CandorError as refusal:
         return _form(visit, name, change, str(refusal))
     visit.site.shop.house_rules().classify(label)  # Train now, so that no shopper waits for it.
-    return see("/intents")
+    return see(f"/recalls/{recall.id}" if recall else "/intents")
 
 
 @router.post("/intents/{name}/drop")
 def drop(visit: AsManager, name: str) -> Response:
     with visit.site.db.write() as session:
-        house_rules.drop_change(session, name)
-    return see("/intents")
+        recall = house_rules.drop_change(session, name, visit.agent)
+    return see(f"/recalls/{recall.id}" if recall else "/intents")
 
 
 def _current(visit: Visit, name: str) -> Change:

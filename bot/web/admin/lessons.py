@@ -9,11 +9,14 @@ from sqlalchemy.orm import Session
 
 from bot.core.errors import CandorError
 from bot.knowledge import editing
+from bot.rehearsal.changes import NewAnswer
+from bot.rehearsal.reach import reach
 from bot.reports import knowledge
 from bot.web.admin.access import AsManager, Denied, Visit, see
-from bot.web.admin.forms import RowId, Searched, Typed
+from bot.web.admin.forms import Pressed, RowId, RowOrNone, Searched, Typed
+from bot.web.admin.rehearsals import rehearse
 from models.base import now
-from models.lessons import Notice, SavedAnswer
+from models.lessons import AnswerStatus, Notice, SavedAnswer
 
 router = APIRouter()
 
@@ -32,31 +35,39 @@ def new_answer(visit: AsManager, question: Searched = "", product: Searched = ""
 
 
 @router.post("/answers/new")
-def add_answer(visit: AsManager, question: Typed = "", text: Typed = "", product: Typed = "") -> Response:
-    return _approve(visit, None, question, text, product)
+def add_answer(
+    visit: AsManager, question: Typed = "", text: Typed = "", product: Typed = "", rehearses: Pressed = False
+) -> Response:
+    return _approve(visit, NewAnswer(question=question, text=text, product=product), rehearses=rehearses)
 
 
 @router.get("/answers/{answer_id}")
-def saved_answer(visit: AsManager, answer_id: RowId) -> Response:
+def saved_answer(visit: AsManager, answer_id: RowId, saved: bool = False, recall: RowOrNone = 0) -> Response:
     with visit.site.db.read() as session:
         answer = _find(session, answer_id)
-    return _form(
-        visit, "answer", answer=answer, question=answer.question, text=answer.text, product=answer.product or ""
-    )
+    shown = {"question": answer.question, "text": answer.text, "product": answer.product or ""}
+    taken = reach(visit.site.shop, answer) if saved and answer.status is AnswerStatus.APPROVED else None
+    return _form(visit, "answer", answer=answer, taken=taken, recall=recall, **shown)
 
 
 @router.post("/answers/{answer_id}")
 def approve_answer(
-    visit: AsManager, answer_id: RowId, question: Typed = "", text: Typed = "", product: Typed = ""
+    visit: AsManager,
+    answer_id: RowId,
+    question: Typed = "",
+    text: Typed = "",
+    product: Typed = "",
+    rehearses: Pressed = False,
 ) -> Response:
-    return _approve(visit, answer_id, question, text, product)
+    change = NewAnswer(question=question, text=text, product=product, answer_id=answer_id)
+    return _approve(visit, change, rehearses=rehearses)
 
 
 @router.post("/answers/{answer_id}/retire")
 def retire_answer(visit: AsManager, answer_id: RowId) -> Response:
     with visit.site.db.write() as session:
-        editing.retire(_find(session, answer_id))
-    return see("/answers")
+        recall = editing.retire(session, _find(session, answer_id))
+    return see(f"/recalls/{recall.id}" if recall else "/answers")
 
 
 @router.get("/notices")
@@ -89,18 +100,18 @@ def end_notice(visit: AsManager, notice_id: RowId) -> Response:
     return see("/notices")
 
 
-def _approve(visit: Visit, answer_id: int | None, question: str, text: str, product: str) -> Response:
+def _approve(visit: Visit, change: NewAnswer, *, rehearses: bool) -> Response:
+    with visit.site.db.read() as session:
+        stored = _find(session, change.answer_id) if change.answer_id else None
     try:
+        if rehearses:
+            return rehearse(visit, change)
         with visit.site.db.write() as session:
-            answer = _find(session, answer_id) if answer_id else SavedAnswer(author_id=visit.agent.id)
-            editing.revise(session, answer, question, text, product)
-            editing.approve(answer)
-            session.add(answer)
+            answer, recall = change.save(session, visit.agent)
     except CandorError as refusal:
-        with visit.site.db.read() as session:
-            stored = _find(session, answer_id) if answer_id else None
-        return _form(visit, "answer", str(refusal), answer=stored, question=question, text=text, product=product)
-    return see("/answers")
+        typed = change.model_dump(include={"question", "text", "product"})
+        return _form(visit, "answer", str(refusal), answer=stored, **typed)
+    return see(f"/answers/{answer.id}?saved=1&recall={recall.id if recall else 0}")
 
 
 def _find(session: Session, answer_id: int) -> SavedAnswer:

@@ -8,7 +8,7 @@ from bot.reports import past
 from bot.web.admin.access import AsAgent, Denied
 from bot.web.admin.forms import Searched
 from bot.web.admin.inbox import find
-from bot.web.pages import HEADERS
+from bot.web.pages import attachment
 from models.letters import Letter
 
 router = APIRouter()
@@ -49,5 +49,4 @@ def original(key: str, visit: AsAgent, download: bool = False) -> Response:
             find(session, visit, letter.conversation_id)
         if not (download and letter.raw):
             return visit.page("original", letter=letter)
-        headers = HEADERS | {"Content-Disposition": 'attachment; filename="original.eml"'}
-        return Response(letter.raw, media_type="application/octet-stream", headers=headers)
+        return attachment("original.eml", letter.raw, "application/octet-stream")

@@ -1,17 +1,22 @@
 """What a manager can change without a restart."""
 
+from typing import Any
 from zoneinfo import available_timezones
 
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
+from starlette.datastructures import FormData
 
 from bot.core.errors import CandorError
 from bot.core.hours import DAYS
-from bot.core.profile import change_profile
-from bot.handoff import identities
+from bot.core.profile import TERMS, Profile, change_profile
+from bot.handoff import identities, privacy
 from bot.handoff.transcript import UNSTORABLE
 from bot.locales.widget import GREETING, STRINGS
+from bot.rehearsal.changes import NewVoice
 from bot.web.admin.access import AsManager, Visit, see
+from bot.web.admin.edits import AsShown, edits
+from bot.web.admin.rehearsals import rehearse
 from models.base import now
 
 router = APIRouter(prefix="/settings")
@@ -27,44 +32,63 @@ ZONES = sorted(name for name in available_timezones() if "/" in name and not nam
 
 @router.get("")
 def settings(request: Request, visit: AsManager) -> Response:
-    return _show(request, visit, {})
+    return _show(request, visit, FormData())
 
 
 @router.post("")
-async def save_settings(request: Request, visit: AsManager) -> Response:
-    """Each of the page's forms sends only its own fields."""
-    form = await request.form()
-    changes: dict[str, object] = {}
-    for name in EDITABLE & form.keys():
-        changes[name] = UNSTORABLE.sub("", str(form[name])).replace("\r\n", "\n")
-    if "corrects_terms" in form:
-        changes["terms_corrected_at"] = now()
-    if "week" in form:
-        changes["week"] = [UNSTORABLE.sub("", str(day)) for day in form.getlist("week")]
-    if "colour" in form:
-        look = {name: UNSTORABLE.sub("", str(form[name])) for name in form}
-        changes["widget"] = look | {"strings": {name: look.get(f"say_{name}", "") for name in STRINGS}}
-    return await run_in_threadpool(_save, request, visit, changes)
+async def save_settings(request: Request, visit: AsManager, was: AsShown) -> Response:
+    """The page is one form, whichever card's button is pressed."""
+    return await run_in_threadpool(_save, request, visit, await request.form(), was)
 
 
-def _save(request: Request, visit: Visit, changes: dict[str, object]) -> Response:
+def _save(request: Request, visit: Visit, form: FormData, was: Profile | None) -> Response:
+    typed = _typed(form)
     try:
+        if "rehearses" in form:
+            return rehearse(visit, NewVoice(tone=typed.get("tone", ""), guidance=typed.get("guidance", "")))
         with visit.site.db.write() as session:
-            change_profile(session, visit.agent, **changes)
+            changes = edits(session, was, **typed)
+            if _corrects_terms(form, was, changes):
+                changes["terms_corrected_at"] = now()
+            lost = privacy.lost_by_keeping_for(session, changes.get("retention_days", 0))
+            if not lost or form.get("erases") == typed["retention_days"]:
+                change_profile(session, visit.agent, **changes)
+                return see("/settings?saved")
     except CandorError as refusal:
-        return _show(request, visit, changes, f"Nothing was saved. {refusal}")
-    return see("/settings?saved")
+        return _show(request, visit, form, was, refusal=f"Nothing was saved. {refusal}")
+    return _show(request, visit, form, was, lost=lost)
 
 
-def _show(request: Request, visit: Visit, typed: dict[str, object], refusal: str = "") -> Response:
+def _typed(form: FormData) -> dict[str, Any]:
+    texts = {name: UNSTORABLE.sub("", str(form[name])).replace("\r\n", "\n") for name in form}
+    typed: dict[str, Any] = {name: texts[name] for name in EDITABLE & texts.keys()}
+    if "week" in form:
+        typed["week"] = [UNSTORABLE.sub("", str(day)) for day in form.getlist("week")]
+    if "colour" in form:
+        typed["widget"] = texts | {"strings": {name: texts.get(f"say_{name}", "") for name in STRINGS}}
+    return typed
+
+
+def _corrects_terms(form: FormData, was: Profile | None, changes: dict[str, Any]) -> bool:
+    """The box comes ticked while a shop has no terms. Saving another card must not make the defaults its own."""
+    came_ticked = was is not None and not was.has_return_terms
+    is_about_terms = form.get("card") == "returns" or not changes.keys().isdisjoint(TERMS)
+    return "corrects_terms" in form and (is_about_terms or not came_ticked)
+
+
+def _show(
+    request: Request, visit: Visit, form: FormData, was: Profile | None = None, refusal: str = "", lost: str = ""
+) -> Response:
     deployed, profile = visit.site.settings, visit.site.shop.profile()
     with visit.site.db.write() as session:
         key = identities.signing_key(session)
     return visit.page(
         "settings",
         422 if refusal else 200,
-        shown=profile.model_dump() | typed,
-        has_no_terms=not profile.has_return_terms,
+        shown=profile.model_dump() | _typed(form),
+        was=was or profile,
+        corrects_terms="corrects_terms" in form if form else not profile.has_return_terms,
+        lost=lost,
         refusal=refusal,
         is_saved="saved" in request.query_params,
         deployed=deployed,

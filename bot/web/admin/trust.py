@@ -11,6 +11,7 @@ from bot.reports import certificate, charts, trust
 from bot.trust import rounds
 from bot.trust.standing import standing
 from bot.web.admin.access import AsManager, see
+from bot.web.admin.edits import AsShown, edits
 from bot.web.admin.periods import ThisPeriod
 
 router = APIRouter()
@@ -26,6 +27,7 @@ def trust_page(visit: AsManager, period: ThisPeriod) -> Response:
     with visit.site.db.read() as session:
         stands = standing(session, pipeline)
         progress = certificate.progress(session, underway, pipeline.digest) if underway else None
+        lost = underway and certificate.lost_by_abandoning(session, underway, stands)
         scores, right = trust.labelled(session, pipeline.model)
         reviewed, estimates = trust.reviewed(session, period, stands.budget), trust.what_if(session, period, stands)
     return visit.page(
@@ -36,6 +38,7 @@ def trust_page(visit: AsManager, period: ThisPeriod) -> Response:
         result=certificate.result_in_words(stands.last_round) if stands.last_round and stands.last_round.result else "",
         underway=underway,
         progress=progress,
+        lost=lost,
         period=period,
         reviewed=reviewed,
         estimates=[asdict(each) for each in estimates],
@@ -45,9 +48,11 @@ def trust_page(visit: AsManager, period: ThisPeriod) -> Response:
 
 
 @router.post("/trust")
-def set_budget(visit: AsManager, percent: Annotated[float, Form()], policy: Annotated[Policy, Form()]) -> Response:
+def set_budget(
+    visit: AsManager, percent: Annotated[float, Form()], policy: Annotated[Policy, Form()], was: AsShown
+) -> Response:
     with visit.site.db.write() as session:
-        change_profile(session, visit.agent, budget=round(percent / 100, 5), policy=policy)
+        change_profile(session, visit.agent, **edits(session, was, budget=round(percent / 100, 5), policy=policy))
     return see("/trust")
 
 

@@ -2,10 +2,11 @@
 const slider = document.querySelector("[data-estimates]");
 const estimates = JSON.parse(slider.dataset.estimates);
 const field = slider.form.elements.percent;
+const inPercent = (budget) => Math.round(budget * 100000) / 1000;
 
 function show() {
   const { budget, ...figures } = estimates[slider.value];
-  slider.ariaValueText = `${Math.round(budget * 1000) / 10}%`;
+  slider.ariaValueText = document.getElementById("budget").textContent = `${inPercent(budget)}%`;
   for (const [id, count] of Object.entries(figures)) {
     document.getElementById(id).textContent = count.toLocaleString("en", { signDisplay: id === "extra_handoffs" ? "exceptZero" : "auto" });
   }
@@ -16,7 +17,7 @@ slider.addEventListener("input", () => {
   field.value = parseFloat(slider.ariaValueText);
 });
 field.addEventListener("input", () => {
-  slider.value = estimates.findLastIndex(({ budget }) => budget <= field.value / 100);
+  slider.value = estimates.findLastIndex(({ budget }) => inPercent(budget) <= field.valueAsNumber);
   show();
 });
 show();

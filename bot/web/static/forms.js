@@ -53,11 +53,32 @@ if (desk) {
   });
 }
 
+addEventListener("change", ({ target }) => {
+  const { ticks, megabytes } = target.dataset;
+  for (const box of ticks ? target.form.querySelectorAll(`[name=${ticks}]:enabled`) : []) box.checked = target.checked;
+  if (!megabytes) return;
+  const size = [...target.files].reduce((sum, file) => sum + file.size, 0) / 2 ** 20;
+  target.setCustomValidity(size > megabytes ? `That is ${Math.ceil(size)} MB, and at most ${megabytes} MB can be sent at once.` : "");
+  target.reportValidity();
+});
+
+// A page with several forms loses what was typed in the others. The desk keeps it.
+function isTypedElsewhere(form) {
+  const boxes = desk ? [] : document.querySelectorAll("form[method=post] :is(textarea, input:not([type]))");
+  return [...boxes].some((box) => box.form !== form && box.value !== box.defaultValue);
+}
+
+function warningFor(form, button) {
+  const warning = [button, form.querySelector("option[data-warning]:checked"), form].find((each) => each?.dataset.warning)?.dataset.warning;
+  return warning ?? (form.method === "post" && isTypedElsewhere(form) && "What you typed elsewhere on this page has not been saved, and will be lost.");
+}
+
 let last = { at: -Infinity };
 addEventListener("submit", (event) => {
   const { target: form, timeStamp: at } = event;
   const isRepeated = form === last.form && at - last.at < SECOND_CLICK;
-  if (isRepeated || (form.dataset.warning && !confirm(form.dataset.warning))) return event.preventDefault();
+  const warning = warningFor(form, event.submitter);
+  if (isRepeated || (warning && !confirm(warning))) return event.preventDefault();
   last = { form, at };
   if (form.getAttribute("action") === "/admin/sign-out") return sessionStorage.removeItem(KEPT);
   for (const box of desk ? form.querySelectorAll("textarea[id]") : []) Object.assign(kept[nameOf(box)] ?? {}, { isSent: true });

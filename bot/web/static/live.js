@@ -13,7 +13,7 @@ async function refresh() {
   for (const field of fresh.getElementsByName("form_id")) field.value = formId; // Or every form would count as changed.
   const atEnd = scrollY > 0 && innerHeight + scrollY >= document.body.scrollHeight - 40;
   if (new URL(address, location).pathname === location.pathname) document.title = fresh.title;
-  for (const part of parts) {
+  for (const part of [...parts]) {
     const next = fresh.getElementById(part.id);
     if (!next || next.innerHTML === shown.get(part.id)) continue;
     shown.set(part.id, next.innerHTML);
@@ -21,6 +21,7 @@ async function refresh() {
     const typed = [...part.querySelectorAll("textarea[id], input[id]")];
     const focused = document.activeElement;
     part.replaceChildren(...next.childNodes);
+    if (next.hasAttribute("data-final")) parts.splice(parts.indexOf(part), 1);
     for (const id of unfolded) document.getElementById(id)?.setAttribute("open", "");
     for (const box of typed) document.getElementById(box.id)?.replaceWith(box);
     focused?.focus({ preventScroll: true });

@@ -1,0 +1,82 @@
+"""The recalls, and the conversations behind each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from bot.handoff import retractions, transcript
+from bot.knowledge import told
+from bot.locales import chat
+from bot.reports.knowledge import Entry
+from models.conversations import Conversation, Message, Turn
+from models.knowledge import Generation, Passage
+from models.lessons import SavedAnswer
+from models.recalls import Cause, Hold, Recall, Retraction
+
+MOST_LISTED = 500
+"""A form with more boxes would be refused. Those that have had the correction make way for the rest."""
+NEEDS_A_MANAGER = Recall.settled_at.is_(None) | (Recall.hold == Hold.ALL)
+
+
+@dataclass(frozen=True)
+class Misinformed:
+    conversation: Conversation
+    turn: Turn
+    question: str
+    reply: str
+    address: str
+    retraction: Retraction | None
+
+
+@dataclass(frozen=True)
+class Audience:
+    listed: list[Misinformed]
+    total: int
+    corrected: int
+    blocked: int
+
+
+def latest(session: Session) -> Sequence[tuple[Recall, int]]:
+    """Each with how many corrections it has sent. Those that need a manager come first."""
+    sent = select(func.count()).where(Retraction.recall_id == Recall.id).scalar_subquery()
+    query = select(Recall, sent).order_by(NEEDS_A_MANAGER.desc(), Recall.id.desc()).limit(MOST_LISTED)
+    return [(recall, count) for recall, count in session.execute(query)]
+
+
+def count_open(session: Session) -> int:
+    return session.scalar(select(func.count()).where(NEEDS_A_MANAGER)) or 0
+
+
+def of_conversation(session: Session, conversation_id: str) -> dict[int, int]:
+    """For each of its turns whose answer has been recalled, the recall's id."""
+    tellings = list(told.tellings(session, Turn.conversation_id == conversation_id))
+    standing = (each for each in session.scalars(select(Recall)) if each.marks or each.cause is not Cause.MARKED_WRONG)
+    return {each.turn_id: r.id for r in standing for each in tellings if told.cited(r.lines) <= each.lines}
+
+
+def audience(session: Session, recall: Recall) -> Audience:
+    turn_ids = {each.conversation_id: each.turn_id for each in told.of_all(session, told.cited(recall.lines))}
+    sent = {each.conversation_id: each for each in session.scalars(select(Retraction).filter_by(recall_id=recall.id))}
+    listed: list[Misinformed] = []
+    blocked = 0
+    for conversation_id in sorted(turn_ids, key=lambda each: each in sent):
+        conversation = session.get_one(Conversation, conversation_id)
+        if not retractions.can_reach(session, conversation):
+            blocked += 1
+        elif len(listed) < MOST_LISTED:
+            turn = session.get_one(Turn, turn_ids[conversation_id])
+            reply = turn.draft if turn.fate else session.get_one(Message, (conversation_id, turn.reply_seq)).text
+            question, address = transcript.asked_in(session, turn), retractions.address_of(conversation)
+            listed.append(Misinformed(conversation, turn, question, reply or "", address, sent.get(conversation_id)))
+    return Audience(listed, len(turn_ids) - blocked, len(sent), blocked)
+
+
+def source_of(session: Session, title: str, quote: str) -> SavedAnswer | Entry | None:
+    """Where a manager can mend it."""
+    if title == chat.TEAM_ANSWER:
+        return session.scalar(select(SavedAnswer).filter_by(text=quote).limit(1))
+    beside = select(Passage, Generation.document).join(Generation).where(Generation.live, Passage.title == title)
+    found = session.execute(beside.order_by((Passage.text == quote).desc()).limit(1)).first()
+    return found and Entry(title, found[0].product, found[1])
