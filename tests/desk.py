@@ -9,6 +9,7 @@ from models.base import Moment
 from models.conversations import Conversation, Turn, TurnStatus
 from models.handoffs import Outbox, OutboxStatus
 from models.people import Agent
+from models.recalls import Recall
 from models.settings import SettingChange
 from tests.clients import Chat
 from tests.standins.loopback import eventually
@@ -59,7 +60,7 @@ class Desk:
 
     def forget(self):
         with self.db.write() as session:
-            for table in (Approval, Guess, Conversation, SettingChange):
+            for table in (Approval, Guess, Conversation, Recall, SettingChange):
                 session.execute(delete(table))
         self.slack.posts.clear()
 

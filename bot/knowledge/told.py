@@ -45,7 +45,7 @@ def tellings(session: Session, *among: ColumnElement[bool]) -> Iterator[Telling]
 
 
 def _sent(
-    decision: Decision, fate: Fate | None, sources: list[dict[str, Any]], extras: dict[str, Any]
+    decision: Decision | None, fate: Fate | None, sources: list[dict[str, Any]], extras: dict[str, Any]
 ) -> frozenset[Cited]:
     """A reply that hands off may answer another part of the message, and an agent may send the draft that it held."""
     if fate in (Fate.SENT, Fate.EDITED) or decision in (Decision.ANSWER, Decision.HEDGE):

@@ -111,7 +111,7 @@ def test_the_overview(session):
     found = overview(session, PERIOD)
     assert (found.conversations, found.handed_off, found.escalation_rate, found.waiting) == (7, 4, 4 / 7, 1)
     assert found.outcomes == {"confirmed": 1, "answered": 1, "handed_off": 4, "abandoned": 1}
-    assert list(found.shares.values()) == [15, 14, 57, 14]
+    assert list(found.shares.values()) == [14, 14, 57, 14]
     assert found.reasons == {"The shop's pages don't say": 2, "Cancellation or order change": 1, "Refund request": 1}
     assert found.by_date == {
         "2026-10-24": Escalation(3, 2, 2 / 3),

@@ -8,6 +8,7 @@ import pytest
 from bot.core.errors import CandorError
 from bot.core.profile import change_profile
 from bot.core.settings import Settings
+from bot.reports import certificate
 from bot.trust import labels, rounds
 from bot.trust.pipelines import Pipeline
 from bot.trust.standing import standing
@@ -221,3 +222,36 @@ def test_a_certified_rule_stays_in_force_while_the_next_round_is_open(desk):
     desk.mark(desk.drafts(80, 0.9), False)
     desk.open()
     assert desk.standing().rule == before
+
+
+def test_an_erased_draw_needs_no_label_and_never_counts_as_right(desk):
+    desk.open()
+    desk.drafts(100)
+    drawn = desk.drawn()
+    desk.label(drawn[:95])
+    with desk.db.write() as session:
+        for draft in drawn[90:99]:
+            session.get(ScoredDraft, draft.id).text = ""
+    ended = desk.label(drawn[98:])
+    assert (ended.status, ended.result["wrong"]) == ("failed", 9)
+
+
+def test_a_round_ends_when_its_last_draw_without_a_label_is_erased(desk):
+    desk.open()
+    desk.drafts(100)
+    *rest, last = desk.drawn()
+    desk.label(rest)
+    with desk.db.write() as session:
+        session.get(ScoredDraft, last.id).text = ""
+        assert rounds.advance(session) is None
+    assert desk.standing().last_round.result["wrong"] == 1
+
+
+def test_abandoning_says_that_it_ends_a_standing_certificate(desk):
+    desk.whole_round()
+    underway = desk.open(size=200)
+    desk.drafts(200)
+    desk.drawn()
+    with desk.db.read() as session:
+        lost = certificate.lost_by_abandoning(session, session.get(Round, underway.id), desk.standing())
+    assert "certificate ends" in lost

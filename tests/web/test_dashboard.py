@@ -18,6 +18,7 @@ from bot.handoff import identities
 from bot.knowledge import gaps
 from bot.knowledge.search import Knowledge
 from bot.trust import labels
+from bot.web.admin import menu
 from models.base import now
 from models.conversations import Conversation
 from models.settings import Setting
@@ -29,18 +30,8 @@ from tests.standins.loopback import eventually
 from tests.standins.slack import Slack
 
 PAYPAL, CANADA, UNKNOWN = "Do you take PayPal?", "How much is shipping to Canada?", "Do you have a wedding registry?"
-PAGES = (
-    "",
-    "/team",
-    "/trust",
-    "/review",
-    "/review/thumbs",
-    "/gaps",
-    "/conversations",
-    "/controls",
-    "/people",
-    "/settings",
-)
+EMPTY_AT_FIRST = ("", "/team", "/trust", "/review", "/review/thumbs", "/gaps", "/conversations", "/recalls", "/tests")
+PAGES = tuple(dict.fromkeys([*EMPTY_AT_FIRST, *(path for pages in menu.JOBS.values() for path in pages.values())]))
 
 
 @pytest.fixture(scope="module")
@@ -152,7 +143,7 @@ def test_a_bad_range_or_filter_names_its_cause(desk, query, cause):
 
 
 def test_empty_pages_say_what_to_do_next(desk):
-    for path in PAGES[:7]:
+    for path in EMPTY_AT_FIRST:
         assert 'class="card empty"' in desk.manager.get(path).text, path
 
 
@@ -186,7 +177,7 @@ def test_a_thumb_down_is_reviewed_by_keyboard_with_no_score_in_sight(desk, page)
 
 def test_the_slider_estimates_and_its_change_can_be_undone(with_samples, page):
     page.goto(f"{with_samples.url}/admin/trust")
-    page.get_by_label("Try a budget").fill("1")
+    page.get_by_label("Try a budget").fill("2")
     expect(page.locator("#extra_handoffs")).to_contain_text("+")
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_text("At most 2% of plain answers")).to_be_visible()
@@ -197,8 +188,7 @@ def test_the_slider_estimates_and_its_change_can_be_undone(with_samples, page):
 
 
 def test_wrong_answers_over_budget_bring_a_warning(desk):
-    for number in range(10):
-        chat = chat_of(desk, PAYPAL)
+    for number, chat in enumerate([chat_of(desk, PAYPAL) for _ in range(10)]):
         verdict = re.search(r'/admin(\S+)/right"', desk.manager.get(f"/conversations/{chat.id}").text)[1]
         assert "over budget" not in desk.manager.get("").text
         desk.manager.post(f"{verdict}/{'right' if number else 'wrong'}")
@@ -264,9 +254,23 @@ def test_every_page_is_accessible_and_every_link_from_a_figure_works(with_sample
         assert call("GET", f"{with_samples.url}/admin{unescape(link)}", cookies=with_samples.manager.cookies).is_success
 
 
+def test_on_a_phone_nothing_is_off_the_screen(with_samples, new_page):
+    page = new_page(viewport={"width": 360, "height": 740})
+    page.goto(sign_in_link(with_samples.db, with_samples.url))
+    chat, _ = with_samples.request()
+    beyond = """() => [...document.querySelectorAll("main *, .side *")]
+        .filter((each) => each.checkVisibility() && each.getBoundingClientRect().right > innerWidth)
+        .map((each) => each.outerHTML.slice(0, 80))"""
+    for path in (*PAGES, f"/conversations/{chat.id}"):
+        page.goto(f"{with_samples.url}/admin{path}")
+        assert (path, page.evaluate(beyond)) == (path, [])
+
+
 def test_samples_are_marked_never_fitted_on_and_gone_from_a_real_shop(with_samples):
     assert "Sample data" in with_samples.manager.get("").text
     real = chat_of(with_samples, PAYPAL)
+    assert "Sample" not in with_samples.manager.get(f"/conversations/{real.id}").text
+    assert "Sample" not in with_samples.manager.get("/conversations", q=real.id).text
     with with_samples.db.read() as session:
         assert session.scalar(select(func.count()).select_from(Label)) > 100
         assert labels.labelled(session, LOCAL_MODEL) == []

@@ -1,0 +1,128 @@
+"""A wrong answer is taken back, and those who got it are told."""
+
+import re
+
+from sqlalchemy import select
+
+from models.conversations import Turn
+from models.recalls import Recall
+from tests.clients import Staff
+from tests.standins.loopback import eventually
+from tests.standins.mail import words_of
+from tests.web.conftest import SHIPPING, WRAPPING
+
+REWORDED = "What do you charge for gift wrapping?"
+CORRECTION = "Sorry, gift wrapping is $8."
+
+
+def mark(shop, chat, verdict="wrong"):
+    draft = re.search(r'/admin(\S+/drafts/\d+)/wrong"', shop.page(f"/conversations/{chat.id}"))[1]
+    shop.manager.post(f"{draft}/{verdict}")
+
+
+def listed(shop, recall="/recalls/1"):
+    return set(re.findall(r'name="chosen" value="(\w+)"', shop.page(recall)))
+
+
+def wrapping_line(shop):
+    page = shop.page("/knowledge/entry", document="shipping.md", title="Shipping")
+    return "/knowledge/lines/" + re.findall(r'id="line-(\d+)"', page)[1]
+
+
+def test_all_who_were_told_are_listed_and_each_chosen_one_is_corrected_once(small_on_any_db):
+    shop = small_on_any_db
+    first, second, unchosen, erased, blocked = (shop.ask(text) for text in (WRAPPING, REWORDED, *[WRAPPING] * 3))
+    other = shop.ask("How long does delivery take?")
+    second.tell("email", email="ann@example.com").raise_for_status()
+    shop.manager.post(f"/privacy/{erased.id}/erase")
+    blocked.say("Can I talk to a person?")
+    shop.manager.post(f"/conversations/{blocked.id}/block")
+
+    mark(shop, first)
+    assert listed(shop) == {first.id, second.id, unchosen.id}
+    chosen = [each.id for each in (first, second, erased, blocked, other)]
+    assert [shop.follow("/recalls/1/send", chosen=chosen, text=CORRECTION) for _ in range(2)] == [
+        "/recalls/1?sent=2",
+        "/recalls/1?sent=0",
+    ]
+    assert [chat.texts("agent") for chat in (first, second, unchosen, other)] == [[CORRECTION], [CORRECTION], [], []]
+    (letter,) = eventually(lambda: shop.letters)
+    assert (letter.recipients, CORRECTION in words_of(letter)) == (["ann@example.com"], True)
+
+
+def test_one_address_gets_one_mail_for_two_chats(small):
+    chats = [small.ask(WRAPPING), small.ask(REWORDED)]
+    for chat in chats:
+        chat.tell("email", email="ann@example.com")
+    mark(small, chats[0])
+    small.follow("/recalls/1/send", chosen=[chat.id for chat in chats], text=CORRECTION)
+    assert small.page("/recalls/1").count("Corrected and mailed") == 1
+    assert [chat.texts("agent") for chat in chats] == [[CORRECTION]] * 2
+
+
+def test_a_wrong_answer_is_not_given_again_until_its_source_is_mended(small):
+    mark(small, small.ask(WRAPPING))
+    held = small.ask(REWORDED)
+    assert (held.last["decision"], "$6" in held.last["text"]) == ("escalate", False)
+    assert "Send draft" not in small.page(f"/conversations/{held.id}")
+    assert "1 recalled answer still needs you" in small.page("")
+    assert small.ask("How long does delivery take?").last["decision"] == "answer"
+
+    assert small.follow(f"{wrapping_line(small)}/reword", text="Gift wrapping costs $8.") == "/recalls/1"
+    assert small.ask(WRAPPING).last["text"] == "Gift wrapping costs $8."
+    assert "It should have said: Gift wrapping costs $8." in small.page("/recalls/1")
+
+
+def test_a_slip_is_taken_back_by_marking_the_answer_right(small):
+    chat = small.ask(WRAPPING)
+    mark(small, chat)
+    mark(small, chat, "right")
+    assert small.ask(WRAPPING).last["decision"] == "answer"
+    assert "recalled answer" not in small.page("")
+
+
+def test_a_true_source_that_missed_one_question_goes_on_answering_others(small):
+    mark(small, small.ask(WRAPPING))
+    small.follow("/recalls/1/hold", hold="its_own")
+    assert [small.ask(text).last["decision"] for text in (WRAPPING, REWORDED)] == ["escalate", "answer"]
+
+
+def test_a_shoppers_thumb_down_recalls_nothing(small):
+    chat = small.ask(WRAPPING)
+    chat.tell("thumb", seq=chat.last["seq"], helpful=False)
+    assert small.ask(WRAPPING).last["decision"] == "answer"
+
+
+def test_an_import_recalls_only_the_changed_lines_that_someone_was_told(small):
+    chat = small.ask(WRAPPING)
+    small.import_page(SHIPPING.replace(b"$6", b"$8").replace(b"4 days", b"5 days"))
+    with small.db.read() as session:
+        (recall,) = session.scalars(select(Recall))
+    assert (recall.replacement, listed(small)) == ("Gift wrapping costs $8.", {chat.id})
+
+
+def test_a_saved_answer_is_recalled_when_marked_wrong_or_retired(small):
+    question, text = "Can I collect in person?", "Yes, on Sundays."
+    small.follow("/answers/new", question=question, text=text)
+    chat = small.ask(question)
+    with small.db.read() as session:
+        turn_id = session.scalar(select(Turn.id))
+    small.follow(f"/turns/{turn_id}/wrong")
+    assert text not in small.ask(question).last["text"]
+    assert listed(small, small.follow("/answers/1/retire")) == {chat.id}
+
+
+def test_a_fixed_reply_that_is_reworded_is_recalled(small):
+    small.follow("/intents/shipping", risk="low", reply="We ship on Mondays.")
+    chat = small.ask("How long does shipping take?")
+    assert listed(small, small.follow("/intents/shipping", risk="low", reply="We ship on Fridays.")) == {chat.id}
+
+
+def test_a_correction_needs_words_somebody_to_go_to_and_a_manager(small):
+    mark(small, chat := small.ask(WRAPPING))
+    refusal = small.manager.post("/recalls/1/send", text=CORRECTION).text
+    assert ("Tick at least one" in refusal, CORRECTION in refusal) == (True, True)
+    assert small.manager.post("/recalls/1/send", chosen=chat.id, text=" ").status_code == 422
+    agent = Staff(small.db, small.url, "Agent", is_manager=False)
+    assert agent.post("/recalls/1/send", chosen=chat.id, text=CORRECTION).status_code == 403
+    assert chat.texts("agent") == []
