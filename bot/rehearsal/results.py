@@ -15,6 +15,9 @@ from bot.reports.trials import Trial
 from models.conversations import Decision
 from models.rehearsals import Rehearsal, Take
 
+HELP = {Decision.HEDGE: 1, Decision.ANSWER: 2}
+"""How far each decision answers the question. The others do not answer it at all."""
+
 
 class Difference(StrEnum):
     NEWLY_HANDED_OFF = "Newly handed off"
@@ -49,7 +52,7 @@ class Result(BaseModel):
             return None
         if self.after.decision is Decision.ESCALATE:
             return Difference.NEWLY_HANDED_OFF
-        if self.after.decision is Decision.ANSWER and self.before.decision is not Decision.ANSWER:
+        if HELP.get(self.after.decision, 0) > HELP.get(self.before.decision, 0):
             return Difference.NEWLY_ANSWERED
         return Difference.DIFFERENT if self.before.text != self.after.text else None
 

@@ -60,7 +60,7 @@ class Rehearser:
         with self._db.write() as session:
             spending.add(session, cost := sum(meter.charges))
             session.execute(update(Take).filter_by(id=take.id).values(result=result, claimed_until=now()))
-            if stored := session.get(Rehearsal, rehearsal.id, with_for_update=True):
+            if stored := session.get(Rehearsal, rehearsal.id, with_for_update={"of": Rehearsal}):
                 stored.cost += cost
                 if error:
                     planning.stop(stored, error)

@@ -46,7 +46,10 @@ class SmallShop:
 
 def small_shop(db, **settings):
     import_documents(db, [read("shipping.md", SHIPPING), read("products.csv", PRODUCTS)])
-    with Mailbox() as mailbox, serving(db, Settings(**mailbox.settings() | settings | {"public_url": "http://127.0.0.1"})) as url:
+    with (
+        Mailbox() as mailbox,
+        serving(db, Settings(**mailbox.settings() | settings | {"public_url": "http://127.0.0.1"})) as url,
+    ):
         yield SmallShop(db, url, mailbox.letters)
 
 

@@ -157,7 +157,8 @@ def test_a_gap_gathers_wordings_and_one_step_closes_it(desk, page):
     page.goto(f"{desk.url}/admin/gaps")
     expect(page.locator(".gap summary").first).to_contain_text(re.compile(r"2 handoffs\s+Do you have a wedding"))
     page.get_by_role("button", name="Add this answer").first.click()
-    expect(page.locator("main")).not_to_contain_text("wedding")
+    expect(page.get_by_role("status")).to_contain_text("Can I set up a wedding registry with you?")
+    expect(page.locator(".gap")).not_to_contain_text("wedding")
     for wording in (UNKNOWN, "Can I set up a wedding registry with you?"):
         assert chat_of(desk, wording).last["text"] == "We have no wedding registry, but we do sell gift cards."
     desk.manager.post("/answers/1/retire")

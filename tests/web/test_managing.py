@@ -14,7 +14,7 @@ from bot.knowledge.library import remove_document
 from bot.knowledge.search import Knowledge
 from bot.reports import trust
 from models.conversations import Conversation
-from tests.clients import call, sign_in_link
+from tests.clients import Staff, call, sign_in_link
 from tests.desk import age
 from tests.web.conftest import WRAPPING
 from tests.web.test_intents import WHOLESALE
@@ -36,6 +36,13 @@ def tab(small, new_page):
 def profile(shop):
     with shop.db.read() as session:
         return load_profile(session)
+
+
+def take_and_close(shop, chat):
+    path = f"/conversations/{chat.id}"
+    shop.follow(f"{path}/take")
+    shop.page(path)
+    shop.follow(f"{path}/close")
 
 
 def save(page, number=0):
@@ -72,7 +79,7 @@ def test_an_older_tab_puts_nothing_back(small, tab):
 
 def test_shortening_retention_says_what_goes_and_asks(small, tab):
     chat = small.ask("Can I talk to a person?")
-    small.follow(f"/conversations/{chat.id}/close")
+    take_and_close(small, chat)
     small.follow("/settings", retention_days=5)
     small.follow("/settings", retention_days=90)
     age(small.db, timedelta(days=10))
@@ -115,7 +122,7 @@ def test_an_own_intent_keeps_its_name_and_its_deletion_is_logged_and_undone(smal
 
 def test_the_list_and_its_spreadsheet_show_the_handoff_that_the_overview_counts(small):
     chat = small.ask("Can I talk to a person?")
-    small.follow(f"/conversations/{chat.id}/close")
+    take_and_close(small, chat)
     chat.say("Your kettle burned my hand")
     (row,) = csv.DictReader(small.page("/conversations.csv").splitlines())
     assert row["question"] == "Can I talk to a person?"
@@ -134,6 +141,7 @@ def test_a_whole_shopper_is_previewed_exported_and_erased_across_all_dates(small
     old, stranger = small.ask(WRAPPING), small.ask(CANADA)
     old.tell("email", email="ann@example.com")
     age(small.db, timedelta(days=400))
+    small.manager = Staff(small.db, small.url)
     new, mention = small.ask(AUSTRALIA), small.ask("Did ann@example.com order from you?")
     new.tell("email", email="Ann@example.com")
     assert "/admin/privacy?email=ann%40example.com" in small.page(f"/conversations/{old.id}")

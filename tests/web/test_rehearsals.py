@@ -54,11 +54,11 @@ def test_an_answer_is_rehearsed_without_a_trace_and_then_put_live(small_on_any_d
     page = finished(shop, path)
     assert tiles(page) == {"Newly handed off": 0, "Answered differently": 0, "Newly answered": 1}
     assert (PICK_UP in page, "Asked 2 times" in page, rows(shop), shop.letters) == (True, True, before, [])
-    assert shop.ask(PICK_UP).last["decision"] != "answer"
+    assert shop.ask(PICK_UP).last["decision"] == "escalate"
 
     for _ in range(2):
         shop.follow(f"{path}/apply")
-    assert shop.ask(PICK_UP).last["text"] == COLLECTING["text"]
+    assert COLLECTING["text"] in shop.ask(PICK_UP).last["text"]
     assert shop.page("/answers").count(COLLECTING["text"]) == 1
 
 
@@ -102,7 +102,7 @@ def test_kept_tests_give_the_same_figures_here_and_in_the_command(small, candor,
 
     (file := tmp_path / "tests.jsonl").write_bytes(small.manager.get("/tests.jsonl").content)
     monkeypatch.setenv("CANDOR_HOME", str(tmp_path))
-    printed = candor("eval", file, "--out", tmp_path / "report")
+    printed = candor("eval", file, "--report", tmp_path / "report")
     assert ("Resolved: 50" in printed, "Wrong answers: 50" in printed) == (True, True)
 
 

@@ -63,7 +63,8 @@ def put_live(visit: AsManager, rehearsal_id: RowId) -> Response:
 
 def _find(session: Session, rehearsal_id: int, *, lock: bool = False) -> Rehearsal:
     locking = {"of": Rehearsal} if lock else None
-    if not (rehearsal := session.get(Rehearsal, rehearsal_id, with_for_update=locking)):
+    lock = {"of": Rehearsal} if locking else None
+    if not (rehearsal := session.get(Rehearsal, rehearsal_id, with_for_update=lock)):
         raise Denied(404, "There is no such rehearsal.")
     return rehearsal
 
