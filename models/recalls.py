@@ -14,6 +14,10 @@ class Cause(StrEnum):
     MARKED_WRONG = "marked_wrong"
     CORRECTED = "corrected"
     RETIRED = "retired"
+    RESTORED = "restored"
+
+
+SOURCE_CHANGED = (Cause.CORRECTED, Cause.RETIRED)
 
 
 class Hold(StrEnum):

@@ -22,6 +22,8 @@ class KeptTest(Base):
 
     id: Mapped[int] = mapped_column(primary_key=True)
     turn_id: Mapped[int | None] = mapped_column(ForeignKey("turns.id", ondelete="SET NULL"), unique=True)
+    shopper: Mapped[str | None]
+    """Once retention has erased its conversation, a digest of the shopper's address, for export and erasure."""
     message: Mapped[str]
     product: Mapped[str | None]
     """The handle of the product page that it is asked on."""

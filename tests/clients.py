@@ -138,7 +138,7 @@ class Staff:
         self.form_token = re.search(r'name="form_token" value="(\w+)"', self.get("/inbox").text)[1]
 
     def get(self, path, **params):
-        return call("GET", self.url + path, cookies=self.cookies, params=params)
+        return call("GET", self.url + path, cookies=self.cookies, params=params or None)
 
     def post(self, path, files=None, **fields):
         return call(

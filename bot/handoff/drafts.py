@@ -4,7 +4,8 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bot.core.errors import CandorError
-from bot.handoff import outbox, remarks, states
+from bot.handoff import outbox, remarks, states, transcript
+from bot.knowledge import recalls, told
 from bot.trust import labels
 from models.conversations import Conversation, Decision, Fate, Medium, Message, Turn
 from models.handoffs import Errand
@@ -31,6 +32,9 @@ def send(
 
     An edit counts against the draft, unless it only adds to it or the agent says that they only reworded it.
     """
+    question = transcript.asked_in(session, turn)
+    if text == turn.draft and recalls.is_taken_back(session, question, told.cited(turn.sources)):
+        raise CandorError("That answer has been recalled since it was drafted. Edit it, or write your own reply.")
     is_newly_taken = states.take(session, conversation, agent)
     remarks.reply(session, conversation, agent, text, key=f"draft {turn.id}")
     if text == turn.draft and conversation.medium is Medium.MAIL:

@@ -12,6 +12,7 @@ from bot.core.errors import CandorError
 from bot.core.profile import load_profile
 from bot.core.text import EMAIL, counted, is_address
 from bot.handoff import approvals, letters, outbox, remarks, request_text, states, transcript
+from bot.knowledge.vectors import digest
 from models.approvals import ENDED, Approval
 from models.base import now
 from models.conversations import Attachment, ChatLink, Conversation, Message, Remark, Role, State, Turn
@@ -47,6 +48,19 @@ def conversations_of(session: Session, who: str, *, mentions: bool = False) -> S
     return sorted(found)
 
 
+def address_in(conversation: Conversation) -> str:
+    """The one by which the rest of its shopper's data is most likely to be found."""
+    proved = (conversation.identity or {}).get("email")
+    on_the_order = next(iter(EMAIL.findall(conversation.order_summary or "")), "")
+    return str(proved or conversation.email or on_the_order)
+
+
+def tests_of(session: Session, who: str) -> Sequence[KeptTest]:
+    turns = select(Turn.id).where(Turn.conversation_id.in_(conversations_of(session, who)))
+    theirs = KeptTest.turn_id.in_(turns) | (KeptTest.shopper == digest(who.lower()))
+    return session.scalars(select(KeptTest).where(theirs)).all()
+
+
 def export(session: Session, who: str) -> dict[str, Any]:
     orders = session.scalars(select(Order).where(Order.email == who.casefold()))
     return {
@@ -57,12 +71,14 @@ def export(session: Session, who: str) -> dict[str, Any]:
             {"name": o.name, "placed_at": o.placed_at, "total": o.total, "items": [line.name for line in o.lines]}
             for o in orders
         ],
+        "kept_tests": [{"message": each.message, "history": each.history} for each in tests_of(session, who)],
     }
 
 
 def erase_shopper(session: Session, who: str) -> None:
     for conversation_id in conversations_of(session, who, mentions=True):
         erase_on_request(session, transcript.find(session, conversation_id, lock=True))
+    session.execute(delete(KeptTest).filter_by(shopper=digest(who.lower())))
     loose = [each.key for each in letters.mentioning(session, who.lower())]
     letters.erase(session, (Letter.address == who.lower()) | Letter.key.in_(loose))
     session.execute(update(Order).where(Order.email == who.casefold()).values(email=""))
@@ -94,7 +110,7 @@ def _is_older_than(days: int) -> ColumnElement[bool]:
 
 
 def erase_on_request(session: Session, conversation: Conversation) -> None:
-    """Tests that were kept from its turns go too. They outlive retention, having no personal details."""
+    """Tests that were kept from its turns go too. They outlive retention, since a manager chose to keep them."""
     erase(session, conversation)
     turns = select(Turn.id).filter_by(conversation_id=conversation.id)
     session.execute(delete(KeptTest).where(KeptTest.turn_id.in_(turns)))
@@ -105,6 +121,8 @@ def erase(session: Session, conversation: Conversation) -> None:
         raise CandorError(f"Conversation {conversation.id} has an open request. Decide or finish it first.")
     states.close_silently(session, conversation)
     own, turns = {"conversation_id": conversation.id}, select(Turn.id).filter_by(conversation_id=conversation.id)
+    if address := address_in(conversation):
+        session.execute(update(KeptTest).where(KeptTest.turn_id.in_(turns)).values(shopper=digest(address.lower())))
     conversation.email = conversation.identity = conversation.order_summary = conversation.visitor = None
     conversation.token_hash, conversation.memory, conversation.is_erased = "", {}, True
     conversation.looked_up, conversation.action_memory = None, {}

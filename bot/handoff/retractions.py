@@ -2,12 +2,12 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import func, select
+from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
 from bot.core.database import Database, take_lock
 from bot.handoff import letters, transcript, visitors
-from bot.knowledge import told
+from bot.knowledge import recalls, told
 from bot.knowledge.recalls import RECALLS_LOCK
 from models.base import now
 from models.conversations import Conversation, Role, State
@@ -23,17 +23,23 @@ def address_of(conversation: Conversation) -> str:
     return "" if conversation.email_is_doubted else (conversation.email or "").lower()
 
 
+def sent_for(session: Session, recall: Recall) -> Select[Retraction]:
+    return select(Retraction).where(Retraction.recall_id.in_(recalls.overlapping(session, recall)))
+
+
 def send(db: Database, recall: Recall, chosen: Collection[str], agent: Agent, text: str, *, can_mail: bool) -> int:
     """How many got it. Each has a transaction of its own, so a long list holds up no shopper, and can be resumed."""
     text = transcript.checked(text)
     with db.read() as session:
         were_told = dict.fromkeys(each.conversation_id for each in told.of_all(session, told.cited(recall.lines)))
+        earlier = sent_for(session, recall)
     sent = 0
     for conversation_id in (each for each in were_told if each in chosen):
         with db.write() as session:
             conversation = transcript.find(session, conversation_id, lock=True)
             take_lock(session, RECALLS_LOCK)
-            if can_reach(session, conversation) and not session.get(Retraction, (recall.id, conversation_id)):
+            has_had_it = session.scalar(earlier.filter_by(conversation_id=conversation_id))
+            if can_reach(session, conversation) and not has_had_it:
                 _correct(session, recall, conversation, session.merge(agent), text, can_mail=can_mail)
                 sent += 1
     with db.write() as session:
@@ -59,5 +65,5 @@ def _correct(
 
 
 def _was_mailed(session: Session, recall: Recall, address: str) -> bool:
-    mailed = select(Retraction.recall_id).filter_by(recall_id=recall.id, is_mailed=True).join(Conversation)
+    mailed = sent_for(session, recall).filter_by(is_mailed=True).join(Conversation)
     return session.scalar(mailed.where(func.lower(Conversation.email) == address).limit(1)) is not None

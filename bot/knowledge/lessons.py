@@ -84,9 +84,14 @@ def load_lessons(db: Database, imported: Index, pending: Pending = NOTHING_PENDI
     stopped = {notice: _stopped_by(notice, imported.encoders) for notice in notices}
     if closed := frozenset().union(*(areas for notice, areas in stopped.items() if not notice.product)):
         rows = (line for line in imported.passages(None) if table_cells(line.quote))
-        corrected |= {row: None for row in rows if frozenset() < places.areas_in(row.quote) - {places.WORLD} <= closed}
+        corrected |= {row: None for row in rows if _is_only_about(row, closed)}
     sources = [*saved.values(), *filter(None, corrected.values()), *notices]
     return Lessons(Index(db, [], sources, imported.encoders), corrected, notices, approved, stopped)
+
+
+def _is_only_about(row: Source, areas: frozenset[str]) -> bool:
+    named = places.areas_in(row.quote) - {places.WORLD}
+    return bool(named) and named <= areas
 
 
 def _stopped_by(notice: Source, encoders: Encoders) -> frozenset[str]:

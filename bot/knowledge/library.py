@@ -54,7 +54,7 @@ def remove_document(db: Database, name: str, encoders: Encoders = SHIPPED) -> No
     doubts = review.doubts(db, [(name, None)], encoders.embedder())
     lines = outdated.find(db, [name])
     with db.write() as session:
-        recalls.withdraw_imported(session, lines.removed, lines.added)
+        recalls.withdraw_imported(session, lines)
         session.execute(delete(Generation).where(Generation.live, Generation.document == name))
         session.execute(delete(WebSource).where(WebSource.address == name))
         review.flag(session, doubts)
@@ -137,7 +137,7 @@ def _flip(
             session.execute(delete(Passage).where(Passage.product.in_(handles), Passage.generation_id.in_(earlier)))
         session.execute(update(Generation).where(Generation.id.in_([g.id for g in staged])).values(live=True))
         review.flag(session, doubts)
-        recalls.withdraw_imported(session, lines.removed, lines.added)
+        recalls.withdraw_imported(session, lines)
         for document in documents:
             _remember_how_it_was_read(session, document)
     with db.write() as session:

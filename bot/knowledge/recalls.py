@@ -1,8 +1,7 @@
 """Take back an answer. One that was marked wrong is not given again until its source is mended."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
-from rapidfuzz import fuzz, process
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -10,17 +9,17 @@ from bot.core.database import take_lock
 from bot.core.settings import LOCAL_MODEL
 from bot.knowledge import told
 from bot.knowledge.lessons import digest_of
+from bot.knowledge.outdated import Outdated
 from bot.knowledge.sources import Source
 from bot.knowledge.told import Cited
 from bot.knowledge.vectors import digest
+from bot.locales import chat
 from models.base import now
 from models.conversations import Turn
-from models.recalls import Cause, Hold, Recall
+from models.recalls import SOURCE_CHANGED, Cause, Hold, Recall
 from models.trust import ScoredDraft
 
 RECALLS_LOCK = 0x4ECA
-REWORDED = 70
-"""From 0 to 100, how like a removed line a new one must be to count as its correction."""
 
 
 def line_of(source: Source) -> Cited:
@@ -31,14 +30,30 @@ def held(session: Session) -> Sequence[Recall]:
     return session.scalars(select(Recall).where(Recall.hold != Hold.NONE)).all()
 
 
-def forbids(recall: Recall, question: str, sources: Iterable[Source]) -> bool:
-    is_the_same = told.cited(recall.lines) <= set(map(line_of, sources))
+def overlapping(session: Session, recall: Recall) -> list[int]:
+    """The ids of the recalls of the same mistake, itself included: one rests on some of the other's lines."""
+    own = told.cited(recall.lines)
+    others = {each.id: told.cited(each.lines) for each in session.scalars(select(Recall))}
+    return [recall_id for recall_id, lines in others.items() if lines <= own or own <= lines]
+
+
+def is_taken_back(session: Session, question: str, lines: frozenset[Cited]) -> bool:
+    """Whether an answer that was drafted earlier has since been marked wrong, or had its source corrected."""
+    return any(
+        forbids(each, question, lines) or (each.replacement and told.cited(each.lines) <= lines)
+        for each in session.scalars(select(Recall))
+    )
+
+
+def forbids(recall: Recall, question: str, lines: Iterable[Cited]) -> bool:
+    is_the_same = told.cited(recall.lines) <= set(lines)
     return is_the_same and (recall.hold is Hold.ALL or digest_of(question) in recall.marks.values())
 
 
 def judge(session: Session, turn: Turn, draft: ScoredDraft | None, question: str, *, is_right: bool) -> Recall | None:
     """Follow a verdict on a turn's answer. A draft that no shopper got is no cause for a recall."""
-    sources = draft.sources if draft else turn.sources
+    shown = draft.sources if draft else turn.sources
+    sources = [each for each in shown if each["title"] != chat.SHOP_NOTICE] or shown  # A notice only went with it.
     # A model's other citations vary from one reply to the next. Its first is the one that the reply rests on.
     lines = told.cited(sources if turn.model == LOCAL_MODEL else sources[:1])
     was_told = any(lines <= telling.lines for telling in told.tellings(session, Turn.id == turn.id))
@@ -51,11 +66,14 @@ def judge(session: Session, turn: Turn, draft: ScoredDraft | None, question: str
     if str(turn.id) not in recall.marks:
         recall.marks = recall.marks | {str(turn.id): digest_of(question)}
         recall.hold, recall.settled_at = Hold.ALL, None
+    if recall.cause is Cause.RESTORED:
+        recall.cause = Cause.MARKED_WRONG
     return recall
 
 
 def withdraw(session: Session, old: Cited, replacement: str) -> Recall | None:
     """For a source that a manager has reworded or, with no replacement, retired. None if nobody was told it."""
+    _update_replacements(session, old, replacement)
     if replacement:
         approve(session, Cited(old.title, replacement))
     if old.quote == replacement or not told.of_all(session, frozenset([old])):
@@ -63,28 +81,52 @@ def withdraw(session: Session, old: Cited, replacement: str) -> Recall | None:
     return _replaced(session, old, replacement)
 
 
-def withdraw_imported(session: Session, removed: Collection[Cited], added: Collection[Cited]) -> None:
-    """For the lines that an import has changed or dropped. Each must have been told to somebody."""
-    for old in removed:
-        beside = [line.quote for line in added if line.title == old.title]
-        nearest = process.extractOne(old.quote, beside, scorer=fuzz.ratio, score_cutoff=REWORDED)
-        _replaced(session, old, nearest[0] if nearest else "")
+def withdraw_imported(session: Session, outdated: Outdated) -> None:
+    """For the lines that an import has changed, dropped or brought back."""
+    for old in outdated.suggested:
+        _update_replacements(session, old, outdated.successor_of(old))
+    for old in outdated.told:
+        _replaced(session, old, outdated.successor_of(old))
+    for recall in session.scalars(select(Recall).where(Recall.cause.in_(SOURCE_CHANGED))):
+        if told.cited(recall.lines) <= outdated.added:
+            _bring_back(recall)
 
 
 def approve(session: Session, line: Cited) -> None:
     """A manager has put these very words in use, so they may be given again."""
     if recall := _find(session, frozenset([line])):
-        recall.hold, recall.replacement = Hold.NONE, ""
+        recall.hold = Hold.NONE
+        _bring_back(recall)
+
+
+def _bring_back(recall: Recall) -> None:
+    """Its line stands again. Shoppers need a correction only if the answer was marked wrong."""
+    recall.replacement = ""
+    if recall.marks:
+        recall.cause = Cause.MARKED_WRONG
+    else:
+        recall.cause, recall.settled_at = Cause.RESTORED, recall.settled_at or now()
+
+
+def _update_replacements(session: Session, old: Cited, replacement: str) -> None:
+    """A correction has itself been corrected."""
+    for recall in session.scalars(select(Recall).filter_by(replacement=old.quote)) if old.quote else ():
+        if recall.lines[0]["title"] == old.title:
+            recall.cause, recall.replacement = _cause(replacement), replacement
 
 
 def _replaced(session: Session, old: Cited, replacement: str) -> Recall:
-    cause = Cause.CORRECTED if replacement else Cause.RETIRED
-    for recall in held(session):
-        if old in told.cited(recall.lines):  # It can no longer be given, so the hold has done its work.
-            recall.hold, recall.cause, recall.replacement = Hold.NONE, cause, replacement
-    recall = _opened(session, frozenset([old]), cause)
-    recall.cause, recall.replacement, recall.settled_at = cause, replacement, None
+    """Holds stay, in case an import brings the line back."""
+    for wider in held(session):
+        if frozenset([old]) < told.cited(wider.lines):  # The line's own recall lists all of its shoppers.
+            wider.cause, wider.settled_at = _cause(replacement), wider.settled_at or now()
+    recall = _opened(session, frozenset([old]), _cause(replacement))
+    recall.cause, recall.replacement, recall.settled_at = _cause(replacement), replacement, None
     return recall
+
+
+def _cause(replacement: str) -> Cause:
+    return Cause.CORRECTED if replacement else Cause.RETIRED
 
 
 def _unmark(session: Session, lines: frozenset[Cited], turn: Turn) -> None:

@@ -4,16 +4,18 @@ import re
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, TypeAdapter
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bot.core.errors import CandorError
 from bot.core.profile import change_profile, changed, load_profile
-from bot.knowledge import editing
+from bot.knowledge import editing, review
 from bot.knowledge.lessons import Pending
 from bot.knowledge.sources import Source
 from bot.turn.shop import Shop
 from models.base import now
 from models.gaps import Gap
+from models.knowledge import Generation, Passage
 from models.lessons import Correction, SavedAnswer
 from models.people import Agent
 from models.recalls import Recall
@@ -38,6 +40,10 @@ class Change(BaseModel):
 
     def staged(self, shop: Shop) -> Shop:
         return shop.rehearsing()
+
+    def doubts(self, shop: Shop) -> dict[int, str]:
+        """The saved answers that will need a look once it is live, each with the reason."""
+        return {}
 
     def apply(self, session: Session, agent: Agent) -> Recall | None:
         raise CandorError("That cannot be put live from here.")
@@ -71,8 +77,10 @@ class NewAnswer(Change):
         self._unsaved(session)
 
     def replaces(self, session: Session) -> object:
-        stored = self._stored(session)
-        return stored and [stored.question, stored.text, stored.product, stored.status]
+        if stored := self._stored(session):
+            return [stored.question, stored.text, stored.product, stored.status]
+        same_question = select(SavedAnswer.id).filter_by(question=" ".join(self.question.split()))
+        return sorted(session.scalars(same_question))
 
     def staged(self, shop: Shop) -> Shop:
         with shop.db.read() as session:
@@ -118,7 +126,13 @@ class NewWording(Change):
 
     def replaces(self, session: Session) -> object:
         earlier = session.get(Correction, self.source.key)
-        return earlier and earlier.text
+        imported = select(Passage.id).join(Generation).where(Generation.live, Passage.text == self.source.quote)
+        return [earlier and earlier.text, session.scalar(select(imported.exists()))]
+
+    def doubts(self, shop: Shop) -> dict[int, str]:
+        with shop.db.read() as session:
+            answers = review.approved(session)
+        return review.touched(shop.db, answers, [self.source], shop.encoders.embedder())
 
     def staged(self, shop: Shop) -> Shop:
         return shop.rehearsing(Pending(correction=editing.correction_of(self.source, self.text)))

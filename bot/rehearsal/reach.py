@@ -36,13 +36,13 @@ def reach(shop: Shop, answer: SavedAnswer) -> list[Taken]:
     likeness = np.array(vectors) @ subject
     local = (shop if shop.model.is_local else shop.with_model(LOCAL_MODEL, None)).rehearsing()
     taken = []
-    for each in (others[row] for row in np.argsort(-likeness)[:TRIED] if likeness[row] >= NEAR):
+    nearest = [others[row] for row in np.argsort(-likeness)[:TRIED] if likeness[row] >= NEAR]
+    for each in nearest:
         with shop.db.read() as session:
             turn = session.get_one(Turn, each.turn_id)
             asked = questions.asked_in(session, turn)
         reply = asked.reply_from(local)
-        if reply.decision in (Decision.ANSWER, Decision.HEDGE) and answer.text in (
-            s.quote for s in reply.shown_sources
-        ):
+        quoted = [source.quote for source in reply.shown_sources]
+        if reply.decision in (Decision.ANSWER, Decision.HEDGE) and answer.text in quoted:
             taken.append(Taken(turn, asked.message, each.times))
     return taken

@@ -67,16 +67,18 @@ class Rehearser:
 
     def _result(self, rehearsal: Rehearsal, asked: Asked, meter: Meter) -> Result:
         as_it_is, staged = self._shops(rehearsal)
-        before = self._played(as_it_is, asked, meter) if as_it_is else None
-        after = self._played(staged, asked, meter)
+        before = self._played(rehearsal, as_it_is, asked, meter) if as_it_is else None
+        after = self._played(rehearsal, staged, asked, meter)
         return Result(message=asked.message, before=before, after=after, is_answerable=bool(asked.evidence))
 
-    def _played(self, shop: Shop, asked: Asked, meter: Meter) -> Played:
+    def _played(self, rehearsal: Rehearsal, shop: Shop, asked: Asked, meter: Meter) -> Played:
         if not shop.model.is_local and (cap := shop.settings.daily_cap) is not None:
             with self._db.read() as session:
                 if spending.today(session) >= cap:
                     raise CandorError(f"Today's cap of ${cap:,.2f} is reached.")
-        audition.hold_if_due(shop)
+        if held := audition.hold_if_due(shop):
+            with self._db.write() as session:
+                session.execute(update(Rehearsal).filter_by(id=rehearsal.id).values(cost=Rehearsal.cost + held.cost))
         trial = Trial(asked, asked.reply_from(shop), {})
         if meter.outage:
             raise CandorError(f"{shop.model.name} failed with {meter.outage}. Check its name, and that its key is set.")

@@ -10,14 +10,14 @@ from bot.handoff import retractions, transcript
 from bot.knowledge import told
 from bot.locales import chat
 from bot.reports.knowledge import Entry
-from models.conversations import Conversation, Message, Turn
+from models.conversations import Conversation, Fate, Message, Turn
 from models.knowledge import Generation, Passage
 from models.lessons import SavedAnswer
-from models.recalls import Cause, Hold, Recall, Retraction
+from models.recalls import SOURCE_CHANGED, Cause, Hold, Recall, Retraction
 
 MOST_LISTED = 500
 """A form with more boxes would be refused. Those that have had the correction make way for the rest."""
-NEEDS_A_MANAGER = Recall.settled_at.is_(None) | (Recall.hold == Hold.ALL)
+NEEDS_A_MANAGER = Recall.settled_at.is_(None) | ((Recall.hold == Hold.ALL) & (Recall.cause == Cause.MARKED_WRONG))
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,11 @@ class Misinformed:
     reply: str
     address: str
     retraction: Retraction | None
+
+    @property
+    def is_in_doubt(self) -> bool:
+        """An agent edited the draft, and may have put it right."""
+        return self.turn.fate is Fate.EDITED
 
 
 @dataclass(frozen=True)
@@ -52,13 +57,13 @@ def count_open(session: Session) -> int:
 def of_conversation(session: Session, conversation_id: str) -> dict[int, int]:
     """For each of its turns whose answer has been recalled, the recall's id."""
     tellings = list(told.tellings(session, Turn.conversation_id == conversation_id))
-    standing = (each for each in session.scalars(select(Recall)) if each.marks or each.cause is not Cause.MARKED_WRONG)
+    standing = (each for each in session.scalars(select(Recall)) if each.marks or each.cause in SOURCE_CHANGED)
     return {each.turn_id: r.id for r in standing for each in tellings if told.cited(r.lines) <= each.lines}
 
 
 def audience(session: Session, recall: Recall) -> Audience:
     turn_ids = {each.conversation_id: each.turn_id for each in told.of_all(session, told.cited(recall.lines))}
-    sent = {each.conversation_id: each for each in session.scalars(select(Retraction).filter_by(recall_id=recall.id))}
+    sent = {each.conversation_id: each for each in session.scalars(retractions.sent_for(session, recall))}
     listed: list[Misinformed] = []
     blocked = 0
     for conversation_id in sorted(turn_ids, key=lambda each: each in sent):
@@ -70,7 +75,7 @@ def audience(session: Session, recall: Recall) -> Audience:
             reply = turn.draft if turn.fate else session.get_one(Message, (conversation_id, turn.reply_seq)).text
             question, address = transcript.asked_in(session, turn), retractions.address_of(conversation)
             listed.append(Misinformed(conversation, turn, question, reply or "", address, sent.get(conversation_id)))
-    return Audience(listed, len(turn_ids) - blocked, len(sent), blocked)
+    return Audience(listed, len(turn_ids) - blocked, len(sent.keys() & turn_ids), blocked)
 
 
 def source_of(session: Session, title: str, quote: str) -> SavedAnswer | Entry | None:

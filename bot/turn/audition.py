@@ -51,17 +51,18 @@ class Specimen:
     lines: tuple[Source, ...]
 
 
-def hold_if_due(shop: Shop) -> None:
+def hold_if_due(shop: Shop) -> Audition | None:
     """On a model's first use. Until an audition has been held to its end, the model is not trusted."""
     if shop.model.is_local or shop.settings.model_trust != "audition" or shop.audition():
-        return
+        return None
     try:
         audition = hold(shop)
     except NoReply as failure:
         log.warning("The audition of %s broke off, so its drafts get the stricter gate: %s", shop.model.name, failure)
-        return
+        return None
     if not audition.is_passed:
         log.warning("%s did badly in its audition, so its drafts get the stricter gate", shop.model.name)
+    return audition
 
 
 def hold(shop: Shop) -> Audition:

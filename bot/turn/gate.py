@@ -56,7 +56,8 @@ def _is_recalled(step: Step, recalled: Sequence[Recall]) -> bool:
     """A doubtful draft counts too, or an agent would be offered it."""
     outcome, question = step.outcome, step.part.text if step.part else ""
     is_offered = isinstance(outcome, Answer | Hedge) or outcome.reason is Reason.LOW_CONFIDENCE
-    return is_offered and any(recalls.forbids(each, question, outcome.attempt.sources) for each in recalled)
+    lines = [recalls.line_of(source) for source in outcome.attempt.sources]
+    return is_offered and any(recalls.forbids(each, question, lines) for each in recalled)
 
 
 def _may_hedge(step: Step) -> bool:

@@ -36,6 +36,7 @@ def upgrade() -> None:
         "kept_tests",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("turn_id", sa.Integer(), nullable=True),
+        sa.Column("shopper", sa.Text(), nullable=True),
         sa.Column("message", sa.Text(), nullable=False),
         sa.Column("product", sa.Text(), nullable=True),
         sa.Column("history", sa.JSON(), nullable=False),

@@ -209,3 +209,14 @@ def test_errors_are_pages_for_people_and_json_for_programs(small, monkeypatch):
 def test_a_refused_forms_address_leads_back_to_a_page(small):
     led_to = [small.manager.get(form).headers["Location"] for form in ("/recalls/1/send", "/knowledge/lines/3/reword")]
     assert led_to == ["/admin/recalls/1", "/admin/knowledge"]
+
+
+def test_the_overviews_links_lead_to_as_many_conversations_as_they_say(small, tab):
+    for text in (WRAPPING, "Can I talk to a person?", "Can I talk to a person?", "Do you sell bicycles?"):
+        small.ask(text)
+    page = tab("")
+    counted = page.locator("main a[href^='/admin/conversations?']").filter(has_text=re.compile(r"^\d+$")).all()
+    assert len(counted) > 3
+    for link in counted:
+        listed = small.page(link.get_attribute("href").removeprefix("/admin").replace("?", ".csv?"))
+        assert len(listed.splitlines()) - 1 == int(link.text_content())

@@ -2,8 +2,11 @@
 
 import re
 
+import pytest
 from sqlalchemy import select
 
+from bot.knowledge import recalls
+from bot.knowledge.library import remove_document
 from models.conversations import Turn
 from models.recalls import Recall
 from tests.clients import Staff
@@ -126,3 +129,60 @@ def test_a_correction_needs_words_somebody_to_go_to_and_a_manager(small):
     agent = Staff(small.db, small.url, "Agent", is_manager=False)
     assert agent.post("/recalls/1/send", chosen=chat.id, text=CORRECTION).status_code == 403
     assert chat.texts("agent") == []
+
+
+def test_a_notice_that_went_with_a_wrong_answer_is_no_part_of_its_recall(small):
+    question, text = "Can you deliver on Sundays?", "Yes, until noon."
+    small.follow("/notices", text="Deliveries are delayed.", days=2, topics="shipping")
+    small.follow("/answers/new", question=question, text=text)
+    assert "delayed" in small.ask(question).last["text"]
+    small.follow("/turns/1/wrong")
+    assert text not in small.ask(question).last["text"]
+
+
+def test_a_mistake_that_rested_on_two_lines_is_corrected_once(small):
+    chat = small.ask(WRAPPING)
+    with small.db.write() as session:
+        turn = session.get_one(Turn, 1)
+        turn.sources = [*turn.sources, {"title": "Shipping", "url": "", "quote": "Standard delivery takes 4 days."}]
+        session.flush()
+        recalls.judge(session, turn, None, WRAPPING, is_right=False)
+    assert small.follow(f"{wrapping_line(small)}/reword", text="Gift wrapping costs $8.") == "/recalls/2"
+    assert "1 recalled answer still needs you" in small.page("")
+    for recall in ("/recalls/2", "/recalls/1"):
+        small.follow(f"{recall}/send", chosen=chat.id, text=CORRECTION)
+    assert chat.texts("agent") == [CORRECTION]
+
+
+@pytest.mark.parametrize("by", ["hand", "import"])
+def test_the_suggested_correction_follows_the_source_and_goes_when_it_is_restored(small, by):
+    def charge(price):
+        if by == "import":
+            small.import_page(SHIPPING.replace(b"$6", price.encode()))
+        else:
+            small.follow(f"{wrapping_line(small)}/reword", text=f"Gift wrapping costs {price}.")
+
+    small.ask(WRAPPING)
+    charge("$80")
+    charge("$8")
+    assert "It should have said: Gift wrapping costs $8." in small.page("/recalls/1")
+    charge("$6")
+    assert "recalled answer" not in small.page("")
+
+
+def test_importing_the_same_file_again_mends_nothing(small):
+    mark(small, small.ask(WRAPPING))
+    remove_document(small.db, "shipping.md")
+    small.import_page(SHIPPING)
+    assert small.ask(WRAPPING).last["decision"] == "escalate"
+    assert "Held back" in small.page("/recalls")
+
+
+def test_a_waiting_draft_cannot_be_sent_once_its_answer_is_recalled(small):
+    told = small.ask(WRAPPING)
+    small.follow("/controls", shadow_percent=100)
+    waiting = small.ask(REWORDED)
+    send = re.search(r'action="/admin(\S+/send)"', small.page(f"/conversations/{waiting.id}"))[1]
+    mark(small, told)
+    assert "recalled since" in small.manager.post(send).text
+    assert waiting.texts("agent") == []

@@ -6,12 +6,12 @@ import re
 import pytest
 from sqlalchemy import func, select
 
-from bot.handoff import spending
+from bot.handoff import privacy, spending
 from models import Base
-from models.conversations import Turn
+from models.conversations import Conversation, Turn
 from models.rehearsals import KeptTest, Take
 from tests.standins.loopback import eventually
-from tests.web.conftest import WRAPPING, small_shop
+from tests.web.conftest import SHIPPING, WRAPPING, small_shop
 from tests.web.test_recalls import wrapping_line
 
 COLLECTING = {"question": "Can I collect my order from your workshop?", "text": "Yes, you can collect it on Sundays."}
@@ -143,3 +143,31 @@ def test_another_model_is_asked_in_place_of_todays(paying, hosted):
 
 def test_a_models_name_is_never_an_address(small):
     assert small.manager.post("/rehearsals", model="huggingface/http://127.0.0.1:9/x").status_code == 422
+
+
+def test_a_kept_test_that_outlived_its_conversation_still_goes_with_its_shopper(small):
+    chat = small.ask(WRAPPING)
+    chat.tell("email", email="Ann@example.com")
+    keep(small, chat)
+    with small.db.write() as session:
+        privacy.erase(session, session.get_one(Conversation, chat.id))
+    assert "1 kept test" in small.page("/privacy", email="ann@example.com")
+    exported = small.manager.get("/privacy.json", email="ann@example.com").json()
+    assert exported["kept_tests"] == [{"message": WRAPPING, "history": []}]
+    small.follow("/privacy", email="ann@example.com")
+    assert small.manager.get("/tests.jsonl").text == ""
+
+
+def test_a_correction_that_is_put_live_flags_the_saved_answers_on_its_subject(small):
+    small.follow("/answers/new", question="Do you wrap gifts?", text="Yes, gift wrapping is $6.")
+    path = small.follow(f"{wrapping_line(small)}/reword", text="Gift wrapping costs $8.", rehearses="true")
+    small.follow(f"{path}/apply")
+    assert "Shipping changed at this line" in small.page("/answers/1")
+
+
+def test_what_was_saved_or_imported_meanwhile_is_not_put_live_again(small):
+    answer = small.follow("/answers/new", **COLLECTING, rehearses="true")
+    line = small.follow(f"{wrapping_line(small)}/reword", text="Gift wrapping costs $8.", rehearses="true")
+    small.follow("/answers/new", **COLLECTING)
+    small.import_page(SHIPPING.replace(b"$6", b"$7"))
+    assert ["changed since" in small.manager.post(f"{path}/apply").text for path in (answer, line)] == [True, True]

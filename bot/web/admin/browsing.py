@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, Response
 
 from bot.handoff.masking import mask
-from bot.knowledge import editing, fields, review
+from bot.knowledge import fields, review
 from bot.knowledge.sources import from_passage
 from bot.rehearsal.changes import NewWording
 from bot.reports import knowledge
@@ -49,14 +49,15 @@ def correct(
     with db.read() as session:
         if not (passage := session.get(Passage, line)):
             raise Denied(409, "That page was imported again meanwhile. Go back and reload it.")
-        source, answers = from_passage(passage), review.approved(session)
+        source = from_passage(passage)
         place = {"document": session.get_one(Generation, passage.generation_id).document, "title": source.title}
     wording = {"reword": text, "hide": None, "restore": source.quote}[change]
+    correction = NewWording(source=source, text=wording)
     if rehearses:
-        return rehearse(visit, NewWording(source=source, text=wording))
-    doubts = review.touched(db, answers, [source], visit.site.shop.encoders.embedder())
+        return rehearse(visit, correction)
+    doubts = correction.doubts(visit.site.shop)
     with db.write() as session:
-        recall = editing.correct(session, source, wording)
+        recall = correction.apply(session, visit.agent)
         review.flag(session, doubts)
     if recall:
         return see(f"/recalls/{recall.id}")

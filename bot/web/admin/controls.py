@@ -58,7 +58,8 @@ def hold_back(
         changes = edits(session, was, shadow_percent=shadow_percent, is_paused=is_paused)
         now = set(load_profile(session).paused_intents)
         shown = set(was.paused_intents) if was else now
-        paused = now - shown | set(paused_intents) - (shown - now)
+        ticked, unticked = set(paused_intents) - shown, shown - set(paused_intents)
+        paused = (now | ticked) - unticked
         change_profile(session, visit.agent, **changes, paused_intents=tuple(name for name in known if name in paused))
     return see("/controls#log")
 

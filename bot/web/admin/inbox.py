@@ -15,6 +15,7 @@ from bot.handoff import (
     letters,
     moves,
     outages,
+    privacy,
     proposed_answers,
     queue,
     remarks,
@@ -24,7 +25,7 @@ from bot.handoff import (
     transcript,
     unanswered,
 )
-from bot.reports import conversations, holdings, past, recalls
+from bot.reports import conversations, past, recalls
 from bot.web.admin.access import AsAgent, Denied, Visit, see
 from bot.web.admin.forms import RowOrNone
 from bot.web.pages import download
@@ -98,7 +99,7 @@ def show(visit: Visit, conversation_id: str, refusal: str = "", unsent: str = ""
             entries=conversations.entries(session, conversation_id),
             turns=conversations.turns_by_reply(session, conversation_id),
             drafts=conversations.scored_drafts(session, conversation_id),
-            address=holdings.address_in(conversation),
+            address=privacy.address_in(conversation),
             recalled=recalls.of_conversation(session, conversation_id),
             saved=proposed_answers.saved_replies(session, conversation_id),
             moves=moves.offered(conversation),

@@ -5,6 +5,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bot.core.errors import CandorError
+from bot.knowledge import review
 from bot.rehearsal import planning
 from bot.rehearsal.changes import STORED, Change, NewModel
 from bot.rehearsal.results import results
@@ -56,15 +57,18 @@ def stop(visit: AsManager, rehearsal_id: RowId) -> Response:
 
 @router.post("/{rehearsal_id}/apply")
 def put_live(visit: AsManager, rehearsal_id: RowId) -> Response:
+    with visit.site.db.read() as session:
+        rehearsal = _find(session, rehearsal_id)
+    doubts = {} if rehearsal.applied_at else STORED.validate_python(rehearsal.change).doubts(visit.site.shop)
     with visit.site.db.write() as session:
         recall = planning.put_live(session, _find(session, rehearsal_id, lock=True), visit.agent)
+        review.flag(session, doubts)
     return see(f"/recalls/{recall.id}" if recall else f"/rehearsals/{rehearsal_id}")
 
 
 def _find(session: Session, rehearsal_id: int, *, lock: bool = False) -> Rehearsal:
     locking = {"of": Rehearsal} if lock else None
-    lock = {"of": Rehearsal} if locking else None
-    if not (rehearsal := session.get(Rehearsal, rehearsal_id, with_for_update=lock)):
+    if not (rehearsal := session.get(Rehearsal, rehearsal_id, with_for_update=locking)):
         raise Denied(404, "There is no such rehearsal.")
     return rehearsal
 
