@@ -51,10 +51,15 @@ services:
 
   worker:
     <<: *candor
-    command: [worker]
+    command: [worker, --heartbeat, /tmp/heartbeat]
+    healthcheck:
+      test: [CMD-SHELL, "find /tmp/heartbeat -newermt '-30 seconds' | grep -q ."]
+      interval: 10s
+      start_period: 1m
 
   postgres:
     image: postgres:17
+    command: [postgres, -c, max_connections=200] # Each of Candor's processes may open 35.
     environment:
       POSTGRES_USER: candor
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD}

@@ -1,6 +1,6 @@
 """What staff have taught the bot, beside what was imported."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from enum import StrEnum
 
 from sqlalchemy import ForeignKey
@@ -8,6 +8,9 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from models.base import Base, now
 from models.people import Agent
+
+ENDED_BY_HAND = datetime(1970, 1, 2, tzinfo=UTC)
+"""As a notice's end. Setting the clock back cannot revive it."""
 
 
 class AnswerStatus(StrEnum):
@@ -59,6 +62,10 @@ class Notice(Base):
     product: Mapped[str | None]
     expires_at: Mapped[datetime] = mapped_column(index=True)
     updated_at: Mapped[datetime] = mapped_column(default=now, onupdate=now)
+
+    @property
+    def was_ended_by_hand(self) -> bool:
+        return self.expires_at == ENDED_BY_HAND
 
 
 class Correction(Base):

@@ -34,6 +34,8 @@ class Pass(Base):
     token_hash: Mapped[str] = mapped_column(primary_key=True)
     agent_id: Mapped[int] = mapped_column(ForeignKey("agents.id", ondelete="CASCADE"))
     is_link: Mapped[bool]
+    link_hash: Mapped[str | None]
+    """The link that opened this session, for as long as that link has not been spent."""
     expires_at: Mapped[datetime]
 
     agent: Mapped[Agent] = relationship(lazy="joined")

@@ -17,6 +17,15 @@ class Setting(Base):
     value: Mapped[dict[str, Any]]
 
 
+class Revision(Base):
+    """How often a group of tables has changed. Caches go by this, because a clock can be set back."""
+
+    __tablename__ = "revisions"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    number: Mapped[int]
+
+
 class SettingChange(Base):
     """One saving of the shop's profile, with only the fields that it changed."""
 

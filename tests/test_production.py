@@ -1,9 +1,11 @@
 """The commands and settings of docker/compose.yaml, as plain processes on PostgreSQL and Redis."""
 
 import json
+import os
 import signal
 import subprocess
 import sys
+import time
 from contextlib import ExitStack
 from pathlib import Path
 from types import SimpleNamespace
@@ -22,6 +24,7 @@ from tests.standins.loopback import eventually
 from tests.standins.slack import SECRET, TOKEN, Slack
 
 SERVICES = yaml.safe_load((Path(__file__).parents[1] / "docker/compose.yaml").read_text())["services"]
+HEARTBEAT = SERVICES["worker"]["command"][-1]
 QUESTION = "How many days do I have to return something?"
 
 
@@ -40,9 +43,8 @@ def stack(tmp_path_factory, _hosted):
 
         def service(name):
             port = programs.free_port()
-            command = [
-                {"0.0.0.0": "127.0.0.1", "8000": str(port)}.get(word, word) for word in SERVICES[name]["command"]
-            ]
+            here = {"0.0.0.0": "127.0.0.1", "8000": str(port), HEARTBEAT: str(home / "heartbeat")}
+            command = [here.get(word, word) for word in SERVICES[name]["command"]]
             program = programs.candor(*command, settings=settings | _hosted.settings(), log=log)
             program.port, program.url = port, f"http://127.0.0.1:{port}"
             return program
@@ -55,7 +57,7 @@ def stack(tmp_path_factory, _hosted):
         for web in webs:
             web.wait_until_ready()
             call("GET", f"{web.url}/readyz", timeout=120)
-        yield SimpleNamespace(one=webs[0], two=webs[1], slack=slack, postgres=postgres, log=home / "log")
+        yield SimpleNamespace(one=webs[0], two=webs[1], slack=slack, postgres=postgres, home=home, log=home / "log")
 
 
 def is_healthy(web):
@@ -76,6 +78,24 @@ def test_a_reply_handled_by_one_process_reaches_a_stream_held_by_another(stack):
         thread.reply("On it.", "U1")
         assert next(events)["text"] == "On it."
     assert {"candor_open_streams 1.0", 'candor_service_down{service="slack"} 0.0'} <= set(metrics.splitlines())
+
+
+def test_the_workers_health_check_follows_its_heartbeat(stack):
+    def passes(file):
+        check = SERVICES["worker"]["healthcheck"]["test"][1].replace(HEARTBEAT, str(file))
+        return subprocess.run(check, shell=True).returncode == 0
+
+    eventually(lambda: passes(stack.home / "heartbeat"))
+    (stopped := stack.home / "stopped").touch()
+    os.utime(stopped, (time.time() - 60,) * 2)
+    assert not passes(stopped)
+
+
+def test_postgresql_has_room_for_every_process_and_two_commands():
+    pool = Database("postgresql://127.0.0.1/unused").engine.pool
+    processes = SERVICES["web"]["deploy"]["replicas"] + 1 + 2
+    allowed = int(SERVICES["postgres"]["command"][-1].removeprefix("max_connections="))
+    assert processes * (pool.size() + pool._max_overflow) < allowed
 
 
 def test_without_its_database_a_server_is_unready_refuses_clearly_and_recovers(stack):

@@ -55,3 +55,17 @@ def main() -> None:
         app()
     except CandorError as error:
         sys.exit(f"Error: {error}")
+    except OSError as error:
+        sys.exit(f"Error: {error.strerror or error}" + (f": {error.filename}" if error.filename else "."))
+    except Exception as error:
+        _explain_a_database_fault(error)
+        raise
+
+
+def _explain_a_database_fault(error: Exception) -> None:
+    from sqlalchemy.exc import DBAPIError
+
+    from bot.core.database_errors import cause_of, is_of_the_surroundings
+
+    if isinstance(error, DBAPIError) and is_of_the_surroundings(error):
+        sys.exit(f"Error: {cause_of(error)}. `candor doctor` may say more.")

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from sqlalchemy import Connection, Integer, delete, func, insert, inspect, select
-from sqlalchemy.exc import DatabaseError
+from sqlalchemy import Connection, Integer, delete, func, insert, inspect, select, text
+from sqlalchemy.exc import DatabaseError, DataError, IntegrityError
 
 from bot.core.database import Database
+from bot.core.database_errors import is_of_the_disk
 from bot.core.errors import CandorError
 from bot.handoff import approvals, transcript
 from models import Base
@@ -46,15 +47,26 @@ def restore(file: Path, db: Database) -> int:
     if (journal := Path(f"{file}-wal")).exists() and journal.stat().st_size:
         raise CandorError(f"{file} is a database in use, with its latest rows elsewhere. Run `candor backup` on it.")
     with tempfile.TemporaryDirectory() as scratch, _opened(Path(shutil.copy(file, Path(scratch, "copy")))) as source:
-        try:
-            is_a_backup = inspect(source.engine).has_table("alembic_version")
-        except DatabaseError:
-            is_a_backup = False
-        if not is_a_backup:
-            raise CandorError(f"{file} is damaged, or is not a backup made by `candor backup`.")
+        damaged = CandorError(f"{file} is damaged, or is not a backup made by `candor backup`.")
+        if not _is_a_whole_backup(source):
+            raise damaged
         source.migrate()
-        _doubt_approved_requests(source)
-        return _copy(source, db)
+        try:
+            _doubt_approved_requests(source)
+            return _copy(source, db)
+        except (ValueError, LookupError, ArithmeticError, TypeError, IntegrityError, DataError) as error:
+            raise damaged from error  # SQLite's own check does not look inside the values.
+
+
+def _is_a_whole_backup(db: Database) -> bool:
+    try:
+        with db.read() as session:
+            is_intact = session.scalar(text("PRAGMA integrity_check")) == "ok"
+        return is_intact and inspect(db.engine).has_table("alembic_version")
+    except DatabaseError as error:
+        if is_of_the_disk(error):
+            raise
+        return False
 
 
 def _holds_a_shop(db: Database) -> bool:

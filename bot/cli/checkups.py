@@ -1,11 +1,12 @@
 """The checks behind `candor doctor`. None of them posts or mails, and only a model's audition is stored."""
 
+import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import timedelta
 from enum import StrEnum
+from pathlib import Path
 
-from celery import Celery
 from slack_sdk import WebClient
 from sqlalchemy import func, select
 
@@ -14,6 +15,7 @@ from actions.rasa.server import ActionServer, RemoteAction, ServerFailed, Server
 from actions.stores import Store, StoreDown
 from bot import mail, runtime
 from bot.core.database import Database
+from bot.core.database_health import fault_of
 from bot.core.errors import CandorError
 from bot.core.profile import load_profile
 from bot.core.settings import EMBEDDED_BROKER, LOCAL_MODEL, Settings
@@ -28,11 +30,15 @@ from bot.turn import audition
 from bot.turn.backoffice import back_office
 from bot.turn.shop import Shop
 from bot.understanding.house_rules import load_house_rules
+from bot.worker import broker
 from models.base import now
 from models.handoffs import Outbox
 from models.knowledge import Generation, Passage
 
 STALLED = timedelta(minutes=1)
+LITTLE_ROOM = 200
+"""In megabytes."""
+NO_MESSAGES = "No message can be stored until that is mended."
 
 
 class Verdict(StrEnum):
@@ -62,10 +68,12 @@ def check_everything(settings: Settings) -> Iterator[tuple[str, Finding]]:
         db = Database(settings.database)
         db.migrate()
     except CandorError as error:
-        yield "Database", fault(error, "Start the database server, and check CANDOR_DATABASE_URL.")
+        yield "Database", fault(error, "Check that the database runs and has room, and check CANDOR_DATABASE_URL.")
     else:
-        reached = db
-        yield "Database", fine(db.name)
+        unwritable = fault_of(db)
+        reached = None if unwritable else db
+        yield "Database", fault(f"{db.name}: {unwritable}", NO_MESSAGES) if unwritable else fine(db.name)
+        yield "Disk", _disk(settings.home)
         yield "Knowledge", _knowledge(db)
         yield from _back_office(db, settings)
         yield "Returns", _returns(db)
@@ -81,6 +89,12 @@ def check_everything(settings: Settings) -> Iterator[tuple[str, Finding]]:
     yield from _slack(settings)
     yield "Mail", _mail(settings)
     yield "Mailbox", _mailbox(settings)
+
+
+def _disk(folder: Path) -> Finding:
+    free = shutil.disk_usage(folder).free // 10**6
+    found = f"{free:,} MB free in {folder}"
+    return fault(found, "Free some room, or move CANDOR_HOME.") if free < LITTLE_ROOM else fine(found)
 
 
 def _knowledge(db: Database) -> Finding:
@@ -163,16 +177,14 @@ def _broker(settings: Settings) -> Finding:
     if settings.broker_url == EMBEDDED_BROKER:
         return fine("inside the server")
     try:
-        app = Celery(broker=settings.broker_url, set_as_current=False)
-        with app.connection(transport_options={"socket_timeout": 3, "socket_connect_timeout": 3}) as broker:
-            broker.connect()
-            return fine(broker.as_uri())
+        return fine(broker.reach(settings))
     except Exception as error:  # Each transport has errors of its own.
-        return fault(error, "Start Redis, and check CANDOR_BROKER_URL.")
+        return fault(error, "Start Redis, and check CANDOR_BROKER_URL and, for rediss://, its certificate.")
 
 
 def _model(settings: Settings) -> Finding:
     try:
+        runtime.verify_all()
         runtime.load_all()
     except CandorError as error:
         return fault(error, "Let this machine reach Hugging Face, or copy CANDOR_MODEL_CACHE from one that can.")

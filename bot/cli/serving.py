@@ -1,6 +1,7 @@
 """The commands that keep running."""
 
 import logging
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -56,8 +57,12 @@ def serve(port: Port = 8000, host: Annotated[str, typer.Option(help="The address
     Server(create_app(db, settings), lambda: _say(settings.log_format, ready)).run([socket])
 
 
-def worker() -> None:
-    """Do the outbox's errands, for servers that use Redis."""
+def worker(
+    heartbeat: Annotated[
+        Path | None, typer.Option(dir_okay=False, help="A file to touch every 5 seconds while all is well.")
+    ] = None,
+) -> None:
+    """Do the background jobs, for servers that use Redis."""
     from bot.cli.home import open_home
     from bot.core.settings import EMBEDDED_BROKER
     from bot.worker.app import Worker
@@ -65,8 +70,8 @@ def worker() -> None:
     db, settings = open_home(to_stay=True)
     if settings.broker_url == EMBEDDED_BROKER:
         raise CandorError("Set CANDOR_BROKER_URL to a Redis address. Without one, `candor serve` runs its own worker.")
-    _say(settings.log_format, "The worker is starting on its errands.")
-    Worker(db, settings).run()
+    _say(settings.log_format, "The worker is starting.")
+    Worker(db, settings).run(heartbeat)
 
 
 def _say(log_format: str, news: str, *, err: bool = False) -> None:

@@ -4,6 +4,7 @@ Candor logs only ids and names of its own. But an error from a model, a store or
 error only its kind is written, with the lines of code that led to it.
 """
 
+import errno
 import json
 import logging
 import os
@@ -11,6 +12,10 @@ import traceback
 from collections.abc import Iterable
 from copy import copy
 from datetime import UTC, datetime
+
+from sqlalchemy.exc import DBAPIError
+
+from bot.core.database_errors import cause_of
 
 OWN_PACKAGES = ("bot", "actions")
 SHORTEST_SECRET = 8
@@ -50,6 +55,10 @@ class Discreet(logging.Formatter):
 
 def kind_of(error: BaseException) -> str:
     """Candor's own errors say what happened, and put anything that they quote after a colon."""
+    if isinstance(error, DBAPIError):
+        return f"{type(error).__name__} ({cause_of(error)})"
+    if isinstance(error, OSError) and error.errno and error.errno in errno.errorcode:
+        return f"{type(error).__name__} ({os.strerror(error.errno)})"
     is_own = type(error).__module__.partition(".")[0] in OWN_PACKAGES
     return str(error).partition(":")[0] if is_own else type(error).__name__
 

@@ -7,6 +7,7 @@ from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
 from actions.stores import Address
+from bot.core.clock import SKEW
 from bot.core.errors import Busy, CandorError
 from bot.core.text import EMAIL, NEGATION, fold, is_address, is_pleasantry, is_thanks, words
 from bot.handoff import approvals, files, letters, outbox, states, transcript, visitors
@@ -140,7 +141,10 @@ def _admit(session: Session, conversation: Conversation, text: str, **columns: A
 def _refuse_a_nuisance(session: Session, conversation: Conversation) -> None:
     if visitors.is_blocked(session, conversation):
         raise Blocked(refusals.BLOCKED)
-    lately = (Message.conversation_id == conversation.id, Message.created_at > now() - timedelta(minutes=1))
+    lately = (
+        Message.conversation_id == conversation.id,
+        Message.created_at.between(now() - timedelta(minutes=1), now() + SKEW),
+    )
     sent = select(func.count()).where(*lately, Message.role.in_([Role.SHOPPER, Role.SYSTEM]))
     if (session.scalar(sent) or 0) >= MOST_IN_A_MINUTE:
         raise TooFast(refusals.TOO_FAST)

@@ -7,12 +7,15 @@ from typing import Any
 from sqlalchemy import ColumnElement, Select, exists, select, update
 from sqlalchemy.orm import Session, aliased
 
+from bot.core.clock import has_come
 from models.base import now
 from models.handoffs import Errand, Lane, Outbox, OutboxStatus
 
 LEASE = timedelta(seconds=15)
 """Renewed while the errand runs, so it only expires when its worker has died."""
 LONGEST_WAIT = 60
+LONGEST_ASKED_WAIT = timedelta(minutes=15)
+"""The most that a service can ask to be left alone for."""
 THROTTLED = "Told to post less"
 """An errand with this error holds up its whole lane."""
 LIVE, CAN_WAIT = 3, -1
@@ -55,11 +58,11 @@ def due() -> Select[int]:
     in_lane = exists().where(other.status == OutboxStatus.PENDING, other.lane == Outbox.lane)
     in_line = in_lane.where(other.conversation_id.is_not_distinct_from(Outbox.conversation_id))
     earlier = in_line.where(other.id < Outbox.id, other.lane != Lane.STORE)
-    throttled = in_lane.where(other.error == THROTTLED, other.due_at > now())
+    throttled = in_lane.where(other.error == THROTTLED, ~_is_due(other))
     # A mail server or a webhook that hangs must not tie up every thread.
-    is_running = (other.attempts > 0, other.error.is_(None), other.due_at > now())
+    is_running = (other.attempts > 0, other.error.is_(None), ~_is_due(other))
     mailing = in_lane.where(other.lane.in_([Lane.MAIL, Lane.WEBHOOKS]), *is_running)
-    waiting = (Outbox.status == OutboxStatus.PENDING, Outbox.due_at <= now(), ~earlier, ~throttled, ~mailing)
+    waiting = (Outbox.status == OutboxStatus.PENDING, _is_due(Outbox), ~earlier, ~throttled, ~mailing)
     return select(Outbox.id).where(*waiting).order_by(Outbox.priority.desc(), Outbox.due_at, Outbox.id).limit(1)
 
 
@@ -67,7 +70,7 @@ def claim(session: Session, errand_id: int) -> Outbox | None:
     """The errand, unless another worker has just claimed it. If this worker dies, it falls due again."""
     return session.scalar(
         update(Outbox)
-        .where(Outbox.id == errand_id, Outbox.status == OutboxStatus.PENDING, Outbox.due_at <= now())
+        .where(Outbox.id == errand_id, Outbox.status == OutboxStatus.PENDING, _is_due(Outbox))
         .values(lease=secrets.token_hex(8), due_at=now() + LEASE, attempts=Outbox.attempts + 1, error=None)
         .returning(Outbox)
     )
@@ -94,7 +97,7 @@ def settle(session: Session, errand: Outbox, failure: DeliveryError | None) -> b
         outcome["error"] = str(failure) if failure else None
     elif failure.retry_after is not None:
         # It does not count, so that more than one attempt always means that an earlier one may have got through.
-        wait = timedelta(seconds=failure.retry_after)
+        wait = min(timedelta(seconds=failure.retry_after), LONGEST_ASKED_WAIT)
         outcome = {"due_at": now() + wait, "error": str(failure), "attempts": errand.attempts - 1}
     else:
         wait = timedelta(seconds=min(2 ** (errand.attempts - 1), LONGEST_WAIT))
@@ -105,6 +108,11 @@ def settle(session: Session, errand: Outbox, failure: DeliveryError | None) -> b
 
 def is_busy(session: Session, conversation_id: str | None, lane: Lane) -> bool:
     return bool(session.scalar(select(exists().where(*_line(conversation_id, lane)))))
+
+
+def _is_due(errand: type[Outbox]) -> ColumnElement[bool]:
+    is_new_or_running = errand.error.is_(None) & has_come(errand.due_at, longest_wait=LEASE)
+    return is_new_or_running | has_come(errand.due_at, longest_wait=LONGEST_ASKED_WAIT)
 
 
 def _line(conversation_id: str | None, lane: Lane) -> tuple[ColumnElement[bool], ...]:

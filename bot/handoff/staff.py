@@ -7,7 +7,7 @@ from typing import Literal
 
 from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from bot.core.database import take_lock
@@ -20,6 +20,8 @@ from models.people import Agent, Pass
 
 LINK_LIFE = timedelta(hours=24)
 SESSION_LIFE = timedelta(days=14)
+SCANNERS_VISIT = timedelta(minutes=1)
+"""A mail scanner has left by then."""
 SHORTEST_PASSWORD = 12
 STAFF_LOCK = 0x57AF
 Role = Literal["agent", "approver", "manager", "removed"]
@@ -62,12 +64,35 @@ def colleagues(session: Session) -> list[Agent]:
 
 
 def sign_in(session: Session, link_token: str) -> str | None:
-    """Trade a link's token, once, for a session's."""
+    """A session's token for a link's. Mail scanners open links too, so only `spend_link` uses this one up."""
     session.execute(delete(Pass).where(Pass.expires_at < now()))
-    agent_id = session.scalar(
-        delete(Pass).where(Pass.token_hash == hashed(link_token), Pass.is_link).returning(Pass.agent_id)
+    link = session.get(Pass, hashed(link_token), with_for_update={"of": Pass})
+    if not (link and link.is_link):
+        return None
+    token = new_token()
+    expires_at = now() + SESSION_LIFE
+    session.add(
+        Pass(
+            token_hash=hashed(token), agent=link.agent, is_link=False, link_hash=link.token_hash, expires_at=expires_at
+        )
     )
-    return None if agent_id is None else start_session(session, session.get_one(Agent, agent_id))
+    return token
+
+
+def link_to_spend(session: Session, token: str, *, is_sending_a_form: bool) -> str | None:
+    """The hash of the link that opened this session, once it is plain that a person is using it."""
+    found = session.get(Pass, hashed(token))
+    if not (found and found.link_hash):
+        return None
+    opened_at = found.expires_at - SESSION_LIFE
+    return found.link_hash if is_sending_a_form or now() - opened_at > SCANNERS_VISIT else None
+
+
+def spend_link(session: Session, link_hash: str, token: str) -> None:
+    """End the link, and every session that it opened but this one."""
+    session.execute(delete(Pass).filter_by(token_hash=link_hash))
+    session.execute(delete(Pass).where(Pass.link_hash == link_hash, Pass.token_hash != hashed(token)))
+    session.execute(update(Pass).filter_by(token_hash=hashed(token)).values(link_hash=None))
 
 
 def password_hash(password: str) -> str:

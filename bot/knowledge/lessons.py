@@ -3,10 +3,12 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
-from sqlalchemy import bindparam, func, select, union_all
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from bot.core import revisions
 from bot.core.database import Database
+from bot.core.revisions import Counted
 from bot.core.text import words
 from bot.knowledge import places, review
 from bot.knowledge.index import Index
@@ -45,15 +47,10 @@ STOPPED_FROM = 0.5
 """In log-odds of the large model's yes. A rate for a place that is closed misleads more than a notice alone does."""
 
 
-_VERSION = union_all(
-    select(func.count(), func.max(SavedAnswer.updated_at)),
-    select(func.count(), func.max(Correction.updated_at)),
-    select(func.count(), func.max(Notice.updated_at)).where(Notice.expires_at > bindparam("now")),
-)
-
-
 def lessons_version(session: Session) -> Hashable:
-    return tuple(session.execute(_VERSION, {"now": now()}))
+    """A notice also ends by itself, with nothing written."""
+    in_force = session.scalar(select(func.count()).where(Notice.expires_at > now()))
+    return revisions.current(session, Counted.LESSONS), in_force
 
 
 def load_lessons(db: Database, imported: Index, pending: Pending = NOTHING_PENDING) -> Lessons:

@@ -6,6 +6,7 @@ from datetime import timedelta
 from sqlalchemy import exists, select, update
 from sqlalchemy.orm import Session
 
+from bot.core.clock import has_come
 from bot.core.errors import CandorError
 from bot.core.loop import Loop
 from bot.handoff import spending
@@ -99,7 +100,7 @@ def _claim(session: Session, rehearsal: Rehearsal) -> Take | None:
     undone = (Take.rehearsal_id == rehearsal.id, Take.result.is_(None))
     is_running = (Rehearsal.id == rehearsal.id, Rehearsal.status == RehearsalStatus.RUNNING)
     session.execute(update(Rehearsal).where(*is_running, ~exists().where(*undone)).values(status=RehearsalStatus.DONE))
-    free = (*undone, Take.claimed_until <= now())
+    free = (*undone, has_come(Take.claimed_until, longest_wait=LEASE))
     first = session.scalar(select(Take.id).where(*free).order_by(Take.id).limit(1))
     return session.scalar(
         update(Take).where(Take.id == first, *free).values(claimed_until=now() + LEASE).returning(Take)

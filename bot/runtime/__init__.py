@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from bot.runtime.asking import QuestionModel
-from bot.runtime.download import Checkpoint, ensure
+from bot.runtime.download import Checkpoint, cache_folder, ensure
 from bot.runtime.encoders import Embedder, Judge, Logician, Reranker
 from bot.runtime.scholar import Scholar
 from bot.runtime.tagging import Tagger
@@ -107,3 +107,10 @@ def load_all() -> None:
     question_model()
     scholar()
     ensure(POLYGLOT)  # It takes much memory, so it stays on disk until a shopper writes in another language.
+
+
+def verify_all() -> None:
+    """Read every model that has been downloaded, and replace any that is damaged."""
+    for checkpoint in CHECKPOINTS:
+        if (cache_folder() / checkpoint.id).exists():
+            ensure(checkpoint, thorough=True)

@@ -4,13 +4,16 @@ import hashlib
 import json
 from dataclasses import dataclass
 
-from sqlalchemy import select
+from sqlalchemy import func, select, union_all
 from sqlalchemy.orm import Session
 
+from bot.core import revisions
 from bot.core.profile import load_profile
+from bot.core.revisions import Counted
 from bot.core.settings import LOCAL_MODEL
-from bot.knowledge.lessons import lessons_version
+from models.base import now
 from models.knowledge import Generation
+from models.lessons import Correction, Notice, SavedAnswer
 from models.settings import Setting
 
 
@@ -30,7 +33,17 @@ def knowledge_digest(session: Session) -> str:
     intents = session.get(Setting, "intents")
     profile = load_profile(session)
     voice = [profile.tone, profile.guidance] if profile.tone or profile.guidance else []
-    return digest_of([imported, str(lessons_version(session)), intents.value if intents else {}, *voice])
+    return digest_of([imported, _lessons(session), intents.value if intents else {}, *voice])
+
+
+def _lessons(session: Session) -> str:
+    """Certificates store a digest of this. With the counter at 0 it is as it was before there was a counter."""
+    edits = union_all(
+        select(func.count(), func.max(SavedAnswer.updated_at)),
+        select(func.count(), func.max(Correction.updated_at)),
+        select(func.count(), func.max(Notice.updated_at)).where(Notice.expires_at > now()),
+    )
+    return f"{tuple(session.execute(edits))}{revisions.current(session, Counted.LESSONS) or ''}"
 
 
 def digest_of(value: object) -> str:

@@ -12,7 +12,9 @@ from pydantic import ValidationError
 from sqlalchemy import select, update
 
 from bot.core import metrics
+from bot.core.clock import has_come
 from bot.core.loop import Loop
+from bot.handoff.incoming import PAUSE
 from bot.turn import pipeline
 from bot.turn.fallback import Handled, Responder
 from bot.turn.inquiry import Inquiry
@@ -64,7 +66,11 @@ class Runner:
             self._pool.submit(self._run, turn)
 
     def _claim(self) -> Turn | None:
-        free = (Turn.status == TurnStatus.OPEN, Turn.lease_until <= now(), Turn.not_before <= now())
+        free = (
+            Turn.status == TurnStatus.OPEN,
+            has_come(Turn.lease_until, longest_wait=LEASE),
+            has_come(Turn.not_before, longest_wait=PAUSE),
+        )
         with self._db.read() as session:
             turn_id = session.scalar(select(Turn.id).join(Conversation).where(*free).order_by(*CHATS_FIRST).limit(1))
         if turn_id is None:

@@ -4,6 +4,8 @@ from fastapi import APIRouter, Depends, HTTPException, Response
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Gauge, generate_latest
 from sqlalchemy import func, select
 
+from bot.core.database_health import fault_of
+from bot.core.errors import Busy
 from bot.handoff import incoming, outages, outbox, queue, spending
 from bot.web.check import has_the_key
 from bot.web.site import ThisSite
@@ -15,8 +17,8 @@ router = APIRouter()
 
 @router.get("/healthz")
 def healthz(site: ThisSite) -> dict[str, str]:
-    with site.db.read() as session:
-        session.execute(select(1))
+    if fault := fault_of(site.db):
+        raise Busy(f"Messages cannot be stored: {fault}.")
     return {"status": "ok"}
 
 
@@ -47,4 +49,5 @@ def metrics(site: ThisSite) -> Response:
     failing = Gauge("candor_service_down", "Whether a service failed when last used", ["service"], registry=shop)
     for service in Service:
         failing.labels(service.value).set(service in down)
+    failing.labels("database").set(bool(fault_of(site.db)))
     return Response(generate_latest() + generate_latest(shop), media_type=CONTENT_TYPE_LATEST)

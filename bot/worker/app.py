@@ -1,25 +1,29 @@
-"""The Celery app. Its one task carries no data: the database is the record, and the broker only a doorbell."""
+"""The Celery app. Its one task carries no data. Jobs are stored in the database, and the broker only wakes a worker."""
 
 import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, nullcontext
 from functools import partial
+from pathlib import Path
 from uuid import uuid4
 
 from celery import Celery
 from celery.concurrency.thread import TaskPool
 
 from bot.core.database import Database
+from bot.core.database_health import fault_of
+from bot.core.errors import CandorError
 from bot.core.loop import Loop
 from bot.core.settings import EMBEDDED_BROKER, Settings
 from bot.handoff import events
 from bot.mail import mailbox
-from bot.worker import sweeps
+from bot.worker import broker, sweeps
 from bot.worker.errands import Errands
 
 THREADS = 4
-RING_LIFE = 30
+HEARTBEAT_EVERY = 5
+WAKING_LIFE = 30
 
 
 class Threads(TaskPool):  # type: ignore[misc]
@@ -31,11 +35,12 @@ class Threads(TaskPool):  # type: ignore[misc]
 
 class Worker:
     def __init__(self, db: Database, settings: Settings) -> None:
+        self._db, self._settings = db, settings
         self._errands = Errands(db, settings)
         self._embedded = settings.broker_url == EMBEDDED_BROKER
         # kombu warns of an address without a host, even one that it never connects to.
-        broker = f"{EMBEDDED_BROKER}localhost" if self._embedded else settings.broker_url
-        self._celery = Celery("candor", broker=broker, set_as_current=False)
+        url = f"{EMBEDDED_BROKER}localhost" if self._embedded else broker.url_of(settings)
+        self._celery = Celery("candor", broker=url, set_as_current=False)
         self._celery.conf.update(
             # Everything on memory:// shares the process's queues, so each embedded worker has its own.
             task_default_queue=f"candor-{uuid4().hex}" if self._embedded else "candor",
@@ -57,18 +62,18 @@ class Worker:
             self._errands.drain()
 
         self._drain = self._celery.task(drain, name="candor.drain", shared=False)
-        self._doorbell = Loop("call to the broker", self._ring, every=0.25)
+        self._waker = Loop("call to the broker", self._wake_a_worker, every=0.25)
         self._sweeper = Loop("sweep", partial(sweeps.sweep, db, settings), every=sweeps.EVERY)
         self._bin = Loop("throwing out", partial(sweeps.throw_out, db), every=sweeps.THROW_OUT_EVERY)
         mailbox_loop = Loop("mailbox", partial(mailbox.fetch, db, settings), every=settings.imap_seconds)
         self._mailbox = mailbox_loop if settings.imap_url else nullcontext()
         with db.write() as session:
             events.note_listener(session, is_listening=settings.webhook_url is not None)
-        db.after_write(self._doorbell.wake)
+        db.after_write(self._waker.wake)
 
     @contextmanager
     def beside_server(self) -> Iterator[None]:
-        """Ring for a web process's errands and, when there is no real broker, do them too."""
+        """Wake a worker for a web process's errands or, when there is no real broker, do them here."""
         with ExitStack() as running:
             if self._embedded:
                 ready = threading.Event()
@@ -77,18 +82,25 @@ class Worker:
                 ready.wait(30)
                 running.callback(consumer.stop)
                 running.enter_context(self._mailbox)
-            with self._doorbell, self._sweeper, self._bin:
+            with self._waker, self._sweeper, self._bin:
                 yield
 
-    def run(self) -> None:
-        """Be a worker process until told to stop."""
-        with self._doorbell, self._sweeper, self._bin, self._mailbox:
+    def run(self, heartbeat: Path | None = None) -> None:
+        """Be a worker process until told to stop. `heartbeat` is touched for as long as it can work."""
+        beating = Loop("heartbeat", partial(self._beat, heartbeat), HEARTBEAT_EVERY) if heartbeat else nullcontext()
+        with self._waker, self._sweeper, self._bin, self._mailbox, beating:
             self._celery.Worker(**self._options(), quiet=True, redirect_stdouts=False).start()
+
+    def _beat(self, file: Path) -> None:
+        broker.reach(self._settings)
+        if fault := fault_of(self._db):
+            raise CandorError(fault)
+        file.touch()
 
     def _options(self) -> dict[str, object]:
         alone = dict.fromkeys(("without_heartbeat", "without_mingle", "without_gossip"), True)
         return {"pool_cls": Threads, "concurrency": THREADS, "prefetch_multiplier": 0, **alone}
 
-    def _ring(self) -> None:
+    def _wake_a_worker(self) -> None:
         if self._errands.next_due():
-            self._drain.apply_async(expires=RING_LIFE)
+            self._drain.apply_async(expires=WAKING_LIFE)

@@ -49,7 +49,7 @@ class Loopback:
                         time.sleep(0.05)
                     self.wfile.write(data)
 
-            do_GET = do_POST = do_PUT = respond
+            do_GET = do_HEAD = do_POST = do_PUT = respond
 
             def log_message(self, *_):
                 pass

@@ -1,5 +1,8 @@
+from datetime import timedelta
+
 import pytest
 
+from bot.handoff import staff
 from tests.clients import Staff, call, sign_in_link
 
 
@@ -8,10 +11,22 @@ def agent(demo_db, server):
     return Staff(demo_db, server, "Inbox agent", is_manager=False)
 
 
-def test_a_sign_in_link_works_once_and_a_preview_does_not_use_it_up(demo_db, server):
+def test_a_sign_in_link_outlasts_a_preview_and_a_mail_scanner_and_then_works_once(demo_db, server):
     link = sign_in_link(demo_db, server)
     assert call("GET", link, headers={"User-Agent": "Slackbot-LinkExpanding 1.0"}).status_code == 401
-    assert "HttpOnly" in call("GET", link).headers["Set-Cookie"]
+    scanner = dict(call("GET", link, follow_redirects=True).history[0].cookies)
+    opened = call("GET", link)
+    assert "HttpOnly" in opened.headers["Set-Cookie"]
+
+    call("POST", f"{server}/admin/inbox/pause", cookies=dict(opened.cookies))
+    visits = [call("GET", f"{server}/admin/inbox", cookies=each) for each in (dict(opened.cookies), scanner)]
+    assert [each.status_code for each in (*visits, call("GET", link))] == [200, 401, 401]
+
+
+def test_a_sign_in_link_is_spent_by_someone_who_only_reads(demo_db, server, monkeypatch):
+    link = sign_in_link(demo_db, server)
+    monkeypatch.setattr(staff, "SCANNERS_VISIT", timedelta())
+    assert call("GET", link, follow_redirects=True).status_code == 200
     assert call("GET", link).status_code == 401
 
 

@@ -88,7 +88,7 @@ async def _as_agent(request: Request, site: ThisSite) -> AsyncIterator[Visit]:
 
 async def _admitted(request: Request, site: Site) -> Visit:
     token = request.cookies.get(COOKIE, "")
-    agent = await run_in_threadpool(signed_in, site, token)
+    agent = await run_in_threadpool(signed_in, site, token, is_sending_a_form=request.method == "POST")
     if agent is None:
         raise await _signed_out(request)
     form_token = hashed(f"form {token}")
@@ -123,6 +123,11 @@ async def _as_manager(request: Request, visit: AsAgent) -> Visit:
 AsManager = Annotated[Visit, Depends(_as_manager)]
 
 
-def signed_in(site: Site, token: str) -> Agent | None:
+def signed_in(site: Site, token: str, *, is_sending_a_form: bool = False) -> Agent | None:
     with site.db.read() as session:
-        return staff.signed_in(session, token)
+        agent = staff.signed_in(session, token)
+        link_hash = staff.link_to_spend(session, token, is_sending_a_form=is_sending_a_form)
+    if link_hash:
+        with site.db.write() as session:
+            staff.spend_link(session, link_hash, token)
+    return agent

@@ -16,7 +16,7 @@ from bot.web.admin.access import AsManager, Denied, Visit, see
 from bot.web.admin.forms import Pressed, RowId, RowOrNone, Searched, Typed
 from bot.web.admin.rehearsals import rehearse
 from models.base import now
-from models.lessons import AnswerStatus, Notice, SavedAnswer
+from models.lessons import ENDED_BY_HAND, AnswerStatus, Notice, SavedAnswer
 
 router = APIRouter()
 
@@ -94,9 +94,7 @@ def post_notice(
 @router.post("/notices/{notice_id}/end")
 def end_notice(visit: AsManager, notice_id: RowId) -> Response:
     with visit.site.db.write() as session:
-        session.execute(
-            update(Notice).where(Notice.id == notice_id, Notice.expires_at > now()).values(expires_at=now())
-        )
+        session.execute(update(Notice).filter_by(id=notice_id).values(expires_at=ENDED_BY_HAND))
     return see("/notices")
 
 

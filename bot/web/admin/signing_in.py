@@ -13,7 +13,7 @@ from bot.web.site import Site, ThisSite
 router = APIRouter()
 
 PREVIEWER = re.compile(r"Slackbot|Discordbot|TelegramBot|WhatsApp/|externalhit|Preview")
-"""Chat apps open a link as soon as it is pasted, which would use it up."""
+"""Chat apps open a link as soon as it is pasted, and must not be signed in by it."""
 
 
 @router.get("/sign-in")
