@@ -1,6 +1,7 @@
 """A hosted model's stand-in for the benchmarks: after a second, it answers with the first line of evidence."""
 
 import json
+from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -20,6 +21,7 @@ def _first_line(call: Call) -> dict:
 def slow_model() -> Iterator[HostedModel]:
     with HostedModel() as model:
         model.delay, model.reply = 1, _first_line
+        model.requests = deque(maxlen=100)
         yield model
 
 

@@ -1,4 +1,6 @@
-"""A busy day on PostgreSQL and Redis: 1,000 open streams with 2 turns a second, then ten times the turns, then 2 again.
+"""A busy day on PostgreSQL and Redis: 1,000 open streams with 8 turns a second, then 40, then 8 again.
+
+The answer cache is off, and a message is repeated only once some two thousand others have been asked.
 
 python -m benchmarks.load DATA [SECONDS]
 """
@@ -6,24 +8,32 @@ python -m benchmarks.load DATA [SECONDS]
 import asyncio
 import json
 import os
+import random
 import re
 import resource
 import sys
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import cycle
+from itertools import cycle, islice, repeat
 from pathlib import Path
+from statistics import median
 
 import aiohttp
 
 from benchmarks.hosting import shop_suite, slow_model
 from benchmarks.reporting import percentiles
+from bot.turn.runner import HOSTED_THREADS
 from tests import programs
 from tests.deployment import Deployment, deployed
+from tests.standins.hosted import HostedModel
+from training.suites import OWN, lines_of
 
-STREAMS, RATE, SURGE = 1000, 2, 60
+STREAMS, RATE, SURGE = 1000, 8, 30
+IDLE_TURNS, PRESSES = 60, 20
+PERSON = {"message": "Talk to a person", "wants_person": True}
 
 
 @dataclass
@@ -55,7 +65,9 @@ class Shopper:
         """Whether it was accepted. A reply that never comes ends the benchmark."""
         start, body = time.perf_counter(), {"text": case["message"], "product": case.get("product"), "client_id": "a"}
         async with self._crowd.client.post(
-            f"{self._url}/messages", json=body | {"pressed": True}, headers=self._headers
+            f"{self._url}/messages",
+            json=body | {"pressed": True, "wants_person": case is PERSON},
+            headers=self._headers,
         ) as sent:
             phase.statuses[sent.status] += 1
         if sent.status != 202:
@@ -92,10 +104,10 @@ class Crowd:
         else:
             self.waiting.put_nowait(shopper)
 
-    async def run(self, cases: list[dict[str, str]], rate: float, seconds: float) -> Phase:
+    async def run(self, cases: Iterator[dict[str, str]], rate: float, seconds: float) -> Phase:
         phase, start = Phase(), time.perf_counter()
         async with asyncio.TaskGroup() as asking:
-            for number, case in zip(range(int(rate * seconds)), cycle(cases)):
+            for number, case in enumerate(islice(cases, int(rate * seconds))):
                 await asyncio.sleep(start + number / rate - time.perf_counter())
                 asking.create_task(self.ask(case, phase))
         return phase
@@ -105,36 +117,46 @@ def megabytes(program: programs.Program) -> int:
     return int(re.search(r"VmRSS:\s+(\d+)", Path(f"/proc/{program.pid}/status").read_text())[1]) // 1024
 
 
-async def measure(shop: Deployment, cases: list[dict[str, str]], seconds: int) -> None:
+async def measure(shop: Deployment, model: HostedModel, cases: list[dict[str, str]], seconds: int) -> None:
     def report(name: str, phase: Phase) -> None:
-        changed = sum(decision != usual[case] for case, decision in phase.decisions)
-        print(
-            f"{name}: {dict(phase.statuses)}, {len(phase.replies)} replies, {changed} decided otherwise than when idle"
-        )
-        print(f"  replies: {percentiles(phase.replies)}; {crowd.dropped} streams dropped; {megabytes(shop.web)} MB")
+        changed = sum(decision != usual.get(case, decision) for case, decision in phase.decisions)
+        slower = median(phase.replies) / median(idle.replies)
+        print(f"{name}: {dict(phase.statuses)}, {len(phase.replies)} replies, {changed} decided otherwise than idle")
+        print(f"  replies: {percentiles(phase.replies)}, {slower:.2f} times the idle median")
+        print(f"  {crowd.dropped} streams dropped; {megabytes(shop.web)} MB", flush=True)
         if phase.refusals:
             print(f"  refusals: {percentiles(phase.refusals)}")
 
     async with aiohttp.ClientSession(
         connector=aiohttp.TCPConnector(limit=0), timeout=aiohttp.ClientTimeout()
     ) as client:
-        crowd, idle = Crowd(client, shop.url), Phase()
+        crowd, idle, endless = Crowd(client, shop.url), Phase(), cycle(cases)
         await crowd.grow()
-        for case in cases:
+        for case in cases[:IDLE_TURNS]:
             await crowd.ask(case, idle)
         usual = dict(idle.decisions)
         report("Idle", idle)
         for _ in range(STREAMS - 1):
             await crowd.grow()
-        busy, memory = asyncio.create_task(crowd.run(cases, RATE, seconds)), []
-        while not (await asyncio.wait([busy], timeout=seconds / 10))[0]:
-            memory.append(megabytes(shop.web))
-        report("Busy", busy.result())
-        print(f"  memory on the way: {memory}")
-        report("Ten times", await crowd.run(cases, RATE * 10, SURGE))
-        report("Afterwards", await crowd.run(cases, RATE, SURGE / 2))
+        report("Busy", await crowd.run(endless, RATE, seconds))
+        report("Five times", await crowd.run(endless, RATE * 5, SURGE))
+        report("Afterwards", await crowd.run(endless, RATE, SURGE))
+
+        model.delay = 8
+        held_up = asyncio.create_task(crowd.run(endless, RATE, 2 * HOSTED_THREADS / RATE))
+        await asyncio.sleep(1.5 * HOSTED_THREADS / RATE)
+        report("Asking for a person while every thread waits", await crowd.run(repeat(PERSON), RATE, PRESSES / RATE))
+        model.delay = 0
+        await held_up
         while not crowd.waiting.empty():
             crowd.waiting.get_nowait().leave()
+
+
+def first_messages(data: Path, shop: Deployment) -> list[dict[str, str]]:
+    """The shop's own, and those of the training shops. The small models remember a message, so few may repeat."""
+    others = [case for file in sorted(OWN.glob("shops/*/questions.jsonl")) for case in lines_of(file)]
+    cases = [case for case in (*shop_suite(data, shop.db), *others) if not case.get("history")]
+    return random.Random(0).sample(cases, len(cases))
 
 
 def main(data: Path, seconds: int) -> None:
@@ -144,10 +166,9 @@ def main(data: Path, seconds: int) -> None:
         slow_model() as model,
         programs.postgres() as postgres,
         tempfile.TemporaryDirectory() as home,
-        deployed(postgres, home, **model.settings()) as shop,
+        deployed(postgres, home, answer_cache_hours=0, **model.settings()) as shop,
     ):
-        cases = [case for case in shop_suite(data, shop.db) if not case.get("history")]
-        asyncio.run(measure(shop, cases[::2], seconds))
+        asyncio.run(measure(shop, model, first_messages(data, shop), seconds))
 
 
 if __name__ == "__main__":

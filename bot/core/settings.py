@@ -53,8 +53,10 @@ class Settings(BaseSettings):
     """The most model calls for one question."""
     audit_share: float = Field(0.05, ge=0, le=1)
     """The share of sure drafts that are sampled anyway, to check that they repeat."""
+    answer_cache_hours: float = Field(24, ge=0)
+    """How long a hosted model's verified answer to a first question is used again. 0 is never."""
     api_key: SecretStr | None = None
-    """Opens POST /v1/check and GET /metrics."""
+    """Opens POST /v1/check, POST /v1/mail and GET /metrics."""
     allowed_origins: str = "*"
     """The storefronts that may hold the widget, with commas between."""
     most_streams: int = Field(2000, ge=1)
@@ -204,6 +206,10 @@ class Settings(BaseSettings):
         passwords = (urlsplit(url or "").password for url in (self.database_url, self.broker_url, mailbox))
         own = (value.get_secret_value() for value in vars(self).values() if isinstance(value, SecretStr))
         return [each for each in (*passwords, *own) if each]
+
+    @property
+    def has_a_live_store(self) -> bool:
+        return bool(self.shopify_url or self.woocommerce_url)
 
     @property
     def can_mail(self) -> bool:

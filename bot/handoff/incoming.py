@@ -63,7 +63,7 @@ def from_shopper(
         return message
     if not is_thanks(text) and text != requests.YES_SEND:  # That button may have been pressed twice.
         approvals.note_message(session, conversation, text)
-    _await_reply(session, conversation, message, timedelta() if pressed else _pause_after(text))
+    _await_reply(session, conversation, message, timedelta() if pressed or wants_person else _pause_after(text))
     return message
 
 
@@ -180,6 +180,8 @@ def _await_reply(session: Session, conversation: Conversation, message: Message,
     )
     # A burst of messages gets one reply.
     turn.last_seq, turn.not_before = message.seq, min(now() + pause, turn.created_at + LONGEST_BURST)
+    if message.extras.get("wants_person"):  # It must not wait for a draft of what they said before.
+        turn.lease, turn.lease_until, turn.attempts = None, now(), 0
     session.add(turn)
 
 

@@ -2,13 +2,14 @@
 
 import math
 import re
+from functools import cached_property
 
 import numpy as np
 
 from bot.core.text import STOPWORDS, fold, numbers, squeezed, stem, terms, words
 from bot.knowledge.fields import spellings
 from bot.knowledge.sources import table_cells
-from bot.runtime.encoders import Embedder
+from bot.runtime.encoders import Embedder, Floats
 from bot.runtime.spelling import rank
 
 UNRELATED, SYNONYM, SAME_THING = 0.3, 0.6, 0.75
@@ -118,16 +119,30 @@ def worst_word(embedder: Embedder, question: str, passage: str, given: str = "")
     )
 
 
-def novel(embedder: Embedder, said: list[str], passage: str) -> dict[str, float]:
-    """The words that the passage has no synonym for, each with how telling it is, from 0 to 1."""
-    offered = list(dict.fromkeys(word for word in words(passage) if word not in STOPWORDS))
-    likeness = _likeness(embedder, said, offered) if said and offered else [0.0] * len(said)
-    return {word: _weight(word) for word, alike in zip(said, likeness, strict=True) if alike < SYNONYM}
+class Vocabulary:
+    """A passage's words, for finding those of another text that it has nothing like."""
+
+    def __init__(self, embedder: Embedder, passage: str) -> None:
+        self._embedder = embedder
+        self._words = list(dict.fromkeys(word for word in words(passage) if word not in STOPWORDS))
+        self._stems = {stem(word) for word in self._words}
+
+    def novel(self, said: list[str]) -> dict[str, float]:
+        """The words that the passage has no synonym for, each with how telling it is, from 0 to 1."""
+        absent = [word for word in said if stem(word) not in self._stems]
+        if not (absent and self._words):
+            return {word: _weight(word) for word in absent}
+        nearest = (self._embedder.remembered(absent) @ self._vectors.T).max(axis=1)
+        return {word: _weight(word) for word, alike in zip(absent, nearest, strict=True) if alike < SYNONYM}
+
+    @cached_property
+    def _vectors(self) -> Floats:
+        return self._embedder.remembered(self._words)
 
 
 def unmentioned(embedder: Embedder, question: str, passage: str) -> list[str]:
     """The question's telling words that the passage has nothing like, the most telling first."""
-    missed = novel(embedder, _content(question), passage)
+    missed = Vocabulary(embedder, passage).novel(_content(question))
     return sorted((word for word in missed if missed[word] > TELLING), key=lambda word: -missed[word])
 
 

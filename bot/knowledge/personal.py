@@ -50,6 +50,10 @@ def names_given(messages: Iterable[str]) -> set[str]:
     return {name for name in names if len(name) > 2} - common
 
 
+def has_details(text: str) -> bool:
+    return any(pattern.search(text) for pattern in (INTRODUCED, ORDER, *DETAILS.values()))
+
+
 def strip(text: str, names: Iterable[str] = (), published: str = "") -> str:
     """`published` is the shop's own text: an email or phone number found there is the shop's, and stays."""
     text = SIGN_OFF.sub("", GREETING.sub("", re.sub(r"(\s)\s+", r"\1", text.strip().replace(" \n", "\n"))))

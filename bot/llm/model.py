@@ -13,7 +13,7 @@ import litellm
 from litellm.exceptions import BadRequestError
 
 from bot.core.settings import LOCAL_MODEL, Settings
-from bot.llm import meter
+from bot.llm import meter, recording
 from bot.llm.abilities import Abilities
 from bot.llm.allowance import Allowance, Spent
 from bot.llm.deadline import finish_by
@@ -54,16 +54,27 @@ class Model:
         self, messages: Messages, allowance: Allowance | None = None, form: Format | None = None
     ) -> tuple[str, list[Token]]:
         """What the model most likely says, with its tokens if it gives them."""
-        choice = self._choice(messages, allowance, form, temperature=0, logprobs=True, top_logprobs=TOP_TOKENS)
-        return choice.message.content, _tokens(choice)
+
+        def call() -> tuple[str, list[Token]]:
+            choice = self._choice(messages, allowance, form, temperature=0, logprobs=True, top_logprobs=TOP_TOKENS)
+            return choice.message.content, _tokens(choice)
+
+        return recording.current().reply_to(["reply", self.name, messages], call)
 
     def write(self, messages: Messages, allowance: Allowance | None = None) -> str:
-        return checked_length(self._choice(messages, allowance, None, temperature=0).message.content.strip())
+        def call() -> str:
+            return checked_length(self._choice(messages, allowance, None, temperature=0).message.content.strip())
+
+        return recording.current().reply_to(["write", self.name, messages], call)
 
     def sample(
         self, messages: Messages, allowance: Allowance | None = None, form: Format | None = None
     ) -> tuple[str, ...]:
         """What else the model might have said. None at all, if too few could be had to tell anything."""
+        call = partial(self._samples, messages, allowance, form)
+        return recording.current().reply_to(["sample", self.name, messages], call)
+
+    def _samples(self, messages: Messages, allowance: Allowance | None, form: Format | None) -> tuple[str, ...]:
         lacking, some = self._sampling.lacking, partial(self._some, messages, allowance, form)
         choices = [] if "n" in lacking else some(n=SAMPLES)
         if len(choices) == 1:

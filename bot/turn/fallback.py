@@ -9,6 +9,7 @@ from bot.handoff.reasons import Reason
 from bot.llm.meter import Meter, metering
 from bot.llm.model import ModelFailed
 from bot.turn import audition, pipeline
+from bot.turn.answer_cache import AnswerCache
 from bot.turn.check_request import Check
 from bot.turn.inquiry import Inquiry
 from bot.turn.reply import Reply
@@ -38,6 +39,7 @@ class Responder:
     def __init__(self, shop: Shop) -> None:
         settings = shop.settings
         self.shop, self._outage, self._rests_until, self._unusable = shop, "", 0.0, 0
+        self._cache = AnswerCache(settings.answer_cache_hours)
         if settings.daily_cap is not None and not shop.model.has_a_price:
             log.warning(
                 "%s has no known price, so the cap counts it as a dear one. Set CANDOR_MODEL_PRICES", shop.model.name
@@ -51,7 +53,7 @@ class Responder:
             if trouble and not fallback:
                 shop = shop.with_no_model()
             if not (trouble and fallback):
-                reply = pipeline.respond(inquiry, shop)
+                reply = self._cache.respond(inquiry, shop)
                 if not trouble and (trouble := self._new_trouble(reply, meter)):
                     self._outage, self._rests_until = trouble, time.monotonic() + REST
                     fallback = None if reply.reason is Reason.HIGH_RISK else fallback  # It is for a person anyway.

@@ -33,6 +33,8 @@ class Reply:
     memory: State = field(default_factory=State)
     effects: tuple[Effect, ...] = ()
     proposal: Proposal | None = None
+    is_repeated: bool = False
+    """It came from the answer cache, so it says nothing of whether the model is up."""
 
     @property
     def only_acknowledges(self) -> bool:

@@ -7,27 +7,34 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import timedelta
+from functools import lru_cache
 
 from pydantic import ValidationError
-from sqlalchemy import select, update
+from sqlalchemy import ColumnElement, select, update
+from sqlalchemy.orm import Session
 
 from bot.core import metrics
 from bot.core.clock import has_come
+from bot.core.intents import HUMAN
 from bot.core.loop import Loop
 from bot.handoff.incoming import PAUSE
+from bot.runtime import Encoders
 from bot.turn import pipeline
 from bot.turn.fallback import Handled, Responder
 from bot.turn.inquiry import Inquiry
 from bot.turn.loading import inquiry_for
 from bot.turn.shop import Shop
 from bot.turn.storage import commit
+from bot.understanding.classifier import classifier
 from models.base import now
-from models.conversations import Conversation, Medium, Turn, TurnStatus
+from models.conversations import Conversation, Medium, Message, Turn, TurnStatus
 
 log = logging.getLogger(__name__)
 
-LOCAL_THREADS, HOSTED_THREADS = 4, 12
+LOCAL_THREADS, HOSTED_THREADS = 4, 32
 """A hosted model's turn is mostly waiting."""
+SPARE_THREADS = 4
+"""For shoppers who ask for a person, which needs no hosted model and must not wait for one."""
 LEASE = timedelta(seconds=15)
 """Renewed while the turn runs, so it only expires when its process has died."""
 MOST_ATTEMPTS = 2
@@ -41,7 +48,7 @@ class Runner:
         self._shop, self._db = shop, shop.db
         self._responder = responder or Responder(shop)
         self._threads = LOCAL_THREADS if shop.model.is_local else HOSTED_THREADS
-        self._pool = ThreadPoolExecutor(self._threads, thread_name_prefix="turn")
+        self._pool = ThreadPoolExecutor(self._threads + SPARE_THREADS, thread_name_prefix="turn")
         self._leases: set[str] = set()
         self._lock = threading.Lock()
         self._dispatcher = Loop("turn dispatcher", self._dispatch, every=0.2)
@@ -55,30 +62,40 @@ class Runner:
 
     def run_next(self) -> None:
         """Do one waiting turn in this thread."""
-        if turn := self._claim():
+        if turn := self._claim(self._next()):
             self._run(turn)
 
     def _dispatch(self) -> None:
         """Start the turns that nobody holds: new ones, and those of a process that died."""
-        while len(self._leases) < self._threads and (turn := self._claim()):
+        while turn := self._claim(self._next()):
             with self._lock:
                 self._leases.add(str(turn.lease))
             self._pool.submit(self._run, turn)
 
-    def _claim(self) -> Turn | None:
-        free = (
-            Turn.status == TurnStatus.OPEN,
-            has_come(Turn.lease_until, longest_wait=LEASE),
-            has_come(Turn.not_before, longest_wait=PAUSE),
-        )
+    def _next(self) -> int | None:
+        if len(self._leases) >= self._threads + SPARE_THREADS:
+            return None
         with self._db.read() as session:
-            turn_id = session.scalar(select(Turn.id).join(Conversation).where(*free).order_by(*CHATS_FIRST).limit(1))
+            if len(self._leases) >= self._threads:
+                return self._asking_for_a_person(session)
+            return session.scalar(select(Turn.id).join(Conversation).where(*_free()).order_by(*CHATS_FIRST).limit(1))
+
+    def _asking_for_a_person(self, session: Session) -> int | None:
+        last = (Message.conversation_id == Turn.conversation_id) & (Message.seq == Turn.last_seq)
+        waiting = select(Turn.id, Message.text, Message.extras).join(Message, last).join(Conversation)
+        waiting = waiting.where(*_free(), Conversation.medium == Medium.CHAT).order_by(Turn.id)
+        for turn_id, text, extras in session.execute(waiting):
+            if extras.get("wants_person") or _plainly_asks_for_a_person(text, self._shop.encoders):
+                return turn_id
+        return None
+
+    def _claim(self, turn_id: int | None) -> Turn | None:
         if turn_id is None:
             return None
         with self._db.write() as session:
             return session.scalar(
                 update(Turn)
-                .where(Turn.id == turn_id, *free)
+                .where(Turn.id == turn_id, *_free())
                 .values(lease=secrets.token_hex(8), lease_until=now() + LEASE, attempts=Turn.attempts + 1)
                 .returning(Turn)
             )
@@ -116,6 +133,19 @@ class Runner:
             log.exception("Turn %s has a memory that cannot be read", claimed.id)
             return Inquiry(""), Handled(pipeline.failed(Inquiry("")), self._shop)
         return inquiry, self._responder.respond(inquiry)
+
+
+def _free() -> tuple[ColumnElement[bool], ...]:
+    return (
+        Turn.status == TurnStatus.OPEN,
+        has_come(Turn.lease_until, longest_wait=LEASE),
+        has_come(Turn.not_before, longest_wait=PAUSE),
+    )
+
+
+@lru_cache(maxsize=256)
+def _plainly_asks_for_a_person(text: str, encoders: Encoders) -> bool:
+    return classifier(encoders).floor(text) == HUMAN
 
 
 def _observe(turn: Turn, handled: Handled) -> None:

@@ -59,7 +59,7 @@ def commit(session: Session, claimed: Turn, inquiry: Inquiry, handled: Handled) 
         approvals.announce(session, conversation, reply.proposal.approval)
     elif shown and (shown != _on_the_card(conversation) or reply.reason in HELD_BACK):
         outbox.add(session, Errand.CARD, conversation.id, outbox.CAN_WAIT)
-    if handled.trouble or reply.drafts:
+    if handled.trouble or (reply.drafts and not reply.is_repeated):
         outages.note(session, Service.MODEL, handled.trouble)
     return True
 

@@ -7,6 +7,7 @@ from bot.answers.drafter import Brief
 from bot.answers.drafts import ADMITS_NOT_KNOWING, MARKS, Claim, Draft, Token
 from bot.answers.evidence import Evidence
 from bot.answers.signals import consistency, grounding, prose, tokens, verified
+from bot.answers.signals.cited_sources import lines_of
 from bot.answers.signals.grounding import Sentence
 from bot.answers.signals.scorer import Signals, score
 from bot.core.profile import BUDGET
@@ -124,7 +125,7 @@ def _sentences(line: str) -> list[str]:
 
 def _by_relevance(sources: Sequence[Source], question: str, encoders: Encoders) -> tuple[Source, ...]:
     """Long sources are cut into sentences, as imported pages are."""
-    lines = [Source(Kind.PAGE, "", "", line) for source in sources for line in grounding.lines_of(source)]
+    lines = [Source(Kind.PAGE, "", "", line) for source in sources for line in lines_of(source)]
     return tuple(rate(Question(question, question), lines, encoders))
 
 

@@ -100,8 +100,9 @@ def send_message(own: Own, message: NewMessage, site: ThisSite) -> dict[str, int
         except addresses.BadAddress as error:
             raise transcript.BadMessage(str(error)) from error
         fields |= {"text": str(address), "delivery_address": address}
-    with site.db.read() as session:
-        incoming.refuse_if_busy(session, own, message.client_id, site.settings.most_queued_turns)
+    if not message.wants_person:  # That has threads of its own, and needs no hosted model.
+        with site.db.read() as session:
+            incoming.refuse_if_busy(session, own, message.client_id, site.settings.most_queued_turns)
     with site.db.write() as session:
         conversation = transcript.find(session, own, lock=True)
         stored = incoming.from_shopper(session, conversation, **fields, can_mail=site.settings.can_mail)

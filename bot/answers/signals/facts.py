@@ -4,6 +4,7 @@ import calendar
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from decimal import Decimal
 
 from bot.core.text import EMAIL, fold, numbers, squeezed
 from bot.knowledge.conflicts import quantities
@@ -23,14 +24,37 @@ WEEKDAY = rf"\b({'|'.join(f'{day[:3]}(?:{day[3:]})?' for day in WEEKDAYS)})s?\b"
 
 def invented(sentence: str, sources: Sequence[str]) -> tuple[str, ...]:
     """The sentence's facts that no source has. A number is no truer for having been suggested by the question."""
-    evidence = fold(" \n".join(sources))
-    found = [link for link in LINK.findall(sentence) if not _has_link(evidence, link)]
-    said = fold(LINK.sub("", sentence))
-    found += [code.upper() for code in missing_codes(said, evidence) if not code[0].isdigit()]
-    found += sorted(str(number) for number in numbers(said) - numbers(evidence))
-    found += sorted(_dates(said) - _dates(evidence)) if _dates(evidence) or not found else []
-    found += [day.title() for day in WEEKDAYS if day in said and day not in _weekdays(evidence)]
-    return tuple(dict.fromkeys(found or _in_another_unit(said, evidence)))
+    return Facts(sources).lacking(sentence)
+
+
+class Facts:
+    """What some sources state. They are read once, however many sentences are checked against them."""
+
+    def __init__(self, sources: Sequence[str]) -> None:
+        self._text = fold(" \n".join(sources))
+        self._numbers, self._dates, self._weekdays = numbers(self._text), _dates(self._text), _weekdays(self._text)
+        self._units: dict[Decimal, set[str]] = defaultdict(set)
+        for unit, amounts in quantities(self._text).items():
+            for amount in amounts:
+                self._units[amount].add(unit)
+
+    def lacking(self, sentence: str) -> tuple[str, ...]:
+        found = [link for link in LINK.findall(sentence) if not _has_link(self._text, link)]
+        said = fold(LINK.sub("", sentence))
+        found += [code.upper() for code in missing_codes(said, self._text) if not code[0].isdigit()]
+        found += sorted(str(number) for number in numbers(said) - self._numbers)
+        found += sorted(_dates(said) - self._dates) if self._dates or not found else []
+        found += [day.title() for day in WEEKDAYS if day in said and day not in self._weekdays]
+        return tuple(dict.fromkeys(found or self._in_another_unit(said)))
+
+    def _in_another_unit(self, said: str) -> list[str]:
+        """Numbers that the sources have, but only of something else: "$30", from "30 days"."""
+        ours = ((amount, unit) for unit, amounts in quantities(said).items() for amount in sorted(amounts))
+        return [
+            f"{unit}{amount}" if unit in "$€£" else f"{amount} {unit}"
+            for amount, unit in ours
+            if self._units[amount] and unit not in self._units[amount]
+        ]
 
 
 def missing_codes(text: str, evidence: str) -> list[str]:
@@ -57,17 +81,3 @@ def _weekdays(text: str) -> set[str]:
     for first, last in re.findall(rf"{WEEKDAY} ?(?:to|through|-|\u2013) ?{WEEKDAY}", text):
         days.update(WEEKDAYS[short.index(first[:3]) : short.index(last[:3]) + 1])
     return days.union(WEEKDAYS[:5] if "weekday" in text else [], WEEKDAYS[5:] if "weekend" in text else [])
-
-
-def _in_another_unit(said: str, evidence: str) -> list[str]:
-    """Numbers that the sources have, but only of something else: "$30", from "30 days"."""
-    units = defaultdict(set)
-    for unit, amounts in quantities(evidence).items():
-        for amount in amounts:
-            units[amount].add(unit)
-    ours = ((amount, unit) for unit, amounts in quantities(said).items() for amount in sorted(amounts))
-    return [
-        f"{unit}{amount}" if unit in "$€£" else f"{amount} {unit}"
-        for amount, unit in ours
-        if units[amount] and unit not in units[amount]
-    ]

@@ -3,23 +3,17 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-
-import numpy as np
+from itertools import groupby
 
 from bot.answers.drafts import Claim
-from bot.answers.signals import facts, prose
+from bot.answers.signals import prose
+from bot.answers.signals.cited_sources import CitedSources
 from bot.calibration.linear import shipped
-from bot.core.text import NEGATION, fold, names, sentences, stem, terms
-from bot.knowledge import matching
-from bot.knowledge.sources import Source
+from bot.core.text import names, stem, terms
 from bot.runtime import SHIPPED, Encoders
-from bot.runtime.encoders import Embedder
 
 SUPPORTED, BASELESS = 0.5, 0.25
 CONTRADICTED = 0.9
-PREMISE_LINES = 3
-SHORT_SOURCE = 240
-"""A source of up to this many characters is read whole."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +38,11 @@ class Sentence:
 def ground(
     claims: Sequence[Claim], question: str = "", encoders: Encoders = SHIPPED, *, quoted: bool = False
 ) -> list[Sentence]:
-    return [_sentence(claim, question, encoders, quoted=quoted) for claim in claims]
+    found = []
+    for sources, citing in groupby(claims, key=lambda claim: claim.cited):
+        cited = CitedSources(sources, question, encoders)
+        found += [_sentence(claim.text, cited, quoted=quoted) for claim in citing]
+    return found
 
 
 def signals(found: Sequence[Sentence]) -> dict[str, float | None]:
@@ -59,62 +57,25 @@ def all_borne_out(found: Sequence[Sentence]) -> float:
     return math.prod(shipped("sentence").probability(sentence.evidence) for sentence in found if sentence.evidence)
 
 
-def _sentence(claim: Claim, question: str, encoders: Encoders, *, quoted: bool) -> Sentence:
-    texts = [f"{source.title}\n{source.text}" for source in claim.cited]
-    said, evidence = prose.claim_in(claim.text), " \n".join(texts)
-    invented, claimed = facts.invented(said, texts), prose.claimed_words(said)
+def _sentence(text: str, cited: CitedSources, *, quoted: bool) -> Sentence:
+    said = prose.claim_in(text)
+    invented, claimed = cited.facts.lacking(said), prose.claimed_words(said)
     if not (claimed or invented) or (quoted and not invented):
-        return Sentence(claim.text, 1.0)
-    known, suggested = set(terms(evidence)), set(terms(question))
-    absent = [word for word in claimed if stem(word) not in known]
+        return Sentence(text, 1.0)
+    suggested = set(terms(cited.question))
+    absent = [word for word in claimed if stem(word) not in cited.terms]
     # A reply may repeat the question's words, but it may also just agree to whatever the question suggested.
-    novel = matching.novel(encoders.embedder(), absent, evidence)
+    novel = cited.vocabulary.novel(absent)
     novelty = sum(weight / (1 + (stem(word) in suggested)) for word, weight in novel.items())
-    contradiction, entailment = _logic(said, claim.cited, encoders, is_copied=not (absent or invented))
+    contradiction, entailment = cited.logic(said, is_copied=not (absent or invented))
     support = 0.0 if contradiction >= CONTRADICTED else max(math.exp(-novelty), entailment)
     brought_in = [word for word in absent if stem(word) not in suggested]
     weighed = {
         "support": support,
         "absent_words": math.log1p(len(brought_in)),
         "absent_name": float(not names(said).isdisjoint(brought_in)),
-        "invented": float(bool(invented and facts.invented(said, [*texts, question]))),
+        "invented": float(bool(invented and cited.facts_with_question.lacking(said))),
         "not_entailed": -math.log(max(entailment, 1e-3)),
         "contradicted": contradiction,
     }
-    return Sentence(claim.text, 0.0 if invented else support, invented, weighed | prose.manner(claim.text))
-
-
-def _logic(said: str, sources: Sequence[Source], encoders: Encoders, *, is_copied: bool) -> tuple[float, float]:
-    """The probabilities that the sources contradict the sentence, and that they entail it."""
-    lines = [line for source in sources for line in lines_of(source)]
-    if not lines:
-        return 0.0, 0.0
-    if is_copied and any(_restates(said, line) for line in lines):
-        return 0.0, 1.0
-    return encoders.logician().score([(_premise(said, lines, sources[0].title, encoders.embedder()), said)])[0]
-
-
-def lines_of(source: Source) -> list[str]:
-    return [source.text] if len(source.text) <= SHORT_SOURCE else sentences(source.text)
-
-
-def _restates(said: str, line: str) -> bool:
-    """Word for word. A part of a line will do unless the line denies something: "not dishwasher safe"."""
-    ours, theirs = fold(said).strip(".!"), fold(line).strip(".!")
-    return any(ours == each.strip(".!") for each in sentences(theirs)) or (
-        ours in theirs and not NEGATION.search(theirs)
-    )
-
-
-def _premise(said: str, lines: list[str], title: str, embedder: Embedder) -> str:
-    """The line nearest in meaning, and the few that have most of the words that it lacks."""
-    vectors = embedder.remembered([said, *lines])
-    nearness, offered = vectors[1:] @ vectors[0], [set(terms(line)) for line in lines]
-    chosen = [int(np.argmax(nearness))]
-    for _ in range(PREMISE_LINES - 1):
-        wanted = set(terms(said)).difference(*(offered[number] for number in chosen))
-        gains = np.array([len(wanted & own) for own in offered])
-        if gains.any():
-            chosen.append(int(np.argmax(gains + nearness / 2)))
-    parts = (title, *(lines[number] for number in sorted(chosen)))
-    return " ".join(part if part.endswith((".", "!", "?")) else f"{part}." for part in parts if part)
+    return Sentence(text, 0.0 if invented else support, invented, weighed | prose.manner(text))

@@ -11,6 +11,7 @@ from bot.answers.verifier import Verdict
 from bot.answers.writer import Written
 from bot.core.intents import OFF_TOPIC
 from bot.handoff.reasons import Reason
+from bot.llm import recording
 from bot.llm.model import ModelFailed, NoReply
 from bot.locales import chat
 from bot.turn.attempts import attempt_of, guard
@@ -83,9 +84,11 @@ def _scored(written: Written, verdict: Verdict | None, shop: Shop) -> Score:
     brief, draft, is_trusted = written.brief, written.draft, shop.is_trusted()
     score = verified.score(brief, draft, verdict, shop.encoders, is_trusted=is_trusted)
     is_sendable = not (guard(score) or score.doubt.forbids_answer or (verdict and verdict.findings.needs_a_person))
-    audited = is_sendable and score.confidence >= CLEAR and random.random() < shop.settings.audit_share
+    may_audit = is_sendable and score.confidence >= CLEAR and not recording.current().is_a_replay
+    audited = may_audit and random.random() < shop.settings.audit_share
     if audited or (is_sendable and WITHIN_REACH <= score.confidence < CLEAR):
         draft = replace(draft, samples=shop.drafter.samples(brief, written.allowance))
         score = verified.score(brief, draft, verdict, shop.encoders, is_trusted=is_trusted)
-    work = {"calls": written.allowance.calls_made + 1.0, "audited": float(audited), "trusted": float(is_trusted)}
+    calls = 0.0 if recording.current().is_a_replay else written.allowance.calls_made + 1.0
+    work = {"calls": calls, "audited": float(audited), "trusted": float(is_trusted)}
     return replace(score, signals=score.signals | work)
