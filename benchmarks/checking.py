@@ -25,7 +25,10 @@ def within(texts: list[str], characters: int) -> list[str]:
 
 def seconds(cases: list[dict], share: float) -> float:
     text = "\n".join(within([case["text"] for case in cases], int(LONGEST_TEXT * share)))
-    sources = within([source for case in cases for source in case["sources"]], int(LONGEST_SOURCES * share))
+    passages = [source for case in cases for source in case["sources"]]
+    passages += [case["text"] for case in reversed(cases)]  # The passages alone do not reach the limit.
+    sources = within(passages, int(LONGEST_SOURCES * share))
+    assert sum(map(len, sources)) > 0.9 * LONGEST_SOURCES * share
     runtime.embedder()._remembered = {}
     start = time.perf_counter()
     check_text(Check(text=text, sources=sources))
@@ -35,8 +38,6 @@ def seconds(cases: list[dict], share: float) -> float:
 def main(data: Path) -> None:
     cases = [json.loads(line) for line in (data / "grounding/cases.jsonl").read_text().splitlines()]
     seconds(cases, 0.1)  # It loads the models.
-    if sum(map(len, {source for case in cases for source in case["sources"]})) < LONGEST_SOURCES:
-        sys.exit("There are too few passages to reach the limit.")
     tenths = [seconds(cases[start:], 0.1) for start in range(0, 50, 5)]
     tenth, whole = sum(tenths) / len(tenths), seconds(cases, 1)
     print(f"A tenth: {tenth:.2f} s. At the limits: {whole:.2f} s, {whole / tenth:.1f} times as long.")

@@ -25,6 +25,7 @@ import aiohttp
 
 from benchmarks.hosting import shop_suite, slow_model
 from benchmarks.reporting import percentiles
+from benchmarks.scale import FOREIGN
 from bot.turn.runner import HOSTED_THREADS
 from tests import programs
 from tests.deployment import Deployment, deployed
@@ -132,6 +133,7 @@ async def measure(shop: Deployment, model: HostedModel, cases: list[dict[str, st
     ) as client:
         crowd, idle, endless = Crowd(client, shop.url), Phase(), cycle(cases)
         await crowd.grow()
+        await crowd.ask({"message": FOREIGN}, Phase())
         for case in cases[:IDLE_TURNS]:
             await crowd.ask(case, idle)
         usual = dict(idle.decisions)

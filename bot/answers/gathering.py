@@ -12,6 +12,7 @@ from bot.answers.forms import Lookup
 from bot.core.database import Database
 from bot.core.hours import DAYS
 from bot.core.profile import Profile, load_profile
+from bot.core.snapshot import once_a_turn
 from bot.core.text import squeezed, terms
 from bot.knowledge import catalogue, fields
 from bot.knowledge.index import Index
@@ -54,7 +55,7 @@ class Gatherer:
     def records(self, handles: Sequence[str], message: str = "") -> list[Source]:
         codes = {squeezed(code) for code in re.findall(r"\w[\w./-]*", message)}
         with self._db.read() as session:
-            currency, products = load_profile(session).currency, fields.live_products(session, handles)
+            currency, products = self._profile().currency, fields.live_products(session, handles)
         found = []
         for product in products:
             own = [line for line in records.field_lines(product, currency, codes) if not is_planted(line.quote)]
@@ -118,11 +119,13 @@ class Gatherer:
         answers = [line for line in lessons.index.passages(product) if line.kind is Kind.ANSWER]
         return [line for line in imported if line and not is_planted(line.text)] + answers
 
+    @once_a_turn
     def is_small(self) -> bool:
         index = self._knowledge.index()
         lines = [*index.passages(None), *self._knowledge.lessons(index).index.passages(None)]
         return sum(len(line.quote) for line in lines) <= SMALL_SHOP
 
+    @once_a_turn
     def _profile(self) -> Profile:
         with self._db.read() as session:
             return load_profile(session)

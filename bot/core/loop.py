@@ -5,6 +5,9 @@ from typing import Self
 
 log = logging.getLogger(__name__)
 
+REST = 0.04
+"""Seconds after each round. A busy server wakes some loops on every write, and one round then serves several."""
+
 
 class Loop:
     """A thread that does some work at once when woken, and every so often in case a waking was missed."""
@@ -36,4 +39,5 @@ class Loop:
             except Exception as error:
                 log.warning("The %s failed and will try again: %s", self._thread.name, error)
                 self._stopping.wait(1)
+            self._stopping.wait(REST)
             self._woken.wait(self._every)

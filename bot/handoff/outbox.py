@@ -2,6 +2,7 @@
 
 import secrets
 from datetime import timedelta
+from functools import cache
 from typing import Any
 
 from sqlalchemy import ColumnElement, Select, exists, select, update
@@ -53,6 +54,7 @@ def add(
     )
 
 
+@cache
 def due() -> Select[int]:
     other = aliased(Outbox)
     in_lane = exists().where(other.status == OutboxStatus.PENDING, other.lane == Outbox.lane)

@@ -12,6 +12,7 @@ import numpy as np
 from bot.calibration.linear import shipped, sigmoid
 from bot.core.database import Database
 from bot.core.profile import load_profile
+from bot.core.snapshot import once_a_turn
 from bot.core.text import fold
 from bot.knowledge import conflicts, fields, matching, overviews, places
 from bot.knowledge.index import Index, imported, live_version
@@ -54,6 +55,7 @@ class Knowledge:
         other._pending, other._lessons, other._learning = pending, None, threading.Lock()
         return other
 
+    @once_a_turn
     def index(self) -> Index:
         """The index of what is live. While one turn rebuilds it after an import, the others use the one before."""
         if self._indexing.acquire(blocking=self._index is None):
@@ -69,12 +71,16 @@ class Knowledge:
 
     def lessons(self, index: Index | None = None) -> Lessons:
         index = index or self.index()
+        version = (index.serial, self._latest_lessons_version())
         with self._learning:
-            with self.db.read() as session:
-                version = (index.serial, lessons_version(session))
             if self._lessons is None or self._lessons_version != version:
                 self._lessons, self._lessons_version = load_lessons(self.db, index, self._pending), version
             return self._lessons
+
+    @once_a_turn
+    def _latest_lessons_version(self) -> Hashable:
+        with self.db.read() as session:
+            return lessons_version(session)
 
     def understand(
         self, message: str, page: str | None = None, history: Sequence[Said] = (), remembered: str | None = None

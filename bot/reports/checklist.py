@@ -32,7 +32,7 @@ def checklist(session: Session, profile: Profile, settings: Settings, stands: St
         )
     )
     is_named = profile.name != Profile().name and bool(profile.contact_email)
-    has_store = has_orders or bool(settings.shopify_url or settings.woocommerce_url)
+    has_store = has_orders or settings.has_a_live_store
     has_returns = bool(profile.return_instructions or profile.return_address or profile.return_link)
     return [
         Step("Name your shop", is_named, "And give an address for shoppers to write to.", "/settings"),

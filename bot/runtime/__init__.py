@@ -1,9 +1,12 @@
 """The small local models. Each is downloaded on first use and loaded once in a process."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
+from typing import TypeVar
+
+from cachetools import cached
 
 from bot.runtime.asking import QuestionModel
 from bot.runtime.download import Checkpoint, cache_folder, ensure
@@ -37,44 +40,51 @@ QUESTION_MODEL = replace(EMBEDDER, job="question model", tuning=Path(__file__).p
 SCHOLAR = Checkpoint("large reading model", "google/flan-t5-large", "0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a")
 CHECKPOINTS = (EMBEDDER, TAGGER, QUESTION_MODEL, RERANKER, JUDGE, LOGICIAN, POLYGLOT, SCHOLAR)
 
+T = TypeVar("T")
 
-@cache
+
+def _loaded_once(load: Callable[[], T]) -> Callable[[], T]:
+    """Threads that want a model while it loads wait for it. With a plain cache, each would load a copy."""
+    return cached({}, condition=threading.Condition())(load)
+
+
+@_loaded_once
 def tagger() -> Tagger:
     return Tagger(ensure(TAGGER))
 
 
-@cache
+@_loaded_once
 def question_model() -> QuestionModel:
     return QuestionModel(ensure(QUESTION_MODEL))
 
 
-@cache
+@_loaded_once
 def scholar() -> Scholar:
     return Scholar(ensure(SCHOLAR))
 
 
-@cache
+@_loaded_once
 def embedder() -> Embedder:
     return Embedder(ensure(EMBEDDER))
 
 
-@cache
+@_loaded_once
 def reranker() -> Reranker:
     return Reranker(ensure(RERANKER))
 
 
-@cache
+@_loaded_once
 def judge() -> Judge:
     return Judge(ensure(JUDGE))
 
 
-@cache
+@_loaded_once
 def logician() -> Logician:
     """Only text that was written, not quoted, needs it. So the local reader never downloads it."""
     return Logician(ensure(LOGICIAN))
 
 
-@cache
+@_loaded_once
 def polyglot() -> Embedder:
     """Embeddings in which a sentence lies near its translations."""
     return Embedder(ensure(POLYGLOT))

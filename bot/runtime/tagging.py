@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 
@@ -36,8 +37,9 @@ class Tagged:
 class Tagger(Encoder):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder, LONGEST)
+        self.tag = lru_cache(256)(self._tag)
 
-    def tag(self, asked: str, message: str) -> Tagged:
+    def _tag(self, asked: str, message: str) -> Tagged:
         """`asked` names what the bot had just asked for."""
         encoding = self._tokenizer.encode(asked, message)
         (states,) = self._states([(asked, message)])

@@ -2,6 +2,7 @@
 
 import logging
 
+from bot.core.snapshot import snapshot
 from bot.handoff.reasons import Reason
 from bot.knowledge.questions import Said
 from bot.turn import mail
@@ -23,7 +24,8 @@ log = logging.getLogger(__name__)
 def respond(inquiry: Inquiry, shop: Shop) -> Reply:
     """The reply to a message. Whatever goes wrong on the way, the reply is a handoff and never an error."""
     try:
-        reply = _reply(inquiry, shop)
+        with snapshot():
+            reply = _reply(inquiry, shop)
     except Exception:
         log.exception("A turn failed")
         reply = failed(inquiry)

@@ -10,7 +10,7 @@ from datetime import timedelta
 from functools import lru_cache
 
 from pydantic import ValidationError
-from sqlalchemy import ColumnElement, select, update
+from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from bot.core import metrics
@@ -38,7 +38,13 @@ SPARE_THREADS = 4
 LEASE = timedelta(seconds=15)
 """Renewed while the turn runs, so it only expires when its process has died."""
 MOST_ATTEMPTS = 2
-CHATS_FIRST = (Conversation.medium == Medium.MAIL, Turn.id)
+FREE = (
+    Turn.status == TurnStatus.OPEN,
+    has_come(Turn.lease_until, longest_wait=LEASE),
+    has_come(Turn.not_before, longest_wait=PAUSE),
+)
+CHATS_FIRST = select(Turn.id).join(Conversation).where(*FREE).order_by(Conversation.medium == Medium.MAIL, Turn.id)
+NEXT = CHATS_FIRST.limit(1)
 AUDITION_RETRY = 600
 """Seconds after which an audition that broke off is held again."""
 
@@ -78,12 +84,12 @@ class Runner:
         with self._db.read() as session:
             if len(self._leases) >= self._threads:
                 return self._asking_for_a_person(session)
-            return session.scalar(select(Turn.id).join(Conversation).where(*_free()).order_by(*CHATS_FIRST).limit(1))
+            return session.scalar(NEXT)
 
     def _asking_for_a_person(self, session: Session) -> int | None:
         last = (Message.conversation_id == Turn.conversation_id) & (Message.seq == Turn.last_seq)
         waiting = select(Turn.id, Message.text, Message.extras).join(Message, last).join(Conversation)
-        waiting = waiting.where(*_free(), Conversation.medium == Medium.CHAT).order_by(Turn.id)
+        waiting = waiting.where(*FREE, Conversation.medium == Medium.CHAT).order_by(Turn.id)
         for turn_id, text, extras in session.execute(waiting):
             if extras.get("wants_person") or _plainly_asks_for_a_person(text, self._shop.encoders):
                 return turn_id
@@ -95,7 +101,7 @@ class Runner:
         with self._db.write() as session:
             return session.scalar(
                 update(Turn)
-                .where(Turn.id == turn_id, *_free())
+                .where(Turn.id == turn_id, *FREE)
                 .values(lease=secrets.token_hex(8), lease_until=now() + LEASE, attempts=Turn.attempts + 1)
                 .returning(Turn)
             )
@@ -133,14 +139,6 @@ class Runner:
             log.exception("Turn %s has a memory that cannot be read", claimed.id)
             return Inquiry(""), Handled(pipeline.failed(Inquiry("")), self._shop)
         return inquiry, self._responder.respond(inquiry)
-
-
-def _free() -> tuple[ColumnElement[bool], ...]:
-    return (
-        Turn.status == TurnStatus.OPEN,
-        has_come(Turn.lease_until, longest_wait=LEASE),
-        has_come(Turn.not_before, longest_wait=PAUSE),
-    )
 
 
 @lru_cache(maxsize=256)

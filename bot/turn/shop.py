@@ -12,6 +12,7 @@ from bot.answers.writer import Writer
 from bot.core.database import Database
 from bot.core.profile import Profile, load_profile
 from bot.core.settings import LOCAL_MODEL, Settings
+from bot.core.snapshot import once_a_turn
 from bot.knowledge.lessons import NOTHING_PENDING, Pending
 from bot.knowledge.search import Knowledge
 from bot.llm.allowance import Allowance
@@ -96,6 +97,7 @@ class Shop:
     def allowance(self) -> Allowance:
         return Allowance(self.settings.question_deadline, self.settings.question_calls)
 
+    @once_a_turn
     def audition(self) -> Audition | None:
         with self.db.read() as session:
             return auditions.latest(session, self.pipeline)
@@ -106,14 +108,17 @@ class Shop:
             return self.settings.model_trust == "trusted"
         return bool((audition := self.audition()) and audition.is_passed)
 
+    @once_a_turn
     def house_rules(self) -> HouseRules:
         with self.db.read() as session:
             return load_house_rules(session)
 
+    @once_a_turn
     def profile(self) -> Profile:
         with self.db.read() as session:
             return load_profile(session).model_copy(update=self._pretended)
 
+    @once_a_turn
     def rule(self) -> Rule:
         with self.db.read() as session:
             return rule_in_force(session, self.pipeline)

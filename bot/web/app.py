@@ -38,6 +38,8 @@ log = logging.getLogger(__name__)
 
 HERE = Path(__file__).parent
 LARGEST_BODY = 1024 * 1024
+YOUNG_OBJECTS = 50_000
+"""One reply from a hosted model makes thousands, so Python's own 700 would start collections all the time."""
 
 
 def create_app(db: Database, settings: Settings) -> FastAPI:
@@ -84,6 +86,7 @@ def create_app(db: Database, settings: Settings) -> FastAPI:
     app.mount("/widget", Assets(directory=embedding.FOLDER))
     app.mount("/static", Assets(directory=HERE / "static"))
     gc.freeze()  # Or each full collection walks all that was loaded, and holds up every thread for 200 ms.
+    gc.set_threshold(YOUNG_OBJECTS)
     return app
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
-from sqlalchemy import select
+from sqlalchemy import Select, select
 
 from bot.core import metrics
 from bot.core.database import Database
@@ -19,6 +19,7 @@ from models.conversations import Conversation, Message
 MOST_IN_A_CONVERSATION, MOST_FROM_AN_ADDRESS = 10, 100
 NEWEST, FULL_LOOK_EVERY = 50, 2.0
 """Most polls read only the newest messages. Asking after every stream is dear, and finds what a burst has hidden."""
+NEWEST_MESSAGES = select(Message.conversation_id, Message.seq).order_by(Message.created_at.desc()).limit(NEWEST)
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +88,7 @@ class Streams:
                 waiter.wake()
 
     def _latest_seqs(self, watched: set[str]) -> dict[str, int]:
-        query = select(Message.conversation_id, Message.seq).order_by(Message.created_at.desc()).limit(NEWEST)
+        query: Select[str, int] = NEWEST_MESSAGES
         if time.monotonic() >= self._next_full_look:
             self._next_full_look = time.monotonic() + FULL_LOOK_EVERY
             query = select(Conversation.id, Conversation.last_seq).where(Conversation.id.in_(watched))

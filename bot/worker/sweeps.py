@@ -50,7 +50,7 @@ def sweep(db: Database, settings: Settings) -> None:
         deadlines.tidy(session)
         if settings.slack_bot_token:
             _schedule_digest(session)
-        if settings.shopify_url or settings.woocommerce_url:
+        if settings.has_a_live_store:
             _schedule_sync(session, timedelta(minutes=settings.sync_minutes))
         if settings.refresh_hours:
             for address in refreshing.claim_due(session, timedelta(hours=settings.refresh_hours)):
