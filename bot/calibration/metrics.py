@@ -1,13 +1,14 @@
 """How good a score is. Every figure comes with a 95% interval, since a shop's test set is small."""
 
 import math
+import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.stats import rankdata
+from scipy.stats import DegenerateDataWarning, bootstrap, mannwhitneyu
 
 from bot.calibration.certifying import upper_bound
 
@@ -39,15 +40,22 @@ def resampled(statistic: Callable[..., float], *columns: Sequence[float]) -> Est
     arrays, count = [np.array(column) for column in columns], len(columns[0])
     if not count or math.isnan(value := statistic(*arrays)):
         return None
-    picks = np.random.default_rng(0).integers(count, size=(RESAMPLES, count))
-    low, high = np.nanquantile([statistic(*(array[pick] for array in arrays)) for pick in picks], [0.025, 0.975])
+    if count == 1:
+        return Estimate(float(value), float(value), float(value), count)
+    with warnings.catch_warnings(action="ignore", category=DegenerateDataWarning):  # Some resamples have no value.
+        drawn = bootstrap(
+            arrays, statistic, n_resamples=RESAMPLES, paired=True, vectorized=False, method="percentile", rng=0
+        )
+    low, high = np.nanquantile(drawn.bootstrap_distribution, [0.025, 0.975])
     return Estimate(float(value), float(low), float(high), count)
 
 
 def auroc(scores: Array, right: Array) -> float:
     """The chance that a right draft scores above a wrong one."""
-    good, bad = int(right.sum()), int((~right).sum())
-    return float((rankdata(scores)[right].sum() - good * (good + 1) / 2) / (good * bad)) if good and bad else math.nan
+    good, bad = scores[right], scores[~right]
+    if not (len(good) and len(bad)):
+        return math.nan
+    return float(mannwhitneyu(good, bad, method="asymptotic").statistic / (len(good) * len(bad)))
 
 
 def calibration_error(scores: Array, right: Array) -> float:

@@ -6,7 +6,9 @@ from decimal import Decimal
 from functools import lru_cache
 
 import sentencex
+import simplemma
 from Stemmer import Stemmer
+from text_to_num import alpha2digit
 
 WORD = re.compile(r"\d+(?:[.,]\d+)+|[^\W_]+(?:'[^\W\d_]+)?")
 NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
@@ -39,12 +41,8 @@ _DECORATED = re.compile(
 )
 _LOOKALIKES = str.maketrans("авеѕіјкмнорстухԁғǫαεικνορτυ", "abesijkmhopctyxdfqaeikvoptu")
 _INCH, _DOT = "\ue000", "\ue001"
-_UNITS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
-    seventeen eighteen nineteen""".split()
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
-_SPELLED = re.compile(
-    rf"\b(?:({'|'.join(_TENS)})(?:[ -]({'|'.join(_UNITS[1:10])}))?|(?!one\b)(?<!\bthe )({'|'.join(_UNITS)}))\b"
-)
+_CARDINAL = re.compile(r"(?!(?<=\bthe )1?\d\b)\b\d+(?:\.\d+)?\b")
+"""Not "3rd", nor "the 2" of "which of the two"."""
 
 
 def fold(text: str) -> str:
@@ -106,11 +104,9 @@ def is_address(text: str) -> bool:
 
 def numbers(text: str) -> set[Decimal]:
     """Every quantity in the text, so that "$98.00" equals "98" and "two years" equals "2 years"."""
-    spelled = {
-        Decimal((20 + 10 * _TENS.index(tens) if tens else 0) + _UNITS.index(unit or alone or "zero"))
-        for tens, unit, alone in _SPELLED.findall(fold(text))
-    }
-    return spelled | {Decimal(number.replace(",", "")) for number in NUMBER.findall(text)}
+    in_words = NUMBER.sub(";", fold(text)).replace("-", " ")
+    spelled = _CARDINAL.findall(alpha2digit(in_words, "en", threshold=2))  # A lone "one" is mostly a pronoun.
+    return {Decimal(number.replace(",", "")) for number in (*spelled, *NUMBER.findall(text))}
 
 
 def names(text: str) -> set[str]:
@@ -131,11 +127,12 @@ def clauses(text: str) -> list[str]:
     return [part.strip() for part in re.split(r"(?<=[.?!;,])\s+|\s[-\u2013\u2014]\s|\n", text) if part.strip()]
 
 
+@lru_cache(maxsize=100_000)
 def singular(word: str) -> str:
+    """A form that a word shares with its plural. The dictionary lacks "keycaps", so a last s is dropped too."""
     word = word.removesuffix("'s")
-    for plural, one in (("ives", "ife"), ("rves", "rf"), ("sses", "ss"), ("ches", "ch"), ("shes", "sh"), ("xes", "x")):
-        if word.endswith(plural):
-            return word.removesuffix(plural) + one
+    if word.endswith("es"):
+        word = simplemma.lemmatize(word, "en").lower()
     return word[:-1] if len(word) > 3 and word.endswith("s") and not word.endswith("ss") else word
 
 

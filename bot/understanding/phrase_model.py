@@ -1,9 +1,8 @@
 """A text classifier trained on example phrases, in about the time that it takes to embed them."""
 
-import math
 import re
-from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -30,14 +29,13 @@ class PhraseModel:
         """With `few` phrases, each word counts even if it is seen once, and no label wins by having more of them."""
         self._embedder = embedder
         least = 1 if few else 2
+        vectorizer = partial(TfidfVectorizer, min_df=least, sublinear_tf=True, dtype=np.float32)
         self._grams = [
-            _Grams(TfidfVectorizer(token_pattern=r"[\w']+|\S", ngram_range=(1, 2), min_df=least).fit(phrases)),
-            _Grams(TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 4), min_df=least).fit(phrases)),
+            vectorizer(token_pattern=r"[\w']+|\S", ngram_range=(1, 2)).fit(phrases),
+            vectorizer(analyzer="char_wb", ngram_range=(3, 4)).fit(phrases),
         ]
-        lots = (phrases[start : start + 64] for start in range(0, len(phrases), 64))
-        features = sparse.vstack([sparse.csr_array(self._features(lot)) for lot in lots])
         regression = LogisticRegression(C=10, max_iter=300, class_weight="balanced" if few else None)
-        self._regression = regression.fit(features, labels)
+        self._regression = regression.fit(self._features(phrases), labels)
         self.labels: list[str] = self._regression.classes_.tolist()
 
     def predict(self, texts: Sequence[str]) -> Floats:
@@ -45,21 +43,8 @@ class PhraseModel:
         probabilities: Floats = self._regression.predict_proba(self._features(texts))
         return probabilities
 
-    def _features(self, texts: Sequence[str]) -> Floats:
-        counts = ([grams.weights(text.rstrip("?!. ")) for text in texts] for grams in self._grams)
+    def _features(self, texts: Sequence[str]) -> sparse.csr_array:
+        bare = [text.rstrip("?!. ") for text in texts]
         mood = [[is_impersonal(text) / 2] for text in texts]
-        return np.hstack([self._embedder.remembered(texts), mood, *counts])
-
-
-class _Grams:
-    """A fitted vectorizer's TF-IDF. Its own `transform` checks its input for longer than an embedding takes."""
-
-    def __init__(self, fitted: TfidfVectorizer) -> None:
-        self._split, self._columns, self._idf = fitted.build_analyzer(), fitted.vocabulary_, fitted.idf_
-
-    def weights(self, text: str) -> Floats:
-        row = np.zeros(len(self._idf), dtype=np.float32)
-        for column, count in Counter(self._columns[g] for g in self._split(text) if g in self._columns).items():
-            row[column] = (1 + math.log(count)) * self._idf[column]
-        unit: Floats = row / (np.linalg.norm(row) or 1)
-        return unit
+        dense = sparse.csr_array(np.hstack([self._embedder.remembered(texts), mood]))
+        return sparse.hstack([dense, *(grams.transform(bare) for grams in self._grams)], format="csr")
