@@ -1,4 +1,6 @@
 PYTHON ?= python3
+# Many tests mostly wait, so two cores keep three processes busy. Each needs about 3 GB.
+PROCESSES ?= 3
 DATA ?= training/public
 BIN := .venv/bin
 LOCK := uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate
@@ -19,7 +21,7 @@ install: .venv/installed
 	touch $@
 
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest -n $(PROCESSES) --dist loadfile
 
 lint: install
 	$(BIN)/ruff check

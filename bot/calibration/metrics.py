@@ -42,10 +42,13 @@ def resampled(statistic: Callable[..., float], *columns: Sequence[float]) -> Est
         return None
     if count == 1:
         return Estimate(float(value), float(value), float(value), count)
+
+    def of_rows(rows: Array) -> float:
+        # Rows are drawn by number, because scipy would turn a column of flags into floats.
+        return statistic(*(array[rows.astype(int)] for array in arrays))
+
     with warnings.catch_warnings(action="ignore", category=DegenerateDataWarning):  # Some resamples have no value.
-        drawn = bootstrap(
-            arrays, statistic, n_resamples=RESAMPLES, paired=True, vectorized=False, method="percentile", rng=0
-        )
+        drawn = bootstrap([np.arange(count)], of_rows, n_resamples=RESAMPLES, method="percentile", rng=0)
     low, high = np.nanquantile(drawn.bootstrap_distribution, [0.025, 0.975])
     return Estimate(float(value), float(low), float(high), count)
 

@@ -44,8 +44,8 @@ def _note_statement(state: ORMExecuteState) -> Any:
     kind = state.bind_mapper.class_ if state.bind_mapper else None
     if kind not in COUNTED_AS or not (state.is_update or state.is_delete):
         return None
-    result: Any = state.invoke_statement()
-    if result.rowcount:
+    result = state.invoke_statement()
+    if getattr(result, "rowcount", None) != 0:  # A statement with RETURNING has no count.
         _note(state.session, [kind])
     return result
 

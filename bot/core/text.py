@@ -129,7 +129,10 @@ def clauses(text: str) -> list[str]:
 
 @lru_cache(maxsize=100_000)
 def singular(word: str) -> str:
-    """A form that a word shares with its plural. The dictionary lacks "keycaps", so a last s is dropped too."""
+    """A form that a word shares with its plural, unless the dictionary takes that for a verb, as it does "shelves".
+
+    The dictionary lacks such words as "keycaps", so a last s is dropped too.
+    """
     word = word.removesuffix("'s")
     if word.endswith("es"):
         word = simplemma.lemmatize(word, "en").lower()

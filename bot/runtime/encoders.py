@@ -24,8 +24,6 @@ CORES = min(os.cpu_count() or 1, 8)
 SMALLEST_BATCH, LARGEST_BATCH = 8, 768
 """In tokens."""
 MOST_REMEMBERED = 20_000
-FIRST_WORD = 1996
-"""Where whole words start in BERT's vocabulary, which lists them from the commonest down."""
 
 # Each batch runs whole on one core. Threads that share a matrix wait on each other at every layer, which on a busy
 # or shared machine is slower than using one. numpy's own threads would spin on the same cores.
@@ -76,11 +74,6 @@ class Embedder(Encoder):
         super().__init__(folder)
         self.id, self._folder = folder.name, folder
         self._remembered: dict[str, Floats] = {}
-
-    def rank(self, word: str) -> int | None:
-        """Roughly how many English words are commoner than this one; None if the model does not know it whole."""
-        number: int | None = self._tokenizer.token_to_id(word)
-        return None if number is None else max(number - FIRST_WORD, 0)
 
     def remembered(self, texts: Sequence[str]) -> Floats:
         """Like `embed`, for the words and short phrases that come up again and again."""

@@ -2,11 +2,12 @@
 
 import re
 from collections import Counter, defaultdict
+from functools import cache
 
+import wordfreq
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from bot import runtime
 from bot.core.text import STOPWORDS, WORD, fold, singular, stem
 
 SHORTHAND = {
@@ -28,6 +29,7 @@ SHORTHAND = {
     "pic": "picture",
     "xmas": "christmas",
 }
+KNOWN_WORDS = 30_000
 KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 # A shop may spell these either way, whichever way its shopper does.
 SPELLINGS = [
@@ -42,12 +44,14 @@ SPELLINGS = [
 
 
 def rank(word: str) -> int | None:
-    """How far down the list of English words this one, or its root, comes; None if it is not on the list.
-
-    The list is BERT's vocabulary. It serves as a dictionary, whichever encoders a shop reads with.
-    """
-    ranks = (runtime.embedder().rank(form) for form in (word, singular(word), stem(word), stem(word) + "e"))
+    """How many English words are commoner than this one, or than its root. None for a rare word, or no word at all."""
+    ranks = (_ranks().get(form) for form in (word, singular(word), stem(word), stem(word) + "e"))
     return min((found for found in ranks if found is not None), default=None)
+
+
+@cache
+def _ranks() -> dict[str, int]:
+    return {word: place for place, word in enumerate(wordfreq.top_n_list("en", KNOWN_WORDS, wordlist="small"))}
 
 
 class Speller:

@@ -15,10 +15,11 @@ from bot.reports.overview import overview
 from bot.reports.periods import Period
 from bot.slack import blocks
 from bot.slack.blocks import Post
-from bot.turn.fingerprint import fingerprint
 
 
 def digest(session: Session, settings: Settings, last: date) -> Post:
+    from bot.turn.fingerprint import fingerprint  # It brings in litellm, which a worker needs for nothing else.
+
     period = Period.of(load_profile(session).hours.zone, last=last, days=7)
     week, before = figures(session, period, fingerprint(settings)), overview(session, period.previous)
     now, team, reviewed = week.overview, week.team, week.reviewed

@@ -5,6 +5,7 @@ import pytest
 from bot.answers.drafts import Claim, Token
 from bot.answers.signals import consistency, facts, tokens
 from bot.answers.signals.grounding import ground
+from bot.core.text import numbers, singular
 from bot.knowledge.sources import Kind, Source
 
 
@@ -102,3 +103,18 @@ def test_a_fact_that_no_source_has_is_named(sentence, source, invented):
 )
 def test_a_sentence_is_supported_by_meaning(sentence, source, is_supported):
     assert support(sentence, source).supported is is_supported
+
+
+@pytest.mark.parametrize(
+    ("text", "amounts"),
+    [("two hundred and fifty", {250}), ("a ten-day wait", {10}), ("one of the two, or a third party", set())],
+)
+def test_numbers_in_words_are_read_whole(text, amounts):
+    assert numbers(text) == amounts
+
+
+@pytest.mark.parametrize(
+    "pair", ["battery batteries", "scarf scarves", "knife knives", "hoodie hoodies", "keycap keycaps"]
+)
+def test_a_word_and_its_plural_share_a_form(pair):
+    assert len(set(map(singular, pair.split()))) == 1
