@@ -19,7 +19,11 @@ from bot.core.database import Database
 from bot.core.settings import Settings
 from bot.knowledge.questions import Said
 from bot.turn import pipeline
+from bot.turn.fallback import Responder
+from bot.turn.inquiry import Inquiry
 from bot.turn.shop import Shop
+from models.conversations import Decision
+from tests.standins.hosted import HostedModel
 
 
 def seconds(work: Callable[..., object], *arguments: object, **options: object) -> float:
@@ -41,6 +45,19 @@ def warmed(shop: Shop) -> Shop:
     runtime.embedder()._remembered.clear()
     turn({"message": "Do you ship to the moon?"}, shop)
     return shop
+
+
+def print_repeats(cases: list[dict], shop: Shop, model: HostedModel) -> None:
+    responder, firsts, repeats, calls = Responder(shop), [], [], 0
+    for inquiry in (Inquiry(case["message"], case.get("product")) for case in cases):
+        start = time.perf_counter()
+        if responder.respond(inquiry).reply.decision is Decision.ANSWER:
+            firsts.append(time.perf_counter() - start)
+            model.requests.clear()
+            repeats.append(seconds(responder.respond, inquiry))
+            calls += len(model.requests)
+    print(f"{len(repeats)} answered questions, asked again: {calls} calls; {percentiles(repeats)}")
+    print(f"  The median is {median(repeats) / median(firsts):.2f} of the first time's")
 
 
 def main(data: Path, home: Path) -> None:
@@ -71,6 +88,7 @@ def main(data: Path, home: Path) -> None:
             model.requests.clear()
             took = seconds(turn, case, shop)
             by_calls.setdefault(len(model.requests), []).append(took)
+        print_repeats(cases[:40], shop, model)
     drafted = [calls for calls, times in by_calls.items() if calls for _ in times]
     print(f"A bare call: {bare:.2f} s. {len(drafted)} of {len(cases)} turns make calls, {mean(drafted):.2f} each")
     for calls, times in sorted(by_calls.items()):

@@ -41,13 +41,15 @@ AN_HOUR_AHEAD = -timedelta(hours=1)
 """Ageing by this leaves every stored moment as it would be after the clock was set back."""
 
 
-def stop_growing(connection, *_):
-    """SQLite then fails as it does on a full disk."""
-    connection.execute("PRAGMA max_page_count=1")
-
-
 @pytest.fixture
-def full_disk():
+def full_disk(tmp_path):
+    def stop_growing(connection, *_):
+        """SQLite then fails as it does on a full disk. Servers that other tests share have their files elsewhere."""
+        if isinstance(connection, sqlite3.Connection):
+            *_, file = connection.execute("PRAGMA database_list").fetchone()
+            if file.startswith(str(tmp_path)):
+                connection.execute("PRAGMA max_page_count=1")
+
     yield lambda: event.listen(Pool, "checkout", stop_growing)
     event.remove(Pool, "checkout", stop_growing)
 
