@@ -1,5 +1,6 @@
 import logging
 import os
+import shutil
 import sys
 
 import pytest
@@ -74,21 +75,42 @@ def postgres_url(postgres):
     return programs.new_database(postgres)
 
 
+@pytest.fixture(scope="session")
+def _migrated_sqlite(tmp_path_factory):
+    """Tests copy a migrated database, which is much quicker than migrating each."""
+    database = opened(Settings(home=tmp_path_factory.mktemp("migrated")))
+    database.engine.dispose()
+    return database.file
+
+
+@pytest.fixture(scope="session")
+def _migrated_postgres(postgres, tmp_path_factory):
+    url = programs.new_database(postgres)
+    opened(Settings(home=tmp_path_factory.mktemp("migrated"), database_url=url)).engine.dispose()
+    return url.rpartition("/")[2]
+
+
 @pytest.fixture
-def db(tmp_path):
+def db(tmp_path, _migrated_sqlite):
     """An empty SQLite database."""
-    database = opened(Settings(home=tmp_path))
+    shutil.copy(_migrated_sqlite, tmp_path)
+    database = Database(Settings(home=tmp_path).database)
+    yield database
+    database.engine.dispose()
+
+
+@pytest.fixture
+def postgres_db(tmp_path, postgres, _migrated_postgres):
+    url = programs.new_database(postgres, template=_migrated_postgres)
+    database = Database(Settings(home=tmp_path, database_url=url).database)
     yield database
     database.engine.dispose()
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
-def any_db(request, tmp_path):
+def any_db(request):
     """An empty database of each kind in turn."""
-    url = request.getfixturevalue("postgres_url") if request.param == "postgresql" else None
-    database = opened(Settings(home=tmp_path, database_url=url))
-    yield database
-    database.engine.dispose()
+    return request.getfixturevalue("postgres_db" if request.param == "postgresql" else "db")
 
 
 @pytest.fixture(scope="session")

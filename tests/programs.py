@@ -92,10 +92,10 @@ def postgres():
         yield server.url
 
 
-def new_database(server):
+def new_database(server, template="template1"):
     name = f"test_{uuid.uuid4().hex}"
     with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
+        connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
     return f"{server}/{name}"
 
 
