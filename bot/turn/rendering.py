@@ -69,7 +69,8 @@ def text_of(steps: list[Step], *, is_waiting: bool, may_quote: bool = True) -> s
             paragraphs += [handoff.note for handoff in handoffs]
         else:
             paragraphs += lines
-    return "\n\n".join(filter(None, paragraphs))
+    text = "\n\n".join(filter(None, paragraphs))
+    return text.removeprefix(f"{chat.AS_FOR_THE_REST} ")  # With nothing before it, there is no rest.
 
 
 def _words(step: Step) -> str:

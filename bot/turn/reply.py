@@ -41,7 +41,9 @@ class Reply:
         return self.reason is Reason.SMALL_TALK and self.is_thanked
 
     def cited(self) -> list[dict[str, Any]]:
-        return citations(tuple(dict.fromkeys(self.shown_sources + self.attempt.sources)))
+        """A held-back draft's sources come first, because agents are shown the first one beside it."""
+        held_back = self.attempt.sources if self.decision is Decision.ESCALATE else ()
+        return citations(tuple(dict.fromkeys(held_back + self.shown_sources + self.attempt.sources)))
 
     def extras(self) -> dict[str, Any]:
         """What the shopper may see beside the text: never a score, nor the source of a draft that was held back."""

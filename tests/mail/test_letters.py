@@ -277,3 +277,18 @@ def test_mail_counts_in_the_figures_like_chat(desk):
     desk.answer_to(mail(CANADA))
     Chat(desk.url).say(CANADA)
     assert desk.manager.get("/conversations.csv").text.count(CANADA) == 2
+
+
+def test_a_request_in_both_the_subject_and_the_text_is_one_request(desk):
+    text = "Hello, I would like a refund for the Beech Spoon Set in order #1038."
+    words = words_of(desk.answer_to(mail(text, "order1038@example.com", "Refund for order #1038")))
+    assert words.startswith("Refunds are decided by a person.")
+    assert "Meanwhile, I can get it ready for them. What's the reason?" in words
+
+
+def test_an_agent_sees_the_source_of_the_held_back_draft_and_not_of_the_answer_beside_it(desk):
+    letter = desk.answer_to(mail("Do you offer wholesale prices for restaurants? Do you have a physical store?"))
+    assert "showroom" in words_of(letter)
+    card = r'confident</span></h3>\s*<p dir="auto">(.*?)</p>\s*<blockquote[^>]*>(.*?) <cite'
+    draft, source = re.search(card, desk.page()).groups()
+    assert source in draft

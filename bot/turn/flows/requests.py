@@ -69,7 +69,7 @@ def concerns(part: Part, request: Request, dialogue: Dialogue) -> bool:
     if part.tag.intent in TAKES_OVER and part.tag.risk is Risk.HIGH and part.tag.confidence >= SURE:
         return False
     if request is not dialogue.inquiry.memory.request and part.act is Act.REQUEST:
-        return False  # It is a second request in one message.
+        return _says_it_again(part, request)  # If not, it is a second request in one message.
     match part.act:
         case Act.INFORM | Act.DROP | Act.LACKS | Act.REFUSE | Act.RESEND:
             return True
@@ -82,6 +82,16 @@ def concerns(part: Part, request: Request, dialogue: Dialogue) -> bool:
         case Act.OTHER:
             return request.asked is Slot.REASON and bool(part.details.reason)
     return False
+
+
+def _says_it_again(part: Part, request: Request) -> bool:
+    """As a mail's text does after its subject, often with more detail."""
+    return part.kind is request.kind and bool(part.details) and not _is_for_another_order(part, request)
+
+
+def _is_for_another_order(part: Part, request: Request) -> bool:
+    number = part.details.order_number
+    return bool(number and request.number and lookups.key_of(number) != lookups.key_of(request.number))
 
 
 def is_a_grave_reason(part: Part, request: Request, dialogue: Dialogue) -> bool:
@@ -107,6 +117,8 @@ def carry_on(part: Part, request: Request, dialogue: Dialogue) -> Outcome:
             return _by_code(part, request, dialogue)
         case _, Act.LACKS | Act.REFUSE if not part.details.reason:
             return collector.give_up()
+        case _, Act.REQUEST if not dialogue.inquiry.memory.request:
+            return _after(words.MEANWHILE, _with_details(part, request, dialogue))
     return _with_details(part, request, dialogue)
 
 
@@ -125,9 +137,7 @@ def _with_details(part: Part, request: Request, dialogue: Dialogue) -> Outcome:
     if request.kind is Kind.CUSTOM and request.wanted and part.act is not Act.REQUEST and request.asked is Slot.CONSENT:
         opening = words.START_AGAIN
     elif part.act is Act.REQUEST and part.kind and part.kind is not request.kind:
-        number = part.details.order_number
-        is_another_order = number and request.number and lookups.key_of(number) != lookups.key_of(request.number)
-        if is_another_order or Kind.ADDRESS in (part.kind, request.kind):
+        if _is_for_another_order(part, request) or Kind.ADDRESS in (part.kind, request.kind):
             request = Request(kind=part.kind, intent="", number=request.number, email=request.email)
             opening = words.EARLIER_UNSENT
         request = request.but(kind=part.kind, intent=INTENT_OF[part.kind])
