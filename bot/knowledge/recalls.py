@@ -16,7 +16,7 @@ from bot.knowledge.vectors import digest
 from bot.locales import chat
 from models.base import now
 from models.conversations import Turn
-from models.recalls import SOURCE_CHANGED, Cause, Hold, Recall
+from models.recalls import SOURCE_CHANGED, Cause, Hold, Recall, Retraction
 from models.trust import ScoredDraft
 
 RECALLS_LOCK = 0x4ECA
@@ -121,8 +121,15 @@ def _replaced(session: Session, old: Cited, replacement: str) -> Recall:
         if frozenset([old]) < told.cited(wider.lines):  # The line's own recall lists all of its shoppers.
             wider.cause, wider.settled_at = _cause(replacement), wider.settled_at or now()
     recall = _opened(session, frozenset([old]), _cause(replacement))
-    recall.cause, recall.replacement, recall.settled_at = _cause(replacement), replacement, None
+    recall.cause, recall.replacement = _cause(replacement), replacement
+    if not _has_corrected_everyone(session, recall):
+        recall.settled_at = None
     return recall
+
+
+def _has_corrected_everyone(session: Session, recall: Recall) -> bool:
+    corrected = set(session.scalars(select(Retraction.conversation_id).filter_by(recall_id=recall.id)))
+    return all(each.conversation_id in corrected for each in told.of_all(session, told.cited(recall.lines)))
 
 
 def _cause(replacement: str) -> Cause:

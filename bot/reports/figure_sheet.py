@@ -22,7 +22,8 @@ def rows(session: Session, period: Period, pipeline: Pipeline) -> list[tuple[obj
     now, before = (figures(session, each, pipeline) for each in (period, period.previous))
     earlier = {(section, name): value for section, name, value in _compared(before, own_labels)}
     compared = [(*line, earlier.get(line[:2])) for line in _compared(now, own_labels)]
-    return [("Section", "Figure", str(period), str(period.previous)), *compared, *_alone(now)]
+    alone = [(*line, None) for line in _alone(now)]
+    return [("Section", "Figure", str(period), str(period.previous)), *compared, *alone]
 
 
 def _compared(found: Figures, own_labels: Mapping[str, str]) -> Iterator[Line]:

@@ -52,7 +52,7 @@ def replies(session: Session, gaps: list[Ranked], period: Period) -> dict[int, R
 
 
 def _latest(gap_id: int, period: Period) -> ColumnElement[bool]:
-    own = select(Unanswered.turn_id).where(Unanswered.gap_id == gap_id, period.holds(Unanswered.created_at))
+    own = select(Unanswered.turn_id).join(Gap).where(Gap.id == gap_id, is_open(period))
     return Unanswered.turn_id.in_(own.order_by(Unanswered.created_at.desc()).limit(EXAMPLES).correlate(None))
 
 

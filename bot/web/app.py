@@ -28,7 +28,7 @@ from bot.turn.runner import Runner
 from bot.turn.shop import Shop
 from bot.web import admin, chat, check, embedding, health, mail, slack, storefront, why
 from bot.web.assets import Assets, CompressedAssets
-from bot.web.error_pages import WithErrorPages
+from bot.web.error_pages import WORDS, WithErrorPages
 from bot.web.gate import Gate
 from bot.web.site import Site
 from bot.web.streams import Streams
@@ -102,5 +102,7 @@ def _unavailable(request: Request, error: Exception) -> Response:
 
 
 def _malformed(request: Request, error: RequestValidationError) -> Response:
+    if request.url.path.startswith("/admin") and any(fault["loc"][0] == "path" for fault in error.errors()):
+        return admin.refusal(request, 404, WORDS[404])
     faults = (f"{fault['loc'][-1]}: {fault['msg']}" for fault in error.errors())
     return _refused(request, CandorError("; ".join(faults)))

@@ -220,3 +220,14 @@ def test_the_overviews_links_lead_to_as_many_conversations_as_they_say(small, ta
     for link in counted:
         listed = small.page(link.get_attribute("href").removeprefix("/admin").replace("?", ".csv?"))
         assert len(listed.splitlines()) - 1 == int(link.text_content())
+
+
+def test_a_gap_that_opens_again_lists_only_what_was_asked_since(small):
+    before, since = "Do you have a wedding registry?", "Can I set up a wedding registry with you?"
+    small.ask(before)
+    group(small.db, Knowledge(small.db))
+    small.follow("/gaps/1/dismiss")
+    small.ask(since)
+    group(small.db, Knowledge(small.db))
+    page = small.page("/gaps")
+    assert ("/gaps/1/" in page, since in page, before in page) == (True, True, False)

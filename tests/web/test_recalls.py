@@ -186,3 +186,25 @@ def test_a_waiting_draft_cannot_be_sent_once_its_answer_is_recalled(small):
     mark(small, told)
     assert "recalled since" in small.manager.post(send).text
     assert waiting.texts("agent") == []
+
+
+def test_mending_a_source_after_everyone_was_corrected_asks_for_nothing_more(small):
+    chat = small.ask(WRAPPING)
+    mark(small, chat)
+    small.follow("/recalls/1/send", chosen=chat.id, text=CORRECTION)
+    small.follow(f"{wrapping_line(small)}/reword", text="Gift wrapping costs $8.")
+    assert "Shoppers not told" not in small.page("/recalls")
+    assert "still needs you" not in small.page("")
+
+
+def test_a_shopper_who_was_left_out_of_a_correction_is_not_ticked_again(small):
+    chosen, left_out = small.ask(WRAPPING), small.ask(REWORDED)
+    mark(small, chosen)
+    assert f'value="{left_out.id}" checked' in small.page("/recalls/1")
+    small.follow("/recalls/1/send", chosen=chosen.id, text=CORRECTION)
+    assert f'value="{left_out.id}" checked' not in small.page("/recalls/1")
+
+
+def test_a_recalls_address_without_a_number_is_an_unknown_page(small):
+    refused = small.manager.get("/recalls/abc")
+    assert (refused.status_code, "There is no page" in refused.text) == (404, True)
