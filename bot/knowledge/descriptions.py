@@ -51,9 +51,7 @@ def ranked(evidence: Sequence[dict[str, float]]) -> tuple[list[float], dict[str,
 def candidates(phrase: str, index: Index) -> list[Listing]:
     if not (index.listings and name_words(phrase)):
         return []
-    handles = list(index.listings)
-    cosines = index.name_matrix @ index.encoders.embedder().remembered([phrase])[0]
-    by_name = [handles[row] for row in np.argsort(-cosines, kind="stable")[:BY_NAME]]
+    by_name = index.named_like(phrase, BY_NAME)
     alike = [*by_name[:2], *index.products_like(phrase, by_name, BY_TEXT)]
     return list(dict.fromkeys([*_named(phrase, index)[:MOST_NAMED], *(index.listings[each] for each in alike)]))
 

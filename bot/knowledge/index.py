@@ -52,6 +52,7 @@ class Index:
         self.encoders = encoders
         self.sources = sources
         self.listings = {listing.handle: listing for listing in listings}
+        self._handles = list(self.listings)
         self.names = Names(listings)
         self.titled: dict[str, list[str]] = defaultdict(list)
         """For each term, the handles of the products that have it in their title or brand."""
@@ -108,13 +109,21 @@ class Index:
         """All the rows of the table that a passage is part of; none if it is not part of one."""
         return self.tables.get((self.sources[row].title, self.sources[row].heading), [])
 
+    def named_like(self, phrase: str, count: int) -> list[str]:
+        """The handles of the products whose names are nearest to a phrase, the nearest first."""
+        cosines = self.name_matrix @ self.encoders.embedder().remembered([phrase])[0]
+        lowest = np.sort(cosines)[-count:][0]
+        rows = np.flatnonzero(cosines >= lowest)  # Ranking every row takes far longer.
+        return [self._handles[row] for row in rows[np.argsort(-cosines[rows], kind="stable")[:count]]]
+
     def products_like(self, subject: str, handles: Sequence[str], count: int) -> dict[str, float]:
         """Of these products, the nearest to a subject, by their names and by their nearest passages."""
-        cosines = self._vectors @ self.encoders.embedder().remembered([subject])[0]
+        (asked,) = self.encoders.embedder().remembered([subject])
         scores = {}
         for handle in handles:
-            by_name = cosines[self._name_of[handle]]
-            scores[handle] = float(by_name + cosines[self._text_of[self.rows(handle)]].max(initial=by_name)) / 2
+            by_name = self._vectors[self._name_of[handle]] @ asked
+            by_passage = self._vectors[self._text_of[self.rows(handle)]] @ asked
+            scores[handle] = float(by_name + by_passage.max(initial=by_name)) / 2
         return {handle: scores[handle] for handle in heapq.nlargest(count, scores, key=scores.__getitem__)}
 
     def vector(self, row: int) -> Floats:

@@ -1,5 +1,6 @@
 """Find the passages that may answer a question, and say how likely each is to."""
 
+import logging
 import threading
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
@@ -28,6 +29,10 @@ from bot.runtime.asking import DELIVERY, FIELDS, Mark
 from bot.runtime.encoders import Floats
 from models.knowledge import Product
 
+log = logging.getLogger(__name__)
+
+LONGEST_WAIT = 5.0
+"""Seconds for which the turn that notices an import waits for the new index."""
 FROM_PRODUCTS = 8
 FROM_PAGES = 9
 MOST_SOURCES = 6
@@ -57,17 +62,33 @@ class Knowledge:
 
     @once_a_turn
     def index(self) -> Index:
-        """The index of what is live. While one turn rebuilds it after an import, the others use the one before."""
-        if self._indexing.acquire(blocking=self._index is None):
-            try:
-                with self.db.read() as session:
-                    version = live_version(session)
-                if self._index is None or self._index_version != version:
-                    self._index, self._index_version = imported(self.db, self.encoders), version
-            finally:
-                self._indexing.release()
+        """The index of what is live. While a large one is rebuilt after an import, turns use the one before."""
+        if self._index is None:
+            with self._indexing:
+                if self._index is None:
+                    self._build()
+        elif self._index_version != self._live_version() and self._indexing.acquire(blocking=False):
+            rebuilding = threading.Thread(target=self._rebuild, name="indexer", daemon=True)
+            rebuilding.start()
+            rebuilding.join(LONGEST_WAIT)
         assert self._index
         return self._index
+
+    def _live_version(self) -> Hashable:
+        with self.db.read() as session:
+            return live_version(session)
+
+    def _build(self) -> None:
+        version = self._live_version()
+        self._index, self._index_version = imported(self.db, self.encoders), version
+
+    def _rebuild(self) -> None:
+        try:
+            self._build()
+        except Exception:
+            log.exception("The search index could not be rebuilt. The next question will try again")
+        finally:
+            self._indexing.release()
 
     def lessons(self, index: Index | None = None) -> Lessons:
         index = index or self.index()

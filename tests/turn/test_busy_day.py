@@ -1,10 +1,13 @@
 """A question that was answered before costs no call, and asking for a person waits for nothing."""
 
+import threading
+
 import pytest
 from sqlalchemy import update
 
 from bot.core.profile import change_profile
 from bot.core.settings import Settings
+from bot.knowledge import search
 from bot.knowledge.importers import read
 from bot.knowledge.library import import_documents
 from bot.knowledge.questions import Said
@@ -132,3 +135,15 @@ def test_a_person_is_asked_while_every_thread_waits_for_the_model(db, settings, 
         hosted.gate.set()
         assert [chat.reply_after(1)["text"] for chat in others] == [ANSWER] * 3
         assert len(drafting.texts("bot")) == 1
+
+
+def test_a_slow_rebuild_of_the_index_holds_up_no_question(db, monkeypatch):
+    import_documents(db, [read("shipping.md", PAGE)])
+    knowledge, may_finish, build = search.Knowledge(db), threading.Event(), search.imported
+    before = knowledge.index()
+    monkeypatch.setattr(search, "LONGEST_WAIT", 0)
+    monkeypatch.setattr(search, "imported", lambda *given: may_finish.wait(20) and build(*given))
+    change_a_page(db)
+    assert [knowledge.index(), knowledge.index()] == [before, before]
+    may_finish.set()
+    eventually(lambda: any("5 days" in source.quote for source in knowledge.index().sources))
