@@ -1,6 +1,7 @@
 """Things going wrong around real processes. Where one is killed, time is moved on past its leases."""
 
 import signal
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
@@ -64,15 +65,17 @@ def test_a_message_that_slack_refused_goes_out_before_the_next(live):
 
 
 def test_a_card_works_even_if_its_worker_never_hears_that_it_was_posted(live):
-    def freeze(method, call, is_done):
-        if method == "chat.postMessage" and is_done:
-            live.worker.signal(signal.SIGSTOP)
+    may_answer = threading.Event()
 
-    live.slack.on_call = freeze
+    def withhold_the_answer(method, call, is_done):
+        # Freezing the worker instead could catch another of its threads holding the conversation's lock.
+        if method == "chat.postMessage" and is_done:
+            may_answer.wait(60)
+
+    live.slack.on_call = withhold_the_answer
     chat, thread = live.take()
     thread.reply("Hello!", "U1")
-    live.slack.on_call = lambda *_, **__: None
-    live.mend()
+    may_answer.set()
     live.settle()
     assert (chat.texts("agent"), len(live.slack.cards(chat))) == (["Hello!"], 1)
 
