@@ -8,6 +8,7 @@ from bot.core.intents import DAMAGED_OR_MISSING, HUMAN
 from bot.core.text import words
 from bot.knowledge.questions import Question, Said
 from bot.knowledge.search import Knowledge
+from bot.runtime.asking import Asks
 from bot.runtime.tagging import Tagged
 from bot.understanding import buttons, parts, typed_addresses
 from bot.understanding.classifier import SURE, Tag
@@ -83,8 +84,16 @@ class LocalInterpreter:
             self._part(replace(situation, message=text, history=situation.history + said[:number]), settler, situation)
             for number, text in enumerate(texts)
         ]
-        found = [part for part in found if part.act not in SMALL_TALK or part.tag.risk is Risk.HIGH]
+        found = [part for part in found if not self._is_background(part, situation)]
         return tuple(found) if found and self._is_cut_well(found, whole, situation, settler) else (whole,)
+
+    def _is_background(self, part: Part, situation: Situation) -> bool:
+        """Doubtful small talk is taken for a question when it stands alone. Beside one, it must ask something too."""
+        if part.tag.risk is Risk.HIGH:
+            return False
+        act, _ = likeliest(self._tagged(situation, part.text))
+        asks_nothing = part.act is Act.QUESTION and act in SMALL_TALK and part.question.asking.asks is Asks.NONE
+        return part.act in SMALL_TALK or asks_nothing
 
     def _is_cut_well(self, found: list[Part], whole: Part, situation: Situation, settler: Settler) -> bool:
         """Cutting must lose no address or risk that only the whole shows, and find no risk in words out of context."""

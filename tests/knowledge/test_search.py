@@ -5,6 +5,7 @@ from bot.knowledge.importers import read
 from bot.knowledge.library import import_documents
 from bot.turn.offline import OfflineChat
 from bot.turn.shop import Shop
+from bot.understanding import settling
 
 BOILERPLATE = "Every piece is checked by our team and made to last."
 CATALOGUE = f"""Handle,Name,SKU,Color,Price,Stock,Description
@@ -13,6 +14,7 @@ birch-vest,Birch Vest,BV-7,Green,60,0,Filled with goose down. {BOILERPLATE}
 scarf-red,Wool Scarf,WS-1,Red,30,,Knitted in Peru. {BOILERPLATE}
 scarf-blue,Wool Scarf,WS-2,Blue,35,2,Knitted in Chile. {BOILERPLATE}
 """ + "".join(f"p{n},Patch {n},P-{n},,3,1,{BOILERPLATE}\n" for n in range(4))
+CHATTY = "Hi there! Off to Wales with my sister next month, so excited. Is the Alder Rain Jacket waterproof?"
 
 
 @pytest.fixture
@@ -31,13 +33,20 @@ def talk(db, learn, tmp_path):
     "question",
     [
         "is the aldre rain jakcet waterprof",
-        "Hi there! Off to Wales with my sister next month, so excited. Is the Alder Rain Jacket waterproof?",
+        CHATTY,
         "is aj2041 waterproof?",
         "is your rain jacket waterproof?",
     ],
 )
 def test_a_product_is_found_however_loosely_it_is_named(talk, question):
     assert talk.say(question).cited()[0]["quote"] == "The shell is fully waterproof."
+
+
+@pytest.mark.parametrize("certain", [0.5, 0.97])
+def test_chat_before_a_question_gets_no_reply_of_its_own_however_sure_the_model_is_of_it(talk, monkeypatch, certain):
+    monkeypatch.setattr(settling, "CERTAIN", certain)
+    reply = talk.say(CHATTY)
+    assert (reply.decision, [source["title"] for source in reply.cited()]) == ("answer", ["Alder Rain Jacket"])
 
 
 def test_one_products_text_never_answers_for_another(talk):
