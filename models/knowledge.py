@@ -5,7 +5,7 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ForeignKey, LargeBinary, false, select
+from sqlalchemy import JSON, ForeignKey, LargeBinary, false, select
 from sqlalchemy.orm import Mapped, column_property, mapped_column, relationship
 
 from models.base import Base, now
@@ -27,6 +27,8 @@ class Generation(Base):
     fresh_until: Mapped[datetime | None]
     """For a catalogue that a store keeps in step: when its prices and stock go stale without another sync."""
     report: Mapped[dict[str, Any] | None]
+    currency: Mapped[str] = mapped_column(default="", server_default="")
+    """The shop's, if its website declares it."""
     created_at: Mapped[datetime] = mapped_column(default=now)
 
 
@@ -39,6 +41,8 @@ class WebSource(Base):
     decimal: Mapped[str | None]
     public_only: Mapped[bool]
     """It was given in /admin, so it may never lead to a private network."""
+    includes: Mapped[list[str]] = mapped_column(default=list, server_default="[]")
+    """The sections of a storefront that are read only when asked for."""
     tried_at: Mapped[datetime]
     fresh_at: Mapped[datetime]
     error: Mapped[str | None]
@@ -112,6 +116,10 @@ class Passage(Base):
     url: Mapped[str]
     heading: Mapped[str]
     text: Mapped[str]
+    cells: Mapped[list[list[str]]] = mapped_column(JSON, default=list, server_default="[]")
+    """Of a table's row: each column's name, with its value."""
+    links: Mapped[list[list[str]]] = mapped_column(JSON, default=list, server_default="[]")
+    """Each link's words, with its address."""
 
 
 class Embedding(Base):
@@ -132,10 +140,15 @@ class Upload(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     name: Mapped[str]
     data: Mapped[bytes | None] = mapped_column(LargeBinary, deferred=True)
-    """None for an address, and once the import is over, unless it waits for columns to be mapped."""
+    """None for an address. After the import it is kept, for a day, only if the manager may have more to say."""
     batch: Mapped[int | None]
-    """Files that wait together for one's columns to be mapped share this."""
+    """Files that wait together for the manager's answer share this."""
     is_unmapped: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """The manager may say what its columns hold, and have it imported again."""
+    is_unconfirmed: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """It waits for the manager to say that it is meant."""
+    includes: Mapped[list[str]] = mapped_column(default=list, server_default="[]")
+    """The sections of a storefront that are read only when asked for."""
     decimal: Mapped[str | None]
     dry_run: Mapped[bool]
     progress: Mapped[float] = mapped_column(default=0.0)

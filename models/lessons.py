@@ -42,6 +42,10 @@ class SavedAnswer(Base):
     author: Mapped[Agent] = relationship(lazy="joined")
 
 
+MOST_REPLIES, LONGEST_REPLY_TITLE, LONGEST_REPLY = 100, 75, 2500
+"""What fits in a Slack form."""
+
+
 class SavedReply(Base):
     """Words that agents often need. The bot never uses them."""
 
@@ -50,6 +54,8 @@ class SavedReply(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     title: Mapped[str]
     text: Mapped[str]
+    document: Mapped[str | None]
+    """The file of macros that it came from, until someone saves it here."""
 
 
 class Notice(Base):

@@ -4,6 +4,7 @@ Each file in releases/ is a small shop, as SQLite's `.dump` wrote it. Never chan
 """
 
 import json
+import re
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -48,6 +49,14 @@ def stored(file, like=None):
         return found
 
 
+def without_the_currency(rows):
+    """A later migration tells the old default from a currency that a manager set."""
+    columns, settings = rows["settings"]
+    return rows | {
+        "settings": (columns, [re.sub(r'(, "found_currency"|"currency"): "\w*"', "", each) for each in settings])
+    }
+
+
 def contents(db):
     with db.read() as session:
         return {t.name: session.execute(select(t).order_by(*t.primary_key)).all() for t in Base.metadata.sorted_tables}
@@ -61,7 +70,7 @@ def test_a_release_is_whole_after_every_later_migration(released):
     for script in reversed(list(scripts.walk_revisions())):
         with db.write() as session:
             command.upgrade(alembic_config(session.connection()), script.revision)
-        assert stored(released, before) == before, script.revision
+        assert without_the_currency(stored(released, before)) == without_the_currency(before), script.revision
     db.engine.dispose()
 
 

@@ -190,6 +190,15 @@ class StoreProduct:
     html: str
     variants: list[StoreVariant]
     is_public: bool
+    id: str
+    updated_at: datetime
+
+
+@dataclass(frozen=True)
+class StorePage:
+    title: str
+    url: str
+    html: str
 
 
 class Store(Protocol):
@@ -215,7 +224,14 @@ class Store(Protocol):
     def may_repeat(self, change: Change) -> bool:
         """Whether sending it again is harmless, even if the first is still on its way."""
 
-    def products(self) -> Iterator[StoreProduct]: ...
+    def products(self, since: datetime | None = None) -> Iterator[StoreProduct]:
+        """All of them, drafts too, or only those that have changed after `since`."""
+
+    def product_count(self) -> int:
+        """Of all that `products` would give. A deleted product shows only here."""
+
+    def pages(self) -> list[StorePage]:
+        """Its policies and published pages, as far as Candor may read them."""
 
 
 def order_number(name: str) -> str:

@@ -2,8 +2,9 @@
 
 import json
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import httpx
 
@@ -12,7 +13,10 @@ from actions.stores import OutcomeUnknown, StoreDown
 READ_TIMEOUT, WRITE_TIMEOUT = 8.0, 30.0
 TRIES = 4
 LONGEST_PAUSE = 5.0
+RETRY_AFTER = (1.0, 5.0, 20.0)
 NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.PoolTimeout)
+
+Found = TypeVar("Found")
 
 
 class Unauthorised(StoreDown):
@@ -60,6 +64,18 @@ def _request(
             if time.monotonic() > deadline:
                 raise httpx.ReadTimeout("The answer is still arriving")
     return response, bytes(body)
+
+
+def persistently(read: Callable[[], Found]) -> Found:
+    """For a sync, which no shopper waits for. One timeout must not cost all that it has fetched."""
+    for seconds in RETRY_AFTER:
+        try:
+            return read()
+        except Unauthorised:
+            raise
+        except StoreDown:
+            time.sleep(seconds)
+    return read()
 
 
 def pause(seconds: float) -> None:

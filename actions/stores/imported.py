@@ -18,6 +18,7 @@ from actions.stores import (
     Progress,
     Result,
     StoreOrder,
+    StorePage,
     StoreProduct,
     Transit,
     order_number,
@@ -57,8 +58,14 @@ class ImportedOrders:
     def may_repeat(self, change: Change) -> bool:
         return True
 
-    def products(self) -> Iterator[StoreProduct]:
+    def products(self, since: datetime | None = None) -> Iterator[StoreProduct]:
         return iter(())
+
+    def product_count(self) -> int:
+        return 0
+
+    def pages(self) -> list[StorePage]:
+        return []
 
     def _newest(self, wanted: ColumnElement[bool]) -> list[StoreOrder]:
         query = select(Order, Generation.created_at).join(Generation).where(Generation.live, wanted)

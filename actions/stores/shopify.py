@@ -5,14 +5,30 @@ from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
-from actions.stores import RECENT, Change, Result, StoreDown, StoreOrder, StoreProduct, StoreRefused, order_number
+from actions.stores import (
+    RECENT,
+    Change,
+    Result,
+    StoreDown,
+    StoreOrder,
+    StorePage,
+    StoreProduct,
+    StoreRefused,
+    order_number,
+)
+from actions.stores import shopify_content as content
 from actions.stores import shopify_records as records
-from actions.stores.shopify_api import Api, Json
+from actions.stores.shopify_api import Api, Json, next_cursor
 from actions.stores.shopify_records import UNSETTLED
 from models.approvals import Kind
 
 SCOPES = ("write_orders", "write_returns", "read_customers", "read_products")
 SIXTY_DAYS = "Only the last 60 days of orders can be found. For older ones, ask Shopify for read_all_orders"
+WORTH_HAVING = {
+    SIXTY_DAYS: ("read_all_orders",),
+    "Its policies are read only with read_legal_policies": ("read_legal_policies", "write_legal_policies"),
+    "Its pages are read only with read_content": ("read_content", "write_content", "read_online_store_pages"),
+}
 CANCELLING_TAKES = timedelta(minutes=5)
 """Shopify's job marks an order as cancelled before it refunds it."""
 
@@ -28,8 +44,8 @@ class Shopify:
         granted = {scope["handle"] for scope in found["currentAppInstallation"]["accessScopes"]}
         if missing := [scope for scope in SCOPES if not {scope, scope.replace("read_", "write_")} & granted]:
             raise StoreDown(f"The Shopify app lacks {', '.join(missing)}")
-        name = str(found["shop"]["name"])
-        return name if "read_all_orders" in granted else f"{name}. {SIXTY_DAYS}"
+        lacks = [lack for lack, scopes in WORTH_HAVING.items() if granted.isdisjoint(scopes)]
+        return ". ".join([found["shop"]["name"], *lacks])
 
     def find_order(self, number: str) -> StoreOrder | None:
         # A search also finds #10421 for 1042, so the name is compared here.
@@ -73,20 +89,14 @@ class Shopify:
     def may_repeat(self, change: Change) -> bool:
         return change.kind in (Kind.REFUND, Kind.ADDRESS)  # A refund's key makes Shopify answer as it did before.
 
-    def products(self) -> Iterator[StoreProduct]:
-        after = None
-        while True:
-            found = self._api.query("Products", after=after)
-            for product in found["products"]["nodes"]:
-                page = product["variants"]
-                variants = list(page["nodes"])
-                while cursor := _next(page):
-                    page = self._api.query("MoreVariants", id=product["id"], after=cursor)["product"]["variants"]
-                    variants += page["nodes"]
-                currency = found["shop"]["currencyCode"]
-                yield records.product(product, [records.variant(each, currency) for each in variants])
-            if not (after := _next(found["products"])):
-                return
+    def products(self, since: datetime | None = None) -> Iterator[StoreProduct]:
+        return content.products(self._api, since)
+
+    def product_count(self) -> int:
+        return content.product_count(self._api)
+
+    def pages(self) -> list[StorePage]:
+        return content.pages(self._api)
 
     def _search(self, search: str) -> list[Json]:
         return list(self._api.query("OrderNames", search=search)["orders"]["nodes"])
@@ -95,7 +105,7 @@ class Shopify:
         order = self._api.query("Order", id=order_id)["order"]
         page = order["lineItems"]
         lines = list(page["nodes"])
-        while after := _next(page):
+        while after := next_cursor(page):
             page = self._api.query("Order", id=order_id, after=after)["order"]["lineItems"]
             lines += page["nodes"]
         return records.order(order, lines)
@@ -191,7 +201,3 @@ def _moved(refunds: list[Json]) -> Result:
     if states != {"SUCCESS"}:
         raise StoreRefused("The payment provider did not pay all of the refund. See the order in Shopify")
     return Result.DONE
-
-
-def _next(page: Json) -> str | None:
-    return page["pageInfo"]["endCursor"] if page["pageInfo"]["hasNextPage"] else None

@@ -16,6 +16,10 @@ VERSION = "2026-04"
 Json = dict[str, Any]
 
 
+class NotGranted(Unauthorised):
+    pass
+
+
 class Api:
     def __init__(self, url: str, token: str | None, app: tuple[str, str] | None) -> None:
         """Give a permanent `token`, or an `app`'s client id and secret, which are traded for one that lasts a day."""
@@ -43,9 +47,11 @@ class Api:
                 cost = answer.body["extensions"]["cost"]
                 bucket = cost["throttleStatus"]
                 pause((cost["requestedQueryCost"] - bucket["currentlyAvailable"]) / bucket["restoreRate"])
+            elif "ACCESS_DENIED" in codes:
+                raise NotGranted(f"The Shopify app lacks a scope: {str(errors)[:200]}")
             elif errors or not answer.body.get("data"):
                 # Half an answer must never be read as "no such order".
-                may_have_run = writes and "ACCESS_DENIED" not in codes and not 400 <= answer.status < 500
+                may_have_run = writes and not 400 <= answer.status < 500
                 cause = f"Shopify answered HTTP {answer.status}: {str(errors)[:200]}"
                 raise OutcomeUnknown(cause) if may_have_run else StoreDown(cause)
             else:
@@ -82,3 +88,7 @@ def operation(name: str) -> str:
     text = Path(__file__).with_name("shopify.graphql").read_text()
     parts = {found[1]: found[0] for found in re.finditer(r"^\w+ (\w+).*?^}", text, re.M | re.S)}
     return "\n".join(parts[each] for each in dict.fromkeys([name, *re.findall(r"\.\.\.(\w+)", parts[name])]))
+
+
+def next_cursor(page: Json) -> str | None:
+    return page["pageInfo"]["endCursor"] if page["pageInfo"]["hasNextPage"] else None

@@ -126,6 +126,8 @@ def product(product: Json, variants: list[StoreVariant]) -> StoreProduct:
         product["descriptionHtml"],
         variants,
         is_public=product["status"] == "ACTIVE" and bool(product["publishedAt"]),
+        id=product["id"],
+        updated_at=datetime.fromisoformat(product["updatedAt"]),
     )
 
 

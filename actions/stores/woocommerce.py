@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import UTC, datetime
 from urllib.parse import quote
 
 from actions.stores import (
@@ -11,11 +12,13 @@ from actions.stores import (
     Result,
     StoreDown,
     StoreOrder,
+    StorePage,
     StoreProduct,
     StoreRefused,
     order_number,
 )
 from actions.stores import woocommerce_records as records
+from actions.stores.calling import persistently
 from actions.stores.woocommerce_api import PAGE, Json, WooCommerceApi, checked
 from actions.stores.woocommerce_records import ADDRESS
 from actions.stores.woocommerce_taxes import Storefront, refund_lines
@@ -80,12 +83,24 @@ class WooCommerce:
     def may_repeat(self, change: Change) -> bool:
         return not change.amount
 
-    def products(self) -> Iterator[StoreProduct]:
-        storefront = Storefront.of(self._api)
-        for product in self._api.all("/products", status="any", orderby="id", order="asc"):
-            sold = self._api.all(f"/products/{product['id']}/variations") if product["variations"] else [product]
+    def products(self, since: datetime | None = None) -> Iterator[StoreProduct]:
+        changed = (
+            {"modified_after": f"{since.astimezone(UTC):%Y-%m-%dT%H:%M:%S}", "dates_are_gmt": True} if since else {}
+        )
+        storefront = None
+        for product in self._api.all("/products", is_patient=True, status="any", orderby="id", order="asc", **changed):
+            storefront = storefront or persistently(lambda: Storefront.of(self._api))
+            path = f"/products/{product['id']}/variations"
+            sold = self._api.all(path, is_patient=True) if product["variations"] else [product]
             variants = [records.variant(each, product, storefront) for each in sold if each["status"] == "publish"]
             yield records.product(product, variants)
+
+    def product_count(self) -> int:
+        answer = persistently(lambda: self._api.get("/products", status="any", per_page=1, _fields="id"))
+        return int(answer.headers.get("X-WP-Total", 0))
+
+    def pages(self) -> list[StorePage]:
+        return []  # They are WordPress's, which these keys do not open.
 
     def _refunds(self, order_id: object) -> list[Json]:
         return list(self._api.all(f"/orders/{order_id}/refunds"))

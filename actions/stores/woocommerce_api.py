@@ -1,13 +1,14 @@
 """WooCommerce's REST API: credentials, paging and errors."""
 
 from collections.abc import Generator, Iterator
+from functools import partial
 from itertools import count
 from typing import Any
 
 import httpx
 
 from actions.stores import OutcomeUnknown, StoreDown, StoreRefused
-from actions.stores.calling import Answer, call
+from actions.stores.calling import Answer, call, persistently
 
 Json = dict[str, Any]
 
@@ -47,9 +48,10 @@ class WooCommerceApi:
     def get(self, path: str, **query: object) -> Answer:
         return checked(self.ask(path, **query))
 
-    def all(self, path: str, **query: object) -> Iterator[Json]:
+    def all(self, path: str, *, is_patient: bool = False, **query: object) -> Iterator[Json]:
         for page in count(1):
-            answer = self.get(path, per_page=PAGE, page=page, **query)
+            fetch = partial(self.get, path, per_page=PAGE, page=page, **query)
+            answer = persistently(fetch) if is_patient else fetch()
             yield from answer.body
             if page >= int(answer.headers.get("X-WP-TotalPages", 1)):
                 return

@@ -114,6 +114,8 @@ def product(product: Json, variants: list[StoreVariant]) -> StoreProduct:
         f"<div>{product['short_description']}</div><div>{product['description']}</div><ul>{listed}</ul>",
         variants,
         is_public=product["status"] == "publish" and product["catalog_visibility"] != "hidden",
+        id=str(product["id"]),
+        updated_at=datetime.fromisoformat(product["date_modified_gmt"] or "1970-01-01").replace(tzinfo=UTC),
     )
 
 

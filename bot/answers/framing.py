@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from bot.core.text import NEGATION, fold, terms
 from bot.knowledge.conflicts import quantities
 from bot.knowledge.importers.markup import HEADING_JOINT
-from bot.knowledge.sources import Kind, Source, table_cells
+from bot.knowledge.sources import Kind, Source
 from bot.locales import catalogue
 from bot.locales.grammar import capitalised, the
 
@@ -38,7 +38,7 @@ def frame(source: Source, question: str) -> str:
         return quote
     if source.kind is Kind.PRODUCT:
         return _about_product(source.title, quote, "" if quote.startswith(section) else section)
-    if table_cells(quote):
+    if source.cells:
         return row_in_words(source)
     if source.kind is Kind.PAGE and section and not quote.rstrip("\u201d\"'").endswith((".", "!", "?", ")")):
         return catalogue.listed_under(section, _closed(quote))
@@ -76,15 +76,15 @@ def _about_product(title: str, quote: str, section: str) -> str:
 
 def row_in_words(row: Source) -> str:
     """A sum or a duration says what it is. Any other cell needs its column's name."""
-    if not table_cells(row.quote):  # A manager has reworded it.
+    if not row.cells:  # A manager has reworded it.
         return row.quote
-    (first_name, first), *rest = table_cells(row.quote)
+    (first_name, first), *rest = row.cells
     if len(first) <= 3 or first[0].isdigit() or "size" in first_name.lower():  # A size guide has several tables.
         table = row.heading.split(HEADING_JOINT)[-1] or row.title
-        return catalogue.row(table, [f"{name} {value}" for name, value in table_cells(row.quote)])
+        return catalogue.row(table, [f"{name} {value}".strip() for name, value in row.cells])
     figures = [{*quantities(value)} & {"$", "€", "£", "day"} or {*DAY.findall(value)} for _, value in rest]
     cells = [
-        value if (units and figures.count(units) == 1) or name.lower() in PLAIN_COLUMNS else f"{_label(name)} {value}"
+        value if (units and figures.count(units) == 1) or name.lower() in PLAIN_COLUMNS else _labelled(name, value)
         for (name, value), units in zip(rest, figures, strict=True)
     ]
     return catalogue.row(first, cells)
@@ -100,6 +100,10 @@ def _lower(name: str) -> str:
 
 def _label(name: str) -> str:
     return " ".join(map(_lower, name.split()))
+
+
+def _labelled(name: str, value: str) -> str:
+    return f"{_label(name)} {value}".strip()
 
 
 def _closed(quote: str) -> str:

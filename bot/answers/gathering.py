@@ -29,6 +29,7 @@ SMALL_SHOP = 40_000
 LONGEST_SECTION, LONGEST_RECORD, MOST_OWN = 3000, 2500, 24_000
 """In characters."""
 MOST_PRODUCTS, MOST_NAMED, MOST_SECTIONS, MOST_ROWS, MOST_IN_FULL = 8, 4, 6, 15, 3
+NO_CURRENCY = "The currency of a price that has no symbol is not known."
 NAMED_FROM = 0.5
 """How much of the best title's weight another needs, for its product to be in play too."""
 
@@ -50,12 +51,16 @@ class Gatherer:
 
     def standing(self) -> tuple[Source, ...]:
         pages = self._lines(None) if self.is_small() else []
-        return (*pages, *_hours(self._profile()), *records.overview(self._knowledge.index().listings.values()))
+        profile, listings = self._profile(), self._knowledge.index().listings.values()
+        no_currency = (
+            [Source(Kind.FIELD, words.TITLE, "", NO_CURRENCY)] if listings and not profile.quoted_currency else []
+        )
+        return (*pages, *_hours(profile), *records.overview(listings), *no_currency)
 
     def records(self, handles: Sequence[str], message: str = "") -> list[Source]:
         codes = {squeezed(code) for code in re.findall(r"\w[\w./-]*", message)}
         with self._db.read() as session:
-            currency, products = self._profile().currency, fields.live_products(session, handles)
+            currency, products = self._profile().quoted_currency, fields.live_products(session, handles)
         found = []
         for product in products:
             own = [line for line in records.field_lines(product, currency, codes) if not is_planted(line.quote)]
@@ -75,7 +80,7 @@ class Gatherer:
     def _products(self, lookup: Lookup) -> list[Source]:
         index, query = self._knowledge.index(), lookup.as_query()
         with self._db.read() as session:
-            currency, matches = load_profile(session).currency, catalogue.find(query, index, session)
+            currency, matches = load_profile(session).quoted_currency, catalogue.find(query, index, session)
         shown = matches[:MOST_ROWS]
         asked = lookup.model_dump_json(exclude={"tool"}, exclude_defaults=True)
         more = f", of which the first {len(shown)} follow" if len(shown) < len(matches) else ""

@@ -13,7 +13,7 @@ from bot.core.text import STOPWORDS, sentences, words
 from bot.knowledge import conflicts
 from bot.knowledge.questions import Question, core
 from bot.knowledge.reading import read
-from bot.knowledge.sources import Kind, Source, table_cells
+from bot.knowledge.sources import Kind, Source
 from bot.llm.allowance import Allowance
 from bot.llm.messages import Token
 from bot.runtime import Encoders
@@ -54,7 +54,7 @@ class Reader:
     def _companions(self, best: int, sources: list[Source], question: Question, replies: list[str]) -> list[int]:
         """A second line from the same section or product that answers too, and adds something."""
         first, readings = sources[best], read(question, sources, self._encoders)
-        if table_cells(first.quote):  # The next row is for someone else.
+        if first.cells:  # The next row is for someone else.
             return []
         fitting = [
             number

@@ -14,6 +14,7 @@ from models.knowledge import Generation
 
 PROFILE = Profile(
     name=demo.NAME,
+    currency="USD",
     is_demo=True,
     contact_email="help@example.com",
     return_days=45,

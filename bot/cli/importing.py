@@ -1,6 +1,7 @@
 import json
 import shlex
-from dataclasses import asdict
+import sys
+from dataclasses import asdict, replace
 from enum import StrEnum
 from itertools import islice
 from pathlib import Path
@@ -25,9 +26,14 @@ class Mark(StrEnum):
     COMMA = ","
 
 
+class OnRequest(StrEnum):
+    BLOGS = "blogs"
+    LEGAL = "legal"
+
+
 def import_(
     paths: Annotated[
-        list[str], typer.Argument(metavar="PATH...", help="Files, folders, or addresses of pages and sitemaps.")
+        list[str], typer.Argument(metavar="PATH...", help="Your shop's address, or files, folders, pages and sitemaps.")
     ],
     decimal: Annotated[
         Mark | None, typer.Option(help="The decimal mark, where prices could be read either way.")
@@ -38,13 +44,19 @@ def import_(
         list[str] | None,
         typer.Option(metavar="HEADER=MEANING", help='What a column holds, as in "Artikel=name". It is remembered.'),
     ] = None,
+    currency: Annotated[str, typer.Option(metavar="CODE", help="Set the shop's currency, such as EUR.")] = "",
+    include: Annotated[
+        list[OnRequest] | None, typer.Option(help="Read this part of the shop's site too. It can be given twice.")
+    ] = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Go ahead even if it removes most of what it replaces.")] = False,
 ) -> None:
-    """Import catalogues, pages and orders: all of them or, on any error, none."""
+    """Import a whole shop, or its catalogues, pages and orders: all of them or, on any error, none."""
     from rich.console import Console
     from rich.progress import Progress
 
     from bot import runtime
     from bot.cli.home import open_home
+    from bot.core.profile import Profile, changed
     from bot.knowledge import import_choices
     from bot.knowledge.importers.website import is_address, read_address
     from bot.knowledge.library import import_documents
@@ -54,25 +66,33 @@ def import_(
         return lambda done, total: bar.update(task, completed=done, total=total, visible=True)
 
     db, settings = open_home()
-    columns = _column_map(column or [])
+    columns, includes = _column_map(column or []), tuple(each.value for each in include or [])
     with db.read() as session:
+        currency = changed(Profile(), currency=currency).currency
         conventions = import_choices.conventions(session, columns)
+        conventions = replace(conventions, currency=currency or conventions.currency)
     if not dry_run:
         runtime.embedder()  # A first download has a bar of its own.
+    documents = []
     with Progress(console=Console(stderr=True)) as bar:
-        documents = []
         for path in paths:
             if is_address(path):
-                documents.append(read_address(path, decimal, progress=shown("Fetching pages"), conventions=conventions))
+                progress = shown("Fetching the site")
+                documents.append(
+                    read_address(path, decimal, includes=includes, progress=progress, conventions=conventions)
+                )
             else:
                 documents += [_read(file, decimal, name, conventions) for name, file in _files(Path(path)).items()]
-        _refuse_if_unused(columns, documents)
-        reports = import_documents(db, documents, dry_run=dry_run, progress=shown("Learning the text"))
-    if any(variant.currency is None for each in documents for product in each.products for variant in product.variants):
-        currency = conventions.currency
-        typer.echo(f"Prices that name no currency are quoted in {currency}. Change that in /admin/settings.", err=True)
+    _refuse_if_unused(columns, documents)
+    documents = documents if yes else _confirmed(db, documents, dry_run=dry_run)
+    with Progress(console=Console(stderr=True)) as bar:
+        reports = import_documents(
+            db, documents, dry_run=dry_run, progress=shown("Learning the text"), currency=currency
+        )
+    if any(each.products for each in documents) and not dry_run:
+        _say_the_currency(db)
     if as_json:
-        counts = ("products", "variants", "pages", "orders", "added", "changed", "removed", "embedded")
+        counts = ("products", "variants", "pages", "orders", "macros", "added", "changed", "removed", "embedded")
         totals = {name: sum(getattr(report, name) for report in reports) for name in counts}
         skipped = sum(len(report.skipped) for report in reports)
         typer.echo(json.dumps(totals | {"skipped": skipped, "documents": [asdict(report) for report in reports]}))
@@ -82,6 +102,33 @@ def import_(
         typer.echo("This was a dry run: nothing was changed.")
     elif any(each.products or each.pages for each in documents):
         _say_what_is_missing(db, settings)
+
+
+def _confirmed(db: "Database", documents: list["records.Document"], *, dry_run: bool) -> list["records.Document"]:
+    from bot.knowledge import replacing
+    from bot.knowledge.records import Unconfirmed
+
+    try:
+        return replacing.checked(db, documents)
+    except Unconfirmed as question:
+        if dry_run:
+            typer.echo(f"{question} The import will ask first.", err=True)
+        elif not (sys.stdin.isatty() and typer.confirm(f"{question} Go ahead?", err=True)):
+            advice = "Nothing was imported. To go ahead, pass --yes. To keep both files, rename the new one."
+            raise CandorError(f"{question} {advice}") from question
+    return documents
+
+
+def _say_the_currency(db: "Database") -> None:
+    from bot.core.profile import load_profile
+
+    with db.read() as session:
+        profile = load_profile(session)
+    if not profile.currency:
+        found = profile.found_currency
+        said = f"Prices are in {found}, as the import shows." if found else "Nothing says which currency prices are in."
+        otherwise = "To change that" if found else "They have no symbol for now. To set it"
+        typer.echo(f"{said} {otherwise}, pass --currency, or go to /admin/settings.", err=True)
 
 
 def _column_map(arguments: list[str]) -> dict[str, str]:
@@ -138,13 +185,19 @@ def _say_what_is_missing(db: "Database", settings: "Settings") -> None:
 def _files(path: Path) -> dict[str, Path]:
     """A file, or those in a folder, each named by its path from there."""
     inside = {file.relative_to(path): file for file in sorted(path.rglob("*")) if file.is_file()}
-    seen = {
-        name.as_posix(): file for name, file in inside.items() if not any(p.startswith((".", "~$")) for p in name.parts)
-    }
+    seen = {name.as_posix(): file for name, file in inside.items() if not _is_a_by_product(name)}
     return seen or {path.name: path}
 
 
+def _is_a_by_product(name: Path) -> bool:
+    """Beside a saved page, a browser puts its scripts and pictures in a folder such as "Returns_files"."""
+    is_hidden = any(part.startswith((".", "~$")) for part in name.parts)
+    return is_hidden or any(folder.endswith("_files") for folder in name.parent.parts)
+
+
 def _in_words(report: "Report") -> str:
+    if report.is_left_out:
+        return f"Left out {report.skipped[0]}."
     lines = [f"{report.document} ({report.format}): {report.summary()}"]
     lines += [f"  {note}" for note in report.notes[:SKIPS_SHOWN]]
     if report.extras:

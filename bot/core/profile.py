@@ -37,8 +37,10 @@ class Profile(BaseModel):
     model_config = ConfigDict(frozen=True, str_strip_whitespace=True)
 
     name: str = Field(default="Our shop", min_length=1, max_length=80)
-    currency: str = "USD"
-    """The currency of prices in catalogues that name none."""
+    currency: str = ""
+    """As the manager has set it, for prices in catalogues that name none."""
+    found_currency: str = ""
+    """As the imports show it: a code, a sign such as "$" that several currencies share, or nothing."""
     is_demo: bool = False
     budget: float = BUDGET
     """The share of plain answers that may be wrong."""
@@ -94,6 +96,11 @@ class Profile(BaseModel):
 
     def shadows(self, conversation_id: str) -> bool:
         return zlib.crc32(conversation_id.encode()) % 100 < self.shadow_percent
+
+    @property
+    def quoted_currency(self) -> str:
+        """Empty while it is unknown, and prices then have no symbol."""
+        return self.currency or self.found_currency
 
     @property
     def has_return_terms(self) -> bool:
@@ -157,7 +164,7 @@ class Profile(BaseModel):
     @field_validator("currency")
     @classmethod
     def _known_currency(cls, code: str) -> str:
-        if not is_currency(code.upper()):
+        if code and not is_currency(code.upper()):
             raise ValueError("write the currency as three letters, such as USD or EUR")
         return code.upper()
 

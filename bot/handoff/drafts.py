@@ -4,7 +4,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bot.core.errors import CandorError
-from bot.handoff import outbox, remarks, states, transcript
+from bot.handoff import outbox, remarks, source_links, states, transcript
 from bot.knowledge import recalls, told
 from bot.trust import labels
 from models.conversations import Conversation, Decision, Fate, Medium, Message, Turn
@@ -37,8 +37,11 @@ def send(
         raise CandorError("That answer has been recalled since it was drafted. Edit it, or write your own reply.")
     is_newly_taken = states.take(session, conversation, agent)
     remarks.reply(session, conversation, agent, text, key=f"draft {turn.id}")
+    message = session.get_one(Message, (conversation.id, conversation.last_seq))
     if text == turn.draft and conversation.medium is Medium.MAIL:
-        session.get_one(Message, (conversation.id, conversation.last_seq)).extras = _what_goes_with(session, turn)
+        message.extras = _what_goes_with(session, turn)
+    elif any(link.text in text for link in source_links.of(turn.sources[:1])):  # It may say "click here".
+        message.extras = {**message.extras, "sources": turn.sources[:1]}
     draft, sent = (" ".join(each.split()) for each in (turn.draft or "", text))
     _settle(session, agent, turn, Fate.SENT if sent == draft else Fate.EDITED, is_right=reworded or draft in sent)
     return is_newly_taken

@@ -18,7 +18,7 @@ from models.approvals import Approval, Kind
 def fee(session: Session, kind: Kind, order: StoreOrder) -> Decimal | None:
     """None too for an order in another currency than the shop's, from which a person must work it out."""
     profile = profile_for_order(session, order.placed_at)
-    return _fee(kind, profile) if kind.sends_goods_back and order.currency == profile.currency else None
+    return _fee(kind, profile) if kind.sends_goods_back and order.currency == profile.quoted_currency else None
 
 
 def in_words(session: Session, approval: Approval, order: StoreOrder) -> str:
@@ -36,7 +36,7 @@ def in_words(session: Session, approval: Approval, order: StoreOrder) -> str:
     else:
         timing = words.window_unknown(profile.return_days)
     amount = _fee(approval.kind, profile)
-    cost = None if amount is None else str(Money(amount, profile.currency)) if amount else ""
+    cost = None if amount is None else str(Money(amount, profile.quoted_currency)) if amount else ""
     final_sale = words.FINAL_SALE if rules.FINAL_SALE in failed else ""
     return joined(timing, final_sale, words.fee(approval.kind, cost), profile.fee_note)
 

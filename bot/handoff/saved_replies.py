@@ -12,13 +12,11 @@ from bot.handoff import agent_requests, transcript
 from bot.locales import orders
 from bot.locales.grammar import listed
 from models.conversations import Conversation
-from models.lessons import SavedReply
+from models.lessons import LONGEST_REPLY, LONGEST_REPLY_TITLE, MOST_REPLIES, SavedReply
 from models.people import Agent
 
 FIELDS = ("name", "email", "order", "status", "items", "total", "tracking", "agent", "shop")
 PLACEHOLDER = re.compile(r"{(\w+)}")
-MOST_REPLIES, LONGEST_TITLE, LONGEST_TEXT = 100, 75, 2500
-"""What fits in a Slack form."""
 
 
 def every(session: Session) -> list[SavedReply]:
@@ -27,7 +25,7 @@ def every(session: Session) -> list[SavedReply]:
 
 def save(session: Session, title: str, text: str) -> None:
     """One with the same title is replaced."""
-    title, text = transcript.checked(title, LONGEST_TITLE), transcript.checked(text, LONGEST_TEXT)
+    title, text = transcript.checked(title, LONGEST_REPLY_TITLE), transcript.checked(text, LONGEST_REPLY)
     if unknown := [name for name in PLACEHOLDER.findall(text) if name not in FIELDS]:
         raise CandorError(f"There is no {{{unknown[0]}}}. You can use {listed([f'{{{name}}}' for name in FIELDS])}.")
     existing = every(session)
@@ -35,7 +33,7 @@ def save(session: Session, title: str, text: str) -> None:
     if not reply and len(existing) >= MOST_REPLIES:
         raise CandorError(f"There can be {MOST_REPLIES} saved replies. Delete one first.")
     reply = reply or SavedReply()
-    reply.title, reply.text = title, text
+    reply.title, reply.text, reply.document = title, text, None
     session.add(reply)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from bot.core.text import fold, numbers, singular, terms
-from bot.knowledge.sources import Kind, Source, table_cells
+from bot.knowledge.sources import Kind, Source
 from bot.runtime import SHIPPED, Encoders
 
 QUANTITY = re.compile(
@@ -41,9 +41,9 @@ def disagree(one: Source, other: Source, encoders: Encoders = SHIPPED) -> bool:
         if is_one_page and one.kind is not Kind.ANSWER:
             # One page gives different numbers for different cases all the time, and says which case each is for.
             return _subject(one.text) == _subject(other.text)
-        if table_cells(one.quote) or table_cells(other.quote):
-            row, prose = (one, other) if table_cells(one.quote) else (other, one)
-            if not set(terms(" ".join(cell for _, cell in table_cells(row.quote)[:1]))) <= set(terms(prose.text)):
+        if one.cells or other.cells:
+            row, prose = (one, other) if one.cells else (other, one)
+            if not set(terms(" ".join(cell for _, cell in row.cells[:1]))) <= set(terms(prose.text)):
                 return False
         first, second = encoders.embedder().remembered([QUANTITY.sub(" ", fold(s.text)) for s in (one, other)])
         alike = len(_subject(one.quote) & _subject(other.quote)) >= 2
@@ -56,7 +56,7 @@ def disagree(one: Source, other: Source, encoders: Encoders = SHIPPED) -> bool:
 
 def agree(one: Source, other: Source, encoders: Encoders) -> bool:
     """Whether the two state one rule, as a returns page and the questions page often do."""
-    if one.product != other.product or table_cells(one.quote) or table_cells(other.quote):
+    if one.product != other.product or one.cells or other.cells:
         return False
     ours, theirs = quantities(one.quote), quantities(other.quote)
     if any(ours[unit] != theirs[unit] for unit in ours.keys() & theirs.keys()):

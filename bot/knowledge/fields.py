@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from functools import lru_cache
 
-from babel.numbers import format_currency
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from actions.money import Money
 from bot.core.text import STOPWORDS, squeezed, words
 from bot.knowledge.sources import Kind, Source
 from bot.locales import catalogue
@@ -69,7 +69,7 @@ def current_price(variant: Variant) -> Decimal | None:
 
 @lru_cache(maxsize=1024)
 def money(amount: Decimal, currency: str) -> str:
-    return format_currency(amount, currency, locale="en_US")
+    return str(Money(amount, currency))
 
 
 def price_tag(product: Product, currency: str) -> str:
@@ -110,7 +110,7 @@ def price(product: Product, message: str, currency: str) -> str:
         options = _labels(product, variants) if len(variants) < len(product.variants) else ""
         options = options if len(options) <= LONGEST_LIST else ""
         return catalogue.product_is(product.title, next(iter(groups)), options=options)
-    few = groups if len(groups) <= 4 else {}
+    few = groups if len(groups) <= 4 and any(variant.options for variant in variants) else {}
     parts = [catalogue.in_options(amount, _labels(product, group)) for amount, group in few.items() if amount]
     if parts and len("".join(parts)) < 250:
         return catalogue.product_is(product.title, "; ".join(parts))

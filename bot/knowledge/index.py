@@ -18,7 +18,7 @@ from bot.core.text import terms, words
 from bot.knowledge import import_choices, vectors
 from bot.knowledge.importers.markup import HEADING_JOINT
 from bot.knowledge.names import Listing, Names
-from bot.knowledge.sources import Kind, Source, extra_line, from_passage, product_name, table_cells
+from bot.knowledge.sources import Kind, Source, extra_line, from_passage, product_name
 from bot.runtime import Encoders
 from bot.runtime.encoders import Floats
 from bot.runtime.spelling import Speller
@@ -84,7 +84,7 @@ class Index:
             source = self.sources[row]
             for depth, heading in enumerate(source.heading.split(HEADING_JOINT)):
                 self.openings.setdefault((frozenset(terms(heading)), depth), row)
-            if table_cells(source.quote):
+            if source.cells:
                 self.tables[source.title, source.heading].append(row)
         self._repeats = np.bincount(self._text_of, minlength=len(texts))
 
@@ -189,7 +189,10 @@ def _read(session: Session) -> tuple[list[Listing], list[Source]]:
         for p in session.scalars(passages.execution_options(yield_per=2000))
         if p.product is None or products[p.product].generation_id == p.generation_id
     ]
-    return listings, sources + _ticked_extras(session, {product.id for product in products.values()})
+    # Each address of one site brings the same banner and footer.
+    return listings, list(dict.fromkeys(sources)) + _ticked_extras(
+        session, {product.id for product in products.values()}
+    )
 
 
 def _ticked_extras(session: Session, product_ids: set[int]) -> list[Source]:

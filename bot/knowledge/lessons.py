@@ -1,7 +1,7 @@
 """Saved answers, notices and corrections, as sources. They have an index of their own, which is quick to rebuild."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
@@ -12,7 +12,7 @@ from bot.core.revisions import Counted
 from bot.core.text import words
 from bot.knowledge import places, review
 from bot.knowledge.index import Index
-from bot.knowledge.sources import Kind, Source, from_answer, table_cells
+from bot.knowledge.sources import Kind, Source, from_answer, reworded
 from bot.knowledge.vectors import digest
 from bot.locales import chat
 from bot.runtime import Encoders
@@ -65,7 +65,7 @@ def load_lessons(db: Database, imported: Index, pending: Pending = NOTHING_PENDI
 
     wording = {correction.passage: correction.text for correction in corrections}
     corrected = {
-        source: replace(source, quote=wording[source.key]) if wording[source.key] else None
+        source: reworded(source, wording[source.key]) if wording[source.key] else None
         for product in dict.fromkeys(correction.product for correction in corrections)
         for source in imported.passages(product)
         if source.key in wording
@@ -80,7 +80,7 @@ def load_lessons(db: Database, imported: Index, pending: Pending = NOTHING_PENDI
     }
     stopped = {notice: _stopped_by(notice, imported.encoders) for notice in notices}
     if closed := frozenset().union(*(areas for notice, areas in stopped.items() if not notice.product)):
-        rows = (line for line in imported.passages(None) if table_cells(line.quote))
+        rows = (line for line in imported.passages(None) if line.cells)
         corrected |= {row: None for row in rows if _is_only_about(row, closed)}
     sources = [*saved.values(), *filter(None, corrected.values()), *notices]
     return Lessons(Index(db, [], sources, imported.encoders), corrected, notices, approved, stopped)

@@ -1,6 +1,6 @@
 """Put documents into the database: all of them or none, and unseen until they are whole."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from datetime import timedelta
@@ -11,10 +11,32 @@ from sqlalchemy.orm import Session
 
 from actions.stores import order_number
 from bot.core.database import Database, take_lock
-from bot.knowledge import import_choices, outdated, pruning, recalls, review, vectors
+from bot.core.profile import change_profile
+from bot.knowledge import (
+    import_choices,
+    imported_replies,
+    outdated,
+    pruning,
+    recalls,
+    replacing,
+    review,
+    shop_details,
+    stored,
+    vectors,
+)
 from bot.knowledge.import_reports import Report as Report
 from bot.knowledge.import_reports import fingerprints, report_on
-from bot.knowledge.records import Document, Line, OrderRecord, ProductRecord, Progress, Unreadable, no_progress
+from bot.knowledge.importers import sections, sites
+from bot.knowledge.records import (
+    Document,
+    Line,
+    OrderRecord,
+    PageRecord,
+    ProductRecord,
+    Progress,
+    Unreadable,
+    no_progress,
+)
 from bot.knowledge.sources import product_name, with_heading
 from bot.runtime import SHIPPED, Encoders
 from models.base import now
@@ -33,21 +55,52 @@ def import_documents(
     dry_run: bool = False,
     progress: Progress = no_progress,
     encoders: Encoders = SHIPPED,
+    currency: str = "",
 ) -> list[Report]:
-    if twice := [name for name, count in Counter(document.name for document in documents).items() if count > 1]:
-        raise Unreadable(f"{twice[0]}: two files have this name, and one would replace the other. Rename one.")
-    embedder = encoders.embedder()
-    new_texts = [vectors.missing(db, _texts(document), embedder) for document in documents]
+    """Returns a report for each document. `currency` sets the shop's own, along with them."""
     with db.read() as session:
-        reports = [report_on(session, document, len(new)) for document, new in zip(documents, new_texts, strict=True)]
+        documents = imported_replies.fitting(session, [replacing.named(session, each) for each in documents])
+        held = set(session.scalars(select(Generation.document).where(Generation.live)))
+    _refuse_if_unfit(documents)
+    embedder, banners = encoders.embedder(), _banners(documents)
+    every = [*documents, *banners]
+    new_texts = [vectors.missing(db, _texts(document), embedder) for document in every]
+    with db.read() as session:
+        reports = [report_on(session, document, len(new)) for document, new in zip(every, new_texts, strict=True)]
     if not dry_run:
         vectors.store(db, list(dict.fromkeys(text for texts in new_texts for text in texts)), embedder, progress)
-        staged = [_stage(db, document, report) for document, report in zip(documents, reports, strict=True)]
+        # A page that is left out is listed with its reason, unless an earlier one of its name has something to say.
+        kept = [pair for pair in zip(every, reports, strict=True) if not (pair[0].is_left_out and pair[0].name in held)]
+        staged = [_stage(db, document, report) for document, report in kept]
         doubts = review.doubts(db, [(generation.document, generation.id) for generation in staged], embedder)
         lines = outdated.find(db, [each.document for each in staged], [each.id for each in staged])
-        _flip(db, staged, documents, doubts, lines)
+        _flip(db, staged, [document for document, _ in kept], doubts, lines, currency)
         pruning.prune(db, embedder)
-    return reports
+    return reports[: len(documents)]
+
+
+def import_if_changed(db: Database, document: Document) -> None:
+    """A new generation makes every server rebuild its index."""
+    with db.read() as session:
+        has_changed = fingerprints(document) != stored.fingerprints(session, document.name)
+    if has_changed:
+        import_documents(db, [document])
+
+
+def _refuse_if_unfit(documents: Sequence[Document]) -> None:
+    if twice := [name for name, count in Counter(document.name for document in documents).items() if count > 1]:
+        raise Unreadable(f"{twice[0]}: two files have this name, and one would replace the other. Rename one.")
+    if documents and all(document.is_left_out for document in documents):
+        raise Unreadable(f"There is nothing to import. {documents[0].skipped[0]}.")
+
+
+def _banners(documents: Sequence[Document]) -> list[Document]:
+    """Every saved page of a site has its banner and footer. They are one document, so that the latest import's hold."""
+    by_site: dict[str, list[PageRecord]] = defaultdict(list)
+    for page in (page for document in documents if not document.fetched for page in document.pages):
+        by_site[sections.site_of(page.url) or "your site"].append(page)
+    found = {site: sites.banner_and_footer(pages) for site, pages in by_site.items()}
+    return [Document(f"Banner and footer of {site}", "HTML", pages=[page]) for site, page in found.items() if page]
 
 
 def remove_document(db: Database, name: str, encoders: Encoders = SHIPPED) -> None:
@@ -57,7 +110,9 @@ def remove_document(db: Database, name: str, encoders: Encoders = SHIPPED) -> No
         recalls.withdraw_imported(session, lines)
         session.execute(delete(Generation).where(Generation.live, Generation.document == name))
         session.execute(delete(WebSource).where(WebSource.address == name))
+        imported_replies.store(session, name, [])
         review.flag(session, doubts)
+        shop_details.update(session)
     pruning.prune(db, encoders.embedder())
 
 
@@ -70,7 +125,11 @@ def _texts(document: Document) -> Iterator[str]:
 
 def _stage(db: Database, document: Document, report: Report) -> Generation:
     generation = Generation(
-        document=document.name, format=document.format, fingerprints=fingerprints(document), report=asdict(report)
+        document=document.name,
+        format=document.format,
+        fingerprints=fingerprints(document),
+        report=asdict(report),
+        currency=document.currency,
     )
     with db.write() as session:
         session.add(generation)
@@ -106,7 +165,7 @@ def _add_products(session: Session, generation_id: int, products: Sequence[Produ
 
 def _passages(generation_id: int, product: str | None, title: str, url: str, lines: list[Line]) -> list[dict[str, Any]]:
     shared = {"generation_id": generation_id, "product": product, "title": title, "url": url}
-    return [shared | vars(line) for line in lines]
+    return [shared | vars(line) | {"links": [[link.text, link.url] for link in line.links]} for line in lines]
 
 
 def _add(session: Session, table: type[Passage | Variant], rows: list[dict[str, Any]]) -> None:
@@ -125,6 +184,7 @@ def _flip(
     documents: Sequence[Document],
     doubts: dict[int, str],
     lines: outdated.Outdated,
+    currency: str,
 ) -> None:
     withdrawn = [handle for document in documents for handle in document.withdrawn]
     with db.write() as session:
@@ -139,7 +199,11 @@ def _flip(
         review.flag(session, doubts)
         recalls.withdraw_imported(session, lines)
         for document in documents:
+            imported_replies.store(session, document.name, document.macros)
             _remember_how_it_was_read(session, document)
+        shop_details.update(session, documents)
+        if currency:
+            change_profile(session, currency=currency)
     with db.write() as session:
         abandoned = ~Generation.live & (Generation.created_at < now() - ABANDONED_AFTER)
         session.execute(delete(Generation).where(Generation.id.in_(old) | abandoned))

@@ -8,7 +8,7 @@ import numpy as np
 
 from bot.core.text import STOPWORDS, fold, numbers, squeezed, stem, terms, words
 from bot.knowledge.fields import spellings
-from bot.knowledge.sources import table_cells
+from bot.knowledge.records import Cells
 from bot.runtime.encoders import Embedder, Floats
 from bot.runtime.spelling import rank
 
@@ -180,9 +180,9 @@ def specifics(question: str, passage: str) -> dict[str, float]:
     }
 
 
-def row_fit(embedder: Embedder, question: str, quote: str) -> dict[str, float]:
+def row_fit(embedder: Embedder, question: str, cells: Cells) -> dict[str, float]:
     """A table's rows read alike, and differ only in whom they are for. Is this one for the shopper?"""
-    cells, is_named = table_cells(quote), names_row(question, quote)
+    is_named = names_row(question, cells)
     asked, offered = _content(question), _content(" ".join(value for _, value in cells[:2]))
     likeness = max(_likeness(embedder, asked, offered)) if asked and offered else 0.0
     return {
@@ -192,8 +192,8 @@ def row_fit(embedder: Embedder, question: str, quote: str) -> dict[str, float]:
     }
 
 
-def names_row(question: str, quote: str) -> bool:
-    if not (cells := table_cells(quote)):
+def names_row(question: str, cells: Cells) -> bool:
+    if not cells:
         return False
     subject = cells[0][1]
     initials = "".join(word[0] for word in words(subject))

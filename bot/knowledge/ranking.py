@@ -68,7 +68,7 @@ def _wording(embedder: Embedder, asked: str, source: Source, question: Question)
         "worst_word": matching.worst_word(embedder, core(asked), source.text, title),
         "length": math.log(len(source.text.split())),
         **matching.same_question(embedder, core(asked), source.heading.split(HEADING_JOINT)[-1]),
-        **matching.row_fit(embedder, asked, "" if source.product else source.quote),
+        **matching.row_fit(embedder, asked, () if source.product else source.cells),
         **matching.specifics(core(asked), source.text),
     }
 

@@ -8,6 +8,8 @@ from decimal import Decimal
 from bot.core.errors import CandorError
 from models.knowledge import Stock
 
+LEFT_OUT = "left out"
+
 Progress = Callable[[int, int], None]
 """Told how much is done, and out of how much."""
 
@@ -24,12 +26,32 @@ class Unmapped(Unreadable):
     """A table that can be imported once a person has said what its columns hold."""
 
 
+class Unconfirmed(Unreadable):
+    """An import that can go ahead once a person has said that it is meant."""
+
+
+class NothingToRead(Unreadable):
+    """A page with no text. It is left out, and the rest of its import goes in."""
+
+
+Cells = tuple[tuple[str, str], ...]
+"""A table's row: each column's name, with its value."""
+
+
+@dataclass(frozen=True)
+class Link:
+    text: str
+    url: str
+
+
 @dataclass(frozen=True)
 class Line:
     """A quotable piece of text, with the headings that it stands under."""
 
     heading: str
     text: str
+    cells: Cells = ()
+    links: tuple[Link, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -62,10 +84,31 @@ class ProductRecord:
 
 
 @dataclass(frozen=True)
+class Site:
+    """What a web page says about the whole shop."""
+
+    name: str = ""
+    currency: str = ""
+    converted_to: str = ""
+    """The currency of its prices, where the site has converted them for this visitor."""
+    facts: tuple[Line, ...] = ()
+    """From its banner and footer."""
+
+
+@dataclass(frozen=True)
 class PageRecord:
     title: str
     url: str
     lines: list[Line]
+    site: Site = field(default=Site(), repr=False)
+
+
+@dataclass(frozen=True)
+class MacroRecord:
+    """A help desk's canned reply. It is for agents, and the bot never quotes it."""
+
+    title: str
+    text: str
 
 
 @dataclass(frozen=True)
@@ -97,6 +140,8 @@ class Fetched:
 
     decimal: str | None
     public_only: bool
+    includes: tuple[str, ...] = ()
+    """The sections of a storefront that are read only when asked for."""
 
 
 @dataclass(frozen=True)
@@ -107,6 +152,7 @@ class Document:
     products: list[ProductRecord] = field(default_factory=list)
     pages: list[PageRecord] = field(default_factory=list)
     orders: list[OrderRecord] = field(default_factory=list)
+    macros: list[MacroRecord] = field(default_factory=list)
     withdrawn: list[str] = field(default_factory=list)
     """The handles of its drafts and hidden products, which earlier documents must stop offering too."""
     skipped: list[str] = field(default_factory=list)
@@ -116,3 +162,18 @@ class Document:
     column_maps: list[dict[str, str]] = field(default_factory=list)
     """Those that it was read with, to be remembered."""
     fetched: Fetched | None = None
+    unread: list[str] = field(default_factory=list)
+    """The addresses of its pages that are still there, but gave no text this time."""
+    doubt: str = ""
+    """What the file cannot show, and a person must vouch for before it is imported."""
+    currency: str = ""
+    """As the website declares it."""
+    shop_name: str = ""
+
+    @property
+    def is_left_out(self) -> bool:
+        return self.format == LEFT_OUT
+
+
+def left_out(name: str, why: str) -> Document:
+    return Document(name, LEFT_OUT, skipped=[why.rstrip(".")])

@@ -8,18 +8,17 @@ from sqlalchemy.orm import Session
 
 from bot.core.database import Database
 from bot.core.errors import CandorError
-from bot.knowledge import import_choices
-from bot.knowledge.import_reports import page_lines
+from bot.knowledge import import_choices, replacing
 from bot.knowledge.importers.website import read_address
-from bot.knowledge.library import import_documents
+from bot.knowledge.library import import_if_changed
 from bot.knowledge.records import Document, Unreadable
 from models.base import now
-from models.knowledge import Generation, WebSource
+from models.knowledge import WebSource
 
 log = logging.getLogger(__name__)
 
 LEAST_LEFT = 0.25
-"""With less of its text than this, a page is more likely a notice of maintenance than a new policy."""
+"""With less left than this, a fetch is more likely a fault of the site than the shop's new range."""
 
 
 def claim_due(session: Session, every: timedelta) -> list[str]:
@@ -36,7 +35,14 @@ def refresh(db: Database, address: str) -> None:
     if source is None:
         return
     try:
-        _import(db, read_address(address, source.decimal, public_only=source.public_only, conventions=conventions))
+        document = read_address(
+            address,
+            source.decimal,
+            public_only=source.public_only,
+            includes=tuple(source.includes),
+            conventions=conventions,
+        )
+        _import(db, document)
         outcome: dict[str, object] = {"fresh_at": now(), "error": None}
     except CandorError as failure:
         log.warning("An address could not be fetched again: %s", failure)
@@ -45,18 +51,13 @@ def refresh(db: Database, address: str) -> None:
         session.execute(update(WebSource).where(WebSource.address == address).values(tried_at=now(), **outcome))
 
 
-def _import(db: Database, document: Document) -> None:
+def _import(db: Database, fetched: Document) -> None:
     with db.read() as session:
-        if not session.get(WebSource, document.name):  # It was removed while it was being fetched.
+        if not session.get(WebSource, fetched.name):  # It was removed while it was being fetched.
             return
-        before = sum(len(text) for _, text in page_lines(session, document.name))
-        held = session.scalar(
-            select(Generation.fingerprints).where(Generation.live, Generation.document == document.name)
-        )
-    text = sum(len(line.text) for page in document.pages for line in page.lines)
-    rows = sum(not name.startswith("page ") for name in held or {})
-    if text < LEAST_LEFT * before or len(document.products) + len(document.orders) < LEAST_LEFT * rows:
-        raise Unreadable(f"{document.name}: most of what it held is gone. If that is meant, import it again.")
-    (report,) = import_documents(db, [document], dry_run=True)
-    if report.has_changes:  # A new generation makes every server rebuild its index.
-        import_documents(db, [document])
+        document = replacing.with_lost_pages(session, fetched)
+        if document.is_left_out or replacing.loss(session, document, LEAST_LEFT):
+            raise Unreadable(f"{document.name}: most of what it held is gone. If that is meant, import it again.")
+    import_if_changed(db, document)
+    if lost := [note for note in document.notes if note not in fetched.notes]:
+        raise Unreadable(f"{' '.join(lost[:3])} If that is meant, import it again with --yes.")

@@ -136,7 +136,9 @@ class Knowledge:
     def products(self, listings: Sequence[Listing]) -> tuple[list[Product], str]:
         """As they are now, with the shop's currency."""
         with self.db.read() as session:
-            return fields.live_products(session, [each.handle for each in listings]), load_profile(session).currency
+            return fields.live_products(session, [each.handle for each in listings]), load_profile(
+                session
+            ).quoted_currency
 
     def search_again(self, question: Question, query: str, seen: Sequence[Source]) -> list[Source]:
         """What other words find beyond `seen`. It is rated against the real question, since a rewriting may drift."""
@@ -209,7 +211,7 @@ def _nearest(
     rows = index.best(index.rows(None), question.text, asked, pages)
     # A table's rows all read alike, so the one that the shopper names may not be among the nearest.
     siblings = dict.fromkeys(other for row in rows for other in index.table_of(row)[:MOST_ROWS] if other not in rows)
-    rows += [row for row in siblings if matching.names_row(question.text, index.sources[row].quote)][:2]
+    rows += [row for row in siblings if matching.names_row(question.text, index.sources[row].cells)][:2]
     if question.places:
         others = (row for row in index.rows(None) if row not in rows)
         rows += [int(row) for row in others if places.names_closely(index.sources[row].text, question.places[0])][:3]

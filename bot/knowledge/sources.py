@@ -2,10 +2,11 @@
 
 import re
 import sys
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from bot.knowledge.importers.markup import HEADING_JOINT
+from bot.knowledge.records import Cells, Line, Link
 from bot.knowledge.vectors import digest
 from bot.locales import chat
 from models.knowledge import Passage
@@ -34,6 +35,8 @@ class Source:
     """Search's estimate, from 0 to 1, that it answers the question."""
     by_rule: bool = field(default=False, compare=False)
     """A rule matched it to the question: the price that was asked for, or the opening of a policy."""
+    cells: Cells = field(default=(), compare=False)
+    links: tuple[Link, ...] = field(default=(), compare=False)
 
     @property
     def text(self) -> str:
@@ -45,6 +48,14 @@ class Source:
         return key_of(self.product or self.title, self.heading, self.quote)
 
 
+def reworded(source: Source, text: str) -> Source:
+    """In a manager's words. A row stays one if they have kept its columns, and a link if they have kept its words."""
+    names = [name for name, _ in source.cells]
+    values = re.fullmatch("; ".join(f"{re.escape(name)}{': ' * bool(name)}([^;]+)" for name in names), text)
+    cells = tuple(zip(names, values.groups(), strict=True)) if values else ()
+    return replace(source, quote=text, cells=cells, links=tuple(link for link in source.links if link.text in text))
+
+
 def key_of(place: str, heading: str, quote: str) -> str:
     return digest("\0".join([place, heading, quote]))
 
@@ -52,7 +63,13 @@ def key_of(place: str, heading: str, quote: str) -> str:
 def from_passage(passage: Passage) -> Source:
     kind = Kind.PRODUCT if passage.product else Kind.PAGE
     title, url = sys.intern(passage.title), sys.intern(passage.url)
-    return Source(kind, title, url, passage.text, passage.heading, passage.product)
+    line = line_of(passage)
+    return Source(kind, title, url, line.text, line.heading, passage.product, cells=line.cells, links=line.links)
+
+
+def line_of(passage: Passage) -> Line:
+    cells = tuple((name, value) for name, value in passage.cells)
+    return Line(passage.heading, passage.text, cells, tuple(Link(*link) for link in passage.links))
 
 
 def from_answer(answer: SavedAnswer) -> Source:
@@ -67,12 +84,6 @@ def with_heading(heading: str, quote: str) -> str:
     """A passage as the models read it."""
     headings = [part for part in heading.split(HEADING_JOINT) if part and not quote.startswith(part)]
     return " ".join([*(part if part.endswith("?") else f"{part}:" for part in headings), quote])
-
-
-def table_cells(quote: str) -> list[tuple[str, str]]:
-    """The columns and values of a quote that is a table's row; nothing for any other."""
-    cells = re.findall(r"(?:^|(?<=; ))([^:;]+): ([^;]+)(?:; |$)", quote)
-    return cells if len(cells) > 1 and "; ".join(map(": ".join, cells)) == quote else []
 
 
 def product_name(title: str, category: str) -> str:

@@ -5,6 +5,7 @@ from typing import Any
 from urllib.parse import urljoin
 
 from bot.core.text import is_link
+from bot.handoff import source_links
 from bot.locales import letters as words
 from models.conversations import Message, Role
 
@@ -26,6 +27,9 @@ def letter(replies: list[Message], shop: str, storefront: str, refused: list[str
 
 def _body(reply: Message, storefront: str) -> Iterator[str]:
     yield words.reworded(reply.text) if reply.role is Role.SYSTEM else reply.text
+    links = [link for link in source_links.of(reply.extras.get("sources", [])) if link.url not in reply.text]
+    addresses = [(link.text, urljoin(storefront, link.url)) for link in links]
+    yield "\n".join(f"{text}: {address}" for text, address in addresses if is_link(address))
     for card in reply.extras.get("products", []):
         yield _linked(", ".join(filter(None, [card["title"], card["price"], card["stock"].lower()])), card, storefront)
     if labels := [choice["text"] for choice in reply.extras.get("choices", [])]:

@@ -36,7 +36,12 @@ def checklist(session: Session, profile: Profile, settings: Settings, stands: St
     has_returns = bool(profile.return_instructions or profile.return_address or profile.return_link)
     return [
         Step("Name your shop", is_named, "And give an address for shoppers to write to.", "/settings"),
-        Step("Import your products", has_products, "Upload your store's product export.", "/knowledge"),
+        Step(
+            "Import your products",
+            has_products,
+            "Give your shop's address, or upload its product export.",
+            "/knowledge",
+        ),
         Step("Import your pages", has_pages, "Start with shipping and returns.", "/knowledge"),
         Step("Set your opening hours", any(profile.week), "Shoppers are then told when to expect you.", "/settings"),
         Step("Add the widget", has_chats, "Paste the snippet into your storefront, and send a message."),

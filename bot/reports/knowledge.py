@@ -7,9 +7,10 @@ from datetime import datetime
 from sqlalchemy import func, or_, select
 from sqlalchemy.orm import Session
 
-from bot.knowledge.import_reports import Report
+from bot.core.profile import load_profile
+from bot.knowledge.import_reports import MOST_EXTRAS, Report
 from bot.knowledge.sources import Source, from_passage
-from models.knowledge import Generation, Passage, Product, Upload, WebSource
+from models.knowledge import Generation, Passage, Product, Upload, Variant, WebSource
 from models.lessons import Correction
 
 
@@ -55,6 +56,22 @@ def documents(session: Session) -> list[Shelved]:
         about = (generation.id, generation.document, generation.format, holds, generation.created_at, report)
         shelved.append(Shelved(*about, source.fresh_at if source else None, source.error if source else None))
     return shelved
+
+
+def extra_fields(session: Session) -> dict[str, str]:
+    """Each with an example."""
+    live = select(Product.extras).join(Generation).where(Generation.live).order_by(Product.id.desc())
+    found = {name: value[:80] for extras in session.scalars(live) for name, value in extras.items()}
+    return dict(sorted(found.items())[:MOST_EXTRAS])
+
+
+def is_empty(session: Session) -> bool:
+    return session.scalar(select(Generation.id).where(Generation.live).limit(1)) is None
+
+
+def lacks_a_currency(session: Session) -> bool:
+    unnamed = select(Variant.id).where(Variant.currency.is_(None), Variant.price.is_not(None))
+    return not load_profile(session).quoted_currency and session.scalar(unnamed.limit(1)) is not None
 
 
 def latest_uploads(session: Session) -> Sequence[Upload]:

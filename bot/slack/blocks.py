@@ -1,13 +1,17 @@
 """Block Kit. Anything that a shopper, a model or a catalogue wrote goes in as plain text."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from bot.core.text import is_link
+from bot.knowledge.records import Link
 from bot.slack.text import escape
 
 Block = dict[str, Any]
 
 SECTION = 3000
+MOST_LINKS, LONGEST_ADDRESS = 3, 300
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,13 @@ def sections(text: str) -> list[Block]:
 
 def context(*texts: str) -> Block:
     return {"type": "context", "elements": [plain(clipped("  ·  ".join(filter(None, texts)), 600))]}
+
+
+def links(found: Sequence[Link]) -> list[Block]:
+    """Only web addresses. A mailbox or a phone number is in the text already."""
+    shown = [link for link in found if is_link(link.url) and len(link.url) <= LONGEST_ADDRESS][:MOST_LINKS]
+    text = "  ·  ".join(f"<{escape(link.url).replace('|', '%7C')}|{escape(link.text)}>" for link in shown)
+    return [{"type": "context", "elements": [{"type": "mrkdwn", "text": text, "verbatim": True}]}] if text else []
 
 
 def button(action: str, label: str, value: str, *, primary: bool = False, warning: str = "") -> Block:

@@ -1,6 +1,6 @@
 """A conversation's card, and what Candor posts under it."""
 
-from bot.handoff import agent_requests, approver_actions, drafts, identities, moves, request_text
+from bot.handoff import agent_requests, approver_actions, drafts, identities, moves, request_text, source_links
 from bot.reports.conversations import Case
 from bot.slack import blocks
 from bot.slack.blocks import SECTION, Block, Post, clipped
@@ -83,7 +83,8 @@ def mirror(message: Message, note: str = "") -> Post:
     speaker = _speaker(message) + (" (edited)" if message.replaces and message.text else "")
     text = clipped(message.text, 3 * SECTION) or "A message was deleted."
     faults = blocks.sections(clipped("\n".join(f"⚠ {fault}" for fault in message.faults), SECTION))
-    return blocks.post(f"{speaker}: {text}", blocks.context(speaker, note), *blocks.sections(text), *faults)
+    links = blocks.links(source_links.of(message.extras.get("sources", [])))
+    return blocks.post(f"{speaker}: {text}", blocks.context(speaker, note), *blocks.sections(text), *links, *faults)
 
 
 def _transcript(case: Case) -> list[Block]:
@@ -104,6 +105,7 @@ def _draft(case: Case, turn: Turn) -> list[Block]:
         blocks.markup(f"*{drafts.heading(turn)}*"),
         *blocks.sections(clipped(turn.draft or "", 1200 // len(case.drafted))),
         *(blocks.context(f"Source: {source['title']}: {source['quote']}") for source in turn.sources[:1]),
+        *blocks.links(source_links.of(turn.sources[:1])),
         *blocks.actions(*buttons if case.offers(turn) else ()),
     ]
 

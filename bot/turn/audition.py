@@ -159,7 +159,7 @@ def _specimens(shop: Shop) -> list[Specimen]:
     handles = sorted(
         (each.handle for each in listings if titles[each.title] == 1), key=lambda h: zlib.crc32(h.encode())
     )
-    currency, found = shop.profile().currency, {}
+    currency, found = shop.profile().quoted_currency, {}
     with shop.db.read() as session:
         products = fields.live_products(session, handles[:MOST_CONSIDERED])
     for product in products:

@@ -57,4 +57,9 @@ class Reply:
 
 
 def citations(sources: tuple[Source, ...]) -> list[dict[str, Any]]:
-    return [{"title": source.title, "url": source.url, "quote": source.quote} for source in sources]
+    return [_citation(source) for source in sources]
+
+
+def _citation(source: Source) -> dict[str, Any]:
+    links = {"links": [vars(link) for link in source.links]} if source.links else {}
+    return {"title": source.title, "url": source.url, "quote": source.quote, **links}

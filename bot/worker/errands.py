@@ -94,7 +94,9 @@ class Errands:
         db, settings = self._db, self._settings
         match errand.errand:
             case Errand.IMPORT:
-                import_uploads(db, errand.payload["uploads"], errand.attempts)
+                import_uploads(
+                    db, errand.payload["uploads"], errand.attempts, is_confirmed="confirmed" in errand.payload
+                )
             case Errand.REFRESH:
                 refresh(db, errand.payload["address"])
             case Errand.EXECUTE:

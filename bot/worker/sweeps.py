@@ -67,8 +67,10 @@ def throw_out(db: Database) -> None:
         session.execute(delete(Submission).where(Submission.created_at < now() - KEEP_SUBMISSIONS))
         loose = (Letter.conversation_id.is_(None), Letter.note != "")
         letters.erase(session, *loose, Letter.created_at < now() - letters.SET_ASIDE_LIFE)
-        unwanted = (Upload.data.is_not(None), Upload.finished_at < now() - KEEP_UNMAPPED)
-        session.execute(update(Upload).where(*unwanted).values(data=None, is_unmapped=False))
+        unwanted = (Upload.batch.is_not(None), Upload.finished_at < now() - KEEP_UNMAPPED)
+        session.execute(
+            update(Upload).where(*unwanted).values(data=None, batch=None, is_unmapped=False, is_unconfirmed=False)
+        )
         session.execute(delete(Gap).where(~exists().where(Unanswered.gap_id == Gap.id)))
     db.empty_journal()
 

@@ -87,7 +87,7 @@ def _desks(tmp_path_factory):
 def desk(_desks, request):
     desk = _desks(getattr(request, "param", "shopify"))
     with desk.db.write() as session:
-        save_profile(session, Profile(return_days=3650))
+        save_profile(session, Profile(return_days=3650, currency="USD"))
     yield desk
     if desk.store:
         desk.store.reset()

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 from datetime import UTC, datetime
 from decimal import Decimal
@@ -16,6 +17,7 @@ from hypothesis import strategies as st
 from bot.knowledge.importers import read, read_file
 from bot.knowledge.importers.conventions import Conventions
 from bot.knowledge.records import Unreadable
+from tests.standins.storefronts import shopify_product
 
 SAMPLES = Path(__file__).parent / "samples"
 every_sample = pytest.mark.parametrize("sample", sorted(SAMPLES.iterdir()), ids=lambda path: path.name)
@@ -161,7 +163,7 @@ def test_an_ambiguous_price_is_refused_until_the_mark_is_given():
         ("a.csv", b"Name,Price,VariantLabel\nMug,4,Tall", "may tell variants apart"),
         pytest.param("a.csv", b"Name,Price\n" + b"x" * 6_000_000 + b",4", "row 2: a cell is over 5 MB", id="cell"),
         ("a.doc", b"\xd0\xcf\x11\xe0\x00", "old Office file"),
-        ("a.png", b"\x89PNG\x00\x00\x01", "not text"),
+        ("a.csv", b"\x89PNG\x00\x00\x01", "not text"),
         ("a.xlsx", b"PK\x03\x04broken", "damaged"),
         ("a.xml", b"<rss><item>", "not well formed"),
         ("a.xml", b"<rss>" + b"<a>" * 1000, "nested more than 200"),
@@ -171,7 +173,7 @@ def test_an_ambiguous_price_is_refused_until_the_mark_is_given():
 )
 def test_a_bad_file_is_refused_with_its_name_and_the_cause(name, data, cause):
     with pytest.raises(Unreadable, match=f"^{name}.*{cause}"):
-        read(name, data)
+        read(name, data, conventions=Conventions(currency="USD"))
 
 
 @pytest.mark.parametrize(
@@ -210,7 +212,7 @@ def test_a_stray_price_of_zero_is_not_quoted_and_is_reported():
         ("Name,Price EUR\nMug,12.50", "utf-8", "EUR"),
         ("Name,Price,Currency\nMug,$12.50,cad", "utf-8", "CAD"),
         ("Name,Price\nMug,R$ 12.50", "utf-8", "BRL"),
-        ("Name,Price\nMug,$12.50", "utf-8", None),
+        ("Name,Price\nMug,$12.50", "utf-8", "$"),
     ],
 )
 def test_a_currency_is_read_wherever_it_is_written(sheet, encoding, currency):
@@ -243,3 +245,48 @@ def test_orders_that_nobody_could_look_up_are_reported():
 def test_a_comma_alone_makes_no_list(size):
     (variant,) = read("a.csv", f'Name,Price,Size\nJug,4,"{size}"'.encode()).products[0].variants
     assert variant.options == {"Size": size}
+
+
+@pytest.mark.parametrize("header", ["Quantity in stock", "Stock on hand", "QTY Available"])
+def test_a_plain_sheets_stock_is_read(header):
+    assert read("a.csv", f"Name,Price,{header}\nMug,4,0".encode()).products[0].variants[0].stock == "sold_out"
+
+
+def test_a_column_that_may_be_the_stock_is_asked_about_and_a_pack_size_is_not():
+    with pytest.raises(Unreadable, match='"Stock in the shop" may give the stock'):
+        read("a.csv", b"Name,Price,Stock in the shop\nMug,4,0")
+    assert read("a.csv", b"Name,Price,Pack quantity\nMug,4,6").products[0].extras == {"Pack quantity": "6"}
+
+
+def test_a_sheet_with_no_prices_can_be_mapped():
+    columns = Conventions(columns={"Ware": "name", "Text": "description"})
+    assert read("a.csv", b"Ware,Text\nMug,Holds a pint.", conventions=columns).products[0].title == "Mug"
+
+
+@pytest.mark.parametrize(
+    ("filed_as", "tags", "category"),
+    [
+        ("HW_204", "New, Autumn, Coffee Mugs", "Coffee Mugs"),
+        ("Unclassified", "Sale, Kitchen", "Kitchen"),
+        ("KTC", "Mugs", "Mugs"),
+        ("T1000", "__label:New", ""),
+        ("Drinkware", "Mugs", "Drinkware"),
+        ("3D Prints", "Mugs", "3D Prints"),
+    ],
+)
+def test_a_tag_stands_in_for_a_type_that_is_an_internal_code(filed_as, tags, category):
+    sheet = f'Name,Price,Type,Tags\nTin Mug,4,{filed_as},"{tags}"'
+    assert read("a.csv", sheet.encode()).products[0].category == category
+
+
+def test_shopifys_products_json_imports_as_a_file():
+    lamp = shopify_product(1, "Lamp", ("Short", "40.00", "50.00", True), ("Tall", "65.00", None, False))
+    draft = shopify_product(2, "Stool", ("Default Title", "9.00", None, True), published_at=None)
+    document = read("products.json", json.dumps({"products": [lamp, draft]}).encode())
+    assert [(each.options, each.price, each.sale_price, each.stock) for each in document.products[0].variants] == [
+        ({"Size": "Short"}, 50, 40, "in_stock"),
+        ({"Size": "Tall"}, 65, None, "sold_out"),
+    ]
+    assert document.withdrawn == ["stool"]
+    with pytest.raises(Unreadable, match=r"products\.json, product 1: title: Field required"):
+        read("products.json", b'{"products": [{"handle": "a"}]}')

@@ -6,7 +6,7 @@ import pytest
 
 from bot.core.text import sentences
 from bot.knowledge.importers import read
-from bot.knowledge.records import Unreadable
+from bot.knowledge.records import MacroRecord, Unreadable
 from bot.knowledge.sources import with_heading
 
 
@@ -64,7 +64,6 @@ def test_a_script_address_never_becomes_a_link():
     [
         ("a.pdf", b"%PDF-1.4 cut short", "damaged"),
         ("a.html", b"<div>" * 240 + b"deep", "nested"),
-        ("a.html", b"<nav>Home</nav>", "nothing in it"),
     ],
 )
 def test_a_bad_page_is_refused_with_the_cause(name, data, cause):
@@ -127,27 +126,58 @@ def test_a_folded_answer_stays_with_its_question_and_with_no_other(folded):
     assert sorted(passages("a.html", page)) == [f"Help: {ASKED} {SAID}", "Help: We close at five."]
 
 
-GREETED = "Hi {{ticket.requester.first_name}}, " + SAID + " Best, {{current_user.name}}"
-PERSONAL = "Your order {{ticket.id}} is late."
 ARTICLE, SECRET = {"title": ASKED, "body": SAID}, {"title": "Staff", "body": "Secret."}
-MACRO = {"title": f"Delivery::{ASKED}", "actions": [{"field": "comment_value_html", "value": GREETED}]}
-NOTE = [{"field": "comment_value", "value": "Secret."}, {"field": "comment_mode_is_public", "value": "false"}]
+
+
+def exported(name, export):
+    return read(name, (export if isinstance(export, str) else json.dumps(export)).encode())
 
 
 @pytest.mark.parametrize(
     ("name", "export"),
     [
         ("a.csv", f'Query,Reply\n{ASKED},"{SAID}"'),
+        ("a.csv", f'Topic question,Response\n{ASKED},"{SAID}"'),
+        ("a.csv", f"Our answers;What they ask (FAQ)\n{SAID};{ASKED}"),
         ("a.csv", f'Title,Body,Draft\n{ASKED},"<p>{SAID}</p>",false\nSoon,Secret.,true'),
-        ("a.csv", f'name,body_text,tags\n{ASKED},"{GREETED}",faq\nLate,{PERSONAL},'),
         ("a.json", {"articles": [ARTICLE, SECRET | {"user_segment_id": 4}]}),
         ("a.json", {"data": [ARTICLE | {"state": "published"}, SECRET | {"state": "draft"}]}),
-        ("a.json", {"macros": [MACRO, {"title": "Fraud", "actions": NOTE}]}),
-        ("a.json", [{"name": ASKED, "actions": [{"name": "setResponseText", "arguments": {"body_text": GREETED}}]}]),
     ],
 )
 def test_a_help_desks_export_gives_only_what_any_shopper_may_read(name, export):
     assert passages(name, export if isinstance(export, str) else json.dumps(export)) == [f"{ASKED} {SAID}"]
+
+
+def test_an_articles_address_for_programs_is_never_shown():
+    assert exported("a.json", [ARTICLE | {"url": "https://desk.example/api/v2/articles/1.json"}]).pages[0].url == ""
+
+
+GREETED = "Hi {{ticket.requester.first_name}}, take 20% off. Best, {{current_user.name}}"
+NOTE = [{"field": "comment_value", "value": "Secret."}, {"field": "comment_mode_is_public", "value": "false"}]
+MACRO = {"title": "Lost parcel", "actions": [{"field": "comment_value_html", "value": GREETED}]}
+
+
+@pytest.mark.parametrize(
+    ("name", "export"),
+    [
+        ("a.csv", f'Title,Body\nLost parcel,"{GREETED}"\nLate,Ticket {{{{ticket.id}}}} is late.'),
+        ("a.json", {"macros": [MACRO, {"title": "Fraud", "actions": NOTE}]}),
+        (
+            "a.json",
+            [{"name": "Lost parcel", "actions": [{"name": "setResponseText", "arguments": {"body_text": GREETED}}]}],
+        ),
+    ],
+)
+def test_a_macro_is_a_saved_reply_and_no_public_fact(name, export):
+    document = exported(name, export)
+    assert document.macros == [MacroRecord("Lost parcel", "Hi {name}, take 20% off. Best, {agent}")]
+    assert document.pages == []
+
+
+@pytest.mark.parametrize(("name", "header"), [("macros.csv", "Title,Body"), ("a.csv", "name,body_text")])
+def test_a_macro_with_no_placeholder_is_known_by_its_file(name, header):
+    document = exported(name, f"{header}\nLost parcel,Take 20% off.")
+    assert (len(document.macros), document.pages) == (1, [])
 
 
 def test_a_page_is_read_in_the_charset_that_it_declares():

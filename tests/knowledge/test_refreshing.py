@@ -54,7 +54,14 @@ def test_an_address_is_fetched_again_each_day_and_its_changes_are_shown(site, af
     assert len(site.asked) == 3
 
 
-@pytest.mark.parametrize(("page", "cause"), [((503, b""), "answered 503"), ("<p>Back soon.</p>", "held is gone")])
+@pytest.mark.parametrize(
+    ("page", "cause"),
+    [
+        ((503, b""), "answered 503"),
+        ("<p>Back soon.</p>", "lost its text"),
+        ("<p>Our site is down for maintenance, and we are sorry for the trouble.</p>", "lost its text"),
+    ],
+)
 def test_a_failed_fetch_keeps_the_old_text_and_says_so(any_db, site, after, page, cause):
     site.pages["/returns"] = page
     (document,) = after(25)

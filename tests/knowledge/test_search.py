@@ -19,7 +19,7 @@ CHATTY = "Hi there! Off to Wales with my sister next month, so excited. Is the A
 
 @pytest.fixture
 def learn(db):
-    return lambda name, text: import_documents(db, [read(name, text.encode())])
+    return lambda name, text: import_documents(db, [read(name, text.encode())], currency="USD")
 
 
 @pytest.fixture

@@ -44,9 +44,14 @@ def test_a_line_on_every_page_is_kept_once(site):
     assert repr(read_address(f"{site.url}/sitemap.xml").pages).count("Join our club") == 1
 
 
-def test_a_page_that_is_down_stops_the_import_rather_than_being_forgotten(site):
-    site.pages |= {"/down": (503, b""), "/sitemap.xml": site.sitemap("/pages/returns", "/down")}
-    with pytest.raises(Unreadable, match="/down: the site answered 503"):
+def test_a_page_that_is_down_is_named_and_a_site_that_is_down_stops_the_import(site):
+    site.pages |= {f"/down/{n}": (503, b"") for n in range(3)}
+    site.pages["/sitemap.xml"] = site.sitemap("/pages/returns", "/down/0")
+    assert read_address(f"{site.url}/sitemap.xml").skipped == [
+        f"{site.url}/down/0: the site answered 503 Service Unavailable"
+    ]
+    site.pages["/sitemap.xml"] = site.sitemap("/pages/returns", "/down/0", "/down/1", "/down/2")
+    with pytest.raises(Unreadable, match="/down/2: the site answered 503"):
         read_address(f"{site.url}/sitemap.xml")
 
 

@@ -32,7 +32,9 @@ class Loopback:
 
         class Handler(BaseHTTPRequestHandler):
             def respond(self):
-                body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+                body = self.rfile.read(length := int(self.headers.get("Content-Length", 0)))
+                if len(body) < length:  # The sender was killed, and a real server would do nothing.
+                    return
                 if not (response := standin.handle(self.path, self.headers, body)):
                     return
                 status, content, *headers = response

@@ -26,9 +26,9 @@ def money(amount):
     return {"presentmentMoney": {"amount": str(amount)}}
 
 
-def paged(nodes):
+def paged(nodes, most=2):
     def page(_, first, after=0):
-        end = int(after or 0) + min(first, 2)
+        end = int(after or 0) + min(first, most)
         return {"nodes": nodes[int(after or 0) : end], "pageInfo": {"hasNextPage": end < len(nodes), "endCursor": end}}
 
     return page
@@ -42,6 +42,7 @@ class Shopify(Store):
     def reset(self):
         super().reset()
         self.tokens, self._answered = set(), {}
+        self.policies, self.pages = [], []
         self.scopes = ["write_orders", "write_returns", "read_customers", "read_products"]
 
     def settings(self):
@@ -66,21 +67,37 @@ class Shopify(Store):
         return 200, graphql.graphql_sync(SCHEMA, request["query"], self._root(), None, request["variables"]).formatted
 
     def _root(self):
-        products = [_product(place, each) for place, each in enumerate(self.products)]
+        policies = self._only_with("read_legal_policies", lambda _: self.policies)
+        shop = {"name": "Wrenfield", "currencyCode": "USD", "primaryDomain": {"url": "https://shop.example"}}
         return {
-            "shop": {"name": "Wrenfield", "currencyCode": "USD"},
+            "shop": shop | {"shopPolicies": policies},
+            "pages": self._only_with("read_content", paged(self.pages)),
+            "productsCount": lambda _, limit: {"count": min(len(self.products), limit or len(self.products))},
             "currentAppInstallation": {"accessScopes": [{"handle": scope} for scope in self.scopes]},
             "order": lambda _, id: _order(self.by_id(number_in(id))),
             "orders": self._search,
             "returnableFulfillments": self._returnable,
             "returnReasonDefinitions": lambda _, first, handles: {"nodes": [{"id": OTHER_REASON}]},
-            "products": paged(products),
-            "product": lambda _, id: products[number_in(id)],
+            "products": self._products,
+            "product": lambda _, id: _product(self.product(number_in(id))),
             "refundCreate": self._refund,
             "orderCancel": self._cancel,
             "orderUpdate": self._readdress,
             "returnCreate": self._return,
         }
+
+    def _only_with(self, scope, resolve):
+        def guarded(info, **arguments):
+            if scope not in self.scopes:
+                raise graphql.GraphQLError(f"Access denied: {scope} is required", extensions={"code": "ACCESS_DENIED"})
+            return resolve(info, **arguments)
+
+        return guarded
+
+    def _products(self, info, query=None, **paging):
+        changed = self.changed_after(query and re.fullmatch("updated_at:>'(.+)'", query)[1])
+        page = paged(changed, self.page_size)(info, **paging)
+        return page | {"nodes": [_product(each) for each in page["nodes"]]}
 
     def _search(self, _, query, **__):
         """Loosely, as Shopify does."""
@@ -207,11 +224,12 @@ def _refund(refund):
     return {"note": refund.note, "transactions": {"nodes": [payment]}}
 
 
-def _product(place, product):
+def _product(product):
     sold = {"price": product.price, "availableForSale": product.is_in_stock, "inventoryPolicy": "DENY"}
     sizes = product.sizes or ["Default Title"]
     return {
-        "id": f"gid://shopify/Product/{place}",
+        "id": f"gid://shopify/Product/{product.id}",
+        "updatedAt": product.updated_at.isoformat(),
         "handle": product.handle,
         "title": product.title,
         "vendor": "",

@@ -4,9 +4,9 @@ import csv
 import threading
 import time
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime
 from decimal import Decimal
-from itertools import groupby
+from itertools import count, groupby
 
 from bot import demo
 from tests.standins.loopback import Loopback
@@ -104,6 +104,11 @@ class Product:
     sizes: tuple = ()
     tags: tuple = ()
     tax_class: str = ""
+    updated_at: datetime = datetime(2026, 1, 1, tzinfo=UTC)
+    id: int = field(default_factory=count().__next__)
+
+    def change(self, **changes):
+        vars(self).update(changes, updated_at=datetime.now(UTC).replace(microsecond=0))
 
 
 def demo_orders():
@@ -142,13 +147,15 @@ class Store(Loopback):
 
     def reset(self):
         self.orders = {order.number: order for order in demo_orders()}
-        self.products, self.writes = [], []
+        self.products, self.writes, self.requests = [], [], 0
+        self.page_size = 2
         self.faults, self.write_faults = [], []
         """For the next requests, and for the next writes. None lets one through."""
         self.is_down = self.pays_slowly = self.fails_to_pay = self.is_refusing = False
         self.on_write = lambda is_done: None
 
     def handle(self, path, headers, body):
+        self.requests += 1
         fault = DOWN if self.is_down else self.faults.pop(0) if self.faults else None
         if fault == HANG:
             time.sleep(1)
@@ -178,3 +185,10 @@ class Store(Loopback):
 
     def by_id(self, order_id):
         return next((order for order in self.orders.values() if order.id == int(order_id)), None)
+
+    def product(self, product_id):
+        return next(product for product in self.products if product.id == int(product_id))
+
+    def changed_after(self, moment):
+        since = moment and datetime.fromisoformat(moment).replace(tzinfo=UTC)
+        return [product for product in self.products if not since or product.updated_at > since]

@@ -17,9 +17,11 @@ SHIPPING, TAX_RATE = 1, 7
 ADDRESS = ("address_1", "address_2", "city", "state", "postcode", "country")
 
 
-def paged(records, query):
-    start = 2 * (int(query.get("page", 1)) - 1)
-    return 200, records[start : start + 2], {"X-WP-TotalPages": str(math.ceil(len(records) / 2))}
+def paged(records, query, most=2):
+    size = min(int(query.get("per_page", 10)), most)
+    start = size * (int(query.get("page", 1)) - 1)
+    totals = {"X-WP-Total": str(len(records)), "X-WP-TotalPages": str(math.ceil(len(records) / size))}
+    return 200, records[start : start + size], totals
 
 
 class WooCommerce(Store):
@@ -63,13 +65,14 @@ class WooCommerce(Store):
             case ["data", "currencies", "current"]:
                 return 200, {"code": "USD"}
             case ["products"]:
-                return paged([_product(place, each) for place, each in enumerate(self.products)], query)
-            case ["products", place, "variations"]:
-                product = self.products[int(place)]
+                status, page, totals = paged(self.changed_after(query.get("modified_after")), query, self.page_size)
+                return status, [_product(each) for each in page], totals
+            case ["products", product_id, "variations"]:
+                product = self.product(product_id)
                 sizes = [
                     {"attributes": [{"name": "Size", "option": size}], "tax_class": "parent"} for size in product.sizes
                 ]
-                return paged([_product(place, product) | size for size in sizes], query)
+                return paged([_product(product) | size for size in sizes], query)
             case ["orders"]:
                 wanted = query.get("search", "").lower()
                 return 200, [_order(o) for o in self.orders.values() if wanted in f"{o.number} {o.email}"][::-1]
@@ -155,9 +158,10 @@ def _refund(refund):
     }
 
 
-def _product(place, product):
+def _product(product):
     return {
-        "id": place,
+        "id": product.id,
+        "date_modified_gmt": f"{product.updated_at:%Y-%m-%dT%H:%M:%S}",
         "slug": product.handle,
         "name": product.title,
         "status": "publish" if product.is_public else "draft",

@@ -8,12 +8,13 @@ import pytest
 from sqlalchemy import update
 
 from bot.core.settings import Settings
-from bot.knowledge.importers import read
+from bot.knowledge.importers import fetching, read
 from bot.knowledge.library import import_documents
 from models.base import now
 from models.lessons import Notice
 from tests.clients import Chat, Staff, serving
 from tests.standins.loopback import eventually
+from tests.standins.storefronts import ShopifyStorefront
 
 SHIPPING = b"# Shipping\n\nStandard delivery takes 4 days. Shipping costs $6."
 PRODUCTS = b"Name,Price,Description\nOak Tray,20,Oiled by hand.\nTin Cup,5,Holds a pint."
@@ -61,7 +62,7 @@ def settled(manager):
 def test_a_manager_maps_an_unknown_table_and_what_came_with_it_is_imported_too(manager, ask):
     table = b"Ware;VK;Web\nElm Bowl;9,50;ja\nAsh Spoon;3,00;nein"
     manager.post("/knowledge/import", files=[("files", ("pay.md", b"We take Visa.")), ("files", ("list.csv", table))])
-    (path,) = re.findall(r"/knowledge/uploads/\d+/columns", settled(manager))
+    (path,) = re.findall(r'(/knowledge/uploads/\d+/columns)">Say', settled(manager))
     assert "The Ash Spoon is $3.00." in manager.get(path).text
     assert "Two columns are mapped" in manager.post(path, column0="name", column1="name", **{"import": ""}).text
 
@@ -74,6 +75,37 @@ def test_a_manager_maps_an_unknown_table_and_what_came_with_it_is_imported_too(m
     assert "1 changed" in upload(manager, "list.csv", table.replace(b"9,50", b"9,90"))
     manager.post("/knowledge/maps/forget", columns=re.search(r'name="columns" value="({.*})"', settled(manager))[1])
     assert "Say what its columns hold" in upload(manager, "list.csv", table)
+
+
+def test_a_sheet_that_went_in_can_still_have_its_columns_mapped(manager, ask):
+    page = upload(manager, "bowls.csv", b"Name,Price,Shelf\nElm Bowl,9,0")
+    path = re.search(r'(/knowledge/uploads/\d+/columns)">Check', page)[1]
+    manager.post(path, column0="name", column1="price", column2="stock", **{"import": ""})
+    assert "1 changed" in settled(manager)
+    assert "sold out" in ask("Is the elm bowl in stock?")["text"]
+
+
+def test_an_upload_that_would_remove_most_waits_for_the_managers_word(manager, ask):
+    page = upload(manager, "products.csv", b"Name,Price\nElm Bowl,9")
+    assert "would remove 2 of the 2 products" in page
+    assert "$20" in ask("How much is the oak tray?")["text"]
+    for _ in range(2):
+        manager.post(re.search(r"/knowledge/uploads/\d+/confirm", page)[0])
+    assert "1 added, 0 changed, 2 removed" in settled(manager)
+
+
+def test_a_new_managers_first_page_asks_for_the_shops_address(db, tmp_path, monkeypatch):
+    with serving(db, Settings(home=tmp_path)) as url, ShopifyStorefront() as site:
+        manager = Staff(db, url)
+        assert 'name="address"' in manager.get("").text
+        manager.post("/knowledge/import", address=site.url)
+        assert "private network" in settled(manager)
+        assert site.asked == []
+
+        monkeypatch.setattr(fetching, "is_public", lambda address: address == "127.0.0.1")
+        manager.post("/knowledge/import", address=site.url, legal="on")
+        assert "3 products, 4 variants, 6 pages" in settled(manager)
+        assert 'name="address"' not in manager.get("").text
 
 
 def test_an_extra_field_is_quoted_only_while_it_is_ticked(manager):
@@ -143,7 +175,7 @@ def test_an_approved_answer_is_sent_for_its_own_question_unless_the_floor_applie
 def test_an_answer_tied_to_a_product_is_given_for_no_other(manager, ask):
     manager.post("/answers/new", question="Can it be engraved?", text="We engrave it for $8.", product="oak-tray")
     assert "$8" in ask("Do you offer engraving on the oak tray?")["text"]
-    assert "$8" not in ask("Can it be engraved?", product="tin-cup")["text"]
+    assert "8" not in ask("Can it be engraved?", product="tin-cup")["text"]
 
 
 def test_an_answer_is_flagged_when_a_page_on_its_subject_changes(manager):

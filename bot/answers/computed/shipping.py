@@ -10,7 +10,7 @@ from bot.knowledge import places
 from bot.knowledge.places import Place
 from bot.knowledge.questions import Question
 from bot.knowledge.search import Knowledge
-from bot.knowledge.sources import Source, table_cells
+from bot.knowledge.sources import Source
 from bot.knowledge.tables import Table, tables
 from bot.locales import catalogue
 from bot.runtime.asking import Asks, Mark
@@ -100,7 +100,7 @@ def _delivery_tables(knowledge: Knowledge) -> list[Table]:
     found = []
     for table in tables(knowledge.index(), knowledge.lessons()):
         first = table.rows[0]
-        about = " ".join([table.heading, *(name for name, _ in table_cells(first.quote))])
+        about = " ".join([table.heading, *(name for name, _ in first.cells)])
         has_figures = any(SUM.search(row.quote) or DURATION.search(row.quote) for row in table.rows)
         subject, heading = embed([SUBJECT, about])
         if has_figures and subject @ heading >= ON_THE_SUBJECT:
@@ -112,7 +112,7 @@ def _for_the_service(question: Question, rows: list[Source]) -> list[Source]:
     """Where the shopper names a word that only some rows have, such as "overnight"."""
     marked = set(terms(" ".join(question.asking.marked(Mark.PLACE))))
     said = set(terms(question.text)) - set(terms(f"{SUBJECT} days order")) - marked
-    values = {row: set(terms(" ".join(value for _, value in table_cells(row.quote)))) for row in rows}
+    values = {row: set(terms(" ".join(value for _, value in row.cells))) for row in rows}
     telling = {row: {term for term in said & values[row] if term.isalpha()} for row in rows}
     most = max(map(len, telling.values()), default=0)
     return [row for row in rows if len(telling[row]) == most]
@@ -126,7 +126,7 @@ def _fitting(rows: list[Source]) -> list[Source]:
 
 def _subject(row: Source) -> str:
     """Its words that say whom it is for. Beside "Canada", "International" is the name of a service."""
-    cells = [cell for _, cell in table_cells(row.quote)[:2] if not (SUM.search(cell) or DURATION.search(cell))]
+    cells = [cell for _, cell in row.cells[:2] if not (SUM.search(cell) or DURATION.search(cell))]
     naming = [cell for cell in cells if places.areas_in(cell) - {places.WORLD}]
     return ", ".join(naming or cells)
 

@@ -11,7 +11,7 @@ from bot.knowledge import matching
 from bot.knowledge.names import name_words
 from bot.knowledge.questions import Question
 from bot.knowledge.search import Knowledge
-from bot.knowledge.sources import Source, table_cells
+from bot.knowledge.sources import Source
 from bot.knowledge.tables import Table, tables
 from bot.runtime.asking import Mark
 
@@ -66,7 +66,7 @@ def is_out_of_range(source: Source, question: Question) -> bool:
     own = next(filter(None, map(_measure, question.asking.marked(Mark.MEASURE))), None)
     if not (own and own.unit):
         return False
-    spans = (_measure(cell, column) for column, cell in table_cells(source.quote))
+    spans = (_measure(cell, column) for column, cell in source.cells)
     ranges = [span for span in spans if span and span.low < span.high and _is_comparable(span, own)]
     return bool(ranges) and not any(_holds(span, own) for span in ranges)
 
@@ -75,7 +75,7 @@ def _hits(own: Measure, table: Table, question: Question, knowledge: Knowledge) 
     said = " ".join([question.text, *(product.category for product in question.products[:1])])
     named_words = _stems(table.name) & _stems(said) - {"size"}
     for source in table.rows:
-        for column, cell in table_cells(source.quote):
+        for column, cell in source.cells:
             if (span := _measure(cell, column)) and _holds(span, own):
                 is_named = _names(said, column)
                 score = FOR_ITS_COLUMN if is_named else FOR_ITS_UNIT * bool(span.unit and own.unit)
@@ -89,7 +89,7 @@ def _names(said: str, column: str) -> bool:
 
 
 def _columns_like(own: Measure, table: Table) -> list[str]:
-    spans = {column: _measure(cell, column) for column, cell in table_cells(table.rows[-1].quote)}
+    spans = {column: _measure(cell, column) for column, cell in table.rows[-1].cells}
     return [column for column, span in spans.items() if span and _is_comparable(span, own)]
 
 

@@ -13,7 +13,7 @@ from bot.knowledge.planted import is_planted
 from bot.knowledge.questions import Question
 from bot.knowledge.reading import read
 from bot.knowledge.search import Knowledge
-from bot.knowledge.sources import Kind, Source, table_cells
+from bot.knowledge.sources import Kind, Source
 from bot.locales import catalogue
 from bot.locales.grammar import joined
 from bot.runtime.asking import Mark
@@ -91,7 +91,7 @@ def _with_its_sequel(rule: Source, knowledge: Knowledge) -> list[Source]:
     start = next((number for number, line in enumerate(page) if line == replace(rule, relevance=0)), len(page))
     lines = [rule]
     for line in page[start + 1 : start + 3]:
-        is_quotable = line not in overruled and not is_planted(line.quote) and not table_cells(line.quote)
+        is_quotable = line not in overruled and not is_planted(line.quote) and not line.cells
         fits = sum(len(each.quote) for each in [*lines, line]) <= LONGEST_RULE
         if not (is_quotable and fits and line.heading == rule.heading and line.quote.endswith(".")):
             break

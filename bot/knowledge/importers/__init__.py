@@ -1,24 +1,30 @@
 """Read a file in whichever format it turns out to be."""
 
+import json
 import re
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path, PurePath
 
 from bot.knowledge.importers import articles, feeds, mapping, pages, workbooks
 from bot.knowledge.importers.articles import ARTICLES, QUESTIONS
-from bot.knowledge.importers.catalogues import CATALOGUES, EXPORTS, GOOGLE, SPREADSHEET, Catalogue
+from bot.knowledge.importers.catalogues import CATALOGUES, EXPORTS, GOOGLE, LISTED, SPREADSHEET, Catalogue, listed
 from bot.knowledge.importers.conventions import DEFAULTS, ColumnMap, Conventions
 from bot.knowledge.importers.decoding import decode
-from bot.knowledge.importers.limits import LARGEST_FILE
+from bot.knowledge.importers.limits import LARGEST_FILE, MOST_ROWS
+from bot.knowledge.importers.links import safe_url
+from bot.knowledge.importers.listings import shopify
 from bot.knowledge.importers.mapping import Sample
 from bot.knowledge.importers.orders import ORDERS, read_orders
 from bot.knowledge.importers.products import read_products
 from bot.knowledge.importers.table import Layout, Table, read_csv, rows_of_csv, table_of
-from bot.knowledge.records import Document, PageRecord, Unreadable
+from bot.knowledge.records import Document, NothingToRead, PageRecord, Unreadable, left_out
 
 LAYOUTS = (ORDERS, *EXPORTS, QUESTIONS, ARTICLES, SPREADSHEET)
 TABLE_SUFFIXES = (".csv", ".tsv")
 PROSE_SUFFIXES = (".md", ".markdown", ".txt", ".text", "")
+PAGE_SUFFIXES = (".html", ".htm", ".md", ".markdown")
+PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".ico", ".heic")
 FAMILIAR = 0.75
 """The share of a table's columns that a remembered map must name, so that it takes no platform's export."""
 ZIP, OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -42,25 +48,37 @@ def read(name: str, data: bytes, decimal: str | None = None, conventions: Conven
     """`decimal` is the decimal mark, for a file whose prices could be read either way."""
     if len(data) > LARGEST_FILE:
         raise Unreadable(f"{name}: the file is over {LARGEST_FILE >> 20} MB. Split it.")
-    if not data.strip():
+    if not data.strip() and _suffix(name) not in PAGE_SUFFIXES:
         raise Unreadable(f"{name}: the file is empty.")
-    document = not_empty(_detect(name, data, replace(conventions, decimal=decimal or conventions.decimal)))
-    # A browser saves the next export of products.csv as "products (1).csv".
-    return replace(document, name=re.sub(r" ?\(\d{1,2}\)(?=\.\w+$)", "", name))
+    try:
+        return not_empty(_detect(name, data, replace(conventions, decimal=decimal or conventions.decimal)))
+    except NothingToRead as cause:
+        return left_out(name, str(cause))
 
 
 def not_empty(document: Document) -> Document:
     is_catalogue = document.format.endswith(tuple(catalogue.name for catalogue in CATALOGUES))
-    if not (document.products or document.pages or document.orders or (is_catalogue and document.skipped)):
+    holds_something = document.products or document.pages or document.orders or document.macros
+    if not (holds_something or (is_catalogue and document.skipped)):
         raise Unreadable(" ".join([f"{document.name}: there is nothing in it to import.", *document.skipped[:1]]))
     return document
+
+
+def from_page(name: str, format: str, page: PageRecord) -> Document:
+    if not page.lines:
+        raise NothingToRead(f"{name}: it has no text to quote. Pictures, and text that a script loads, are not read.")
+    return Document(name, format, pages=[page], currency=page.site.currency)
 
 
 def sample(name: str, data: bytes, refusal: str = "") -> Sample:
     """The top of a table whose columns are to be mapped. Of a workbook, it is the sheet that was refused."""
     if not data.startswith(ZIP):
         return mapping.sample_of(name, rows_of_csv(name, decode(name, data)))
-    samples = [mapping.sample_of(title, rows) for title, rows in workbooks.sheets_of(name, data).items()]
+    return _first_table(name, workbooks.sheets_of(name, data), refusal)
+
+
+def _first_table(name: str, sheets: workbooks.Sheets, refusal: str = "") -> Sample:
+    samples = [mapping.sample_of(title, rows) for title, rows in sheets.items()]
     samples.sort(key=lambda each: not refusal.startswith(each.name))
     return next((each for each in samples if len(each.header) > 1 and each.rows), Sample(name, [], [], 0))
 
@@ -76,11 +94,13 @@ def read_sample(top: Sample, conventions: Conventions) -> Document:
 
 def _detect(name: str, data: bytes, conventions: Conventions) -> Document:
     if data.startswith(b"%PDF"):
-        return _from_page(name, "PDF", pages.from_pdf(name, data))
+        return from_page(name, "PDF", pages.from_pdf(name, data))
     if data.startswith(ZIP) and "word/document.xml" in workbooks.parts_of(name, data):
-        return _from_page(name, "Word", pages.from_word(name, data))
+        return from_page(name, "Word", pages.from_word(name, data))
     if data.startswith(ZIP):
         return _from_workbook(name, data, conventions)
+    if _suffix(name) in PICTURE_SUFFIXES:
+        raise NothingToRead(f"{name}: it is a picture, and text in pictures is not read.")
     if data.startswith(OLD_OFFICE):
         raise Unreadable(
             f"{name}: this is an old Office file, or has a password. Save it as .docx or .xlsx, with none."
@@ -91,22 +111,44 @@ def _detect(name: str, data: bytes, conventions: Conventions) -> Document:
 
 
 def _from_text(name: str, text: str, conventions: Conventions) -> Document:
-    suffix, start = PurePath(name.partition("?")[0]).suffix.lower(), text.lstrip()[:2000].lower()
+    suffix, start = _suffix(name), text.lstrip()[:2000].lower()
     if suffix in (".html", ".htm") or re.match(r"(<\?xml[^>]*>\s*)?<(!doctype html|html)", start):
-        return _from_page(name, "HTML", pages.from_html(name, text))
+        return from_page(name, "HTML", pages.from_html(name, text))
     if suffix == ".xml" or start.startswith(("<?xml", "<rss", "<feed")):
         return read_products(name, GOOGLE, feeds.read_feed(name, feeds.parse_xml(name, text)), conventions)
     if suffix == ".json" or re.match(r'\[?\s*\{\s*"', start):
-        return articles.read_articles(name, articles.table_of_json(name, text))
+        return _from_json(name, text, conventions)
     if suffix not in (".md", ".markdown") and (table := read_csv(name, text, _layouts(conventions))):
         return _from_table(name, table, conventions)
     if suffix in PROSE_SUFFIXES and not _looks_like_a_table(text):
-        return _from_page(name, "text", pages.from_markdown(name, text))
+        return from_page(name, "text", pages.from_markdown(name, text))
     if suffix in TABLE_SUFFIXES + PROSE_SUFFIXES:
-        raise mapping.refusal(mapping.sample_of(name, rows_of_csv(name, text)))
+        return _from_unknown_table(name, name, list(islice(rows_of_csv(name, text), MOST_ROWS + 1)))
     raise Unreadable(
         f"{name}: {suffix} files cannot be imported. Use CSV, xlsx, XML, JSON, Markdown, HTML, text, docx or PDF."
     )
+
+
+def _suffix(name: str) -> str:
+    return PurePath(name.partition("?")[0]).suffix.lower()
+
+
+def _from_json(name: str, text: str, conventions: Conventions) -> Document:
+    try:
+        whole = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise Unreadable(f"{name}: the JSON is not well formed: {error}.") from error
+    if (products := shopify.products_in(whole)) is None:
+        return articles.read_articles(name, articles.table_of_json(name, whole))
+    rows = list(shopify.rows_of(name, products, home=safe_url(name)))
+    return read_products(name, LISTED, listed.table_of(name, rows), replace(conventions, decimal="."))
+
+
+def _from_unknown_table(name: str, title: str, rows: list[list[str]]) -> Document:
+    top = mapping.sample_of(title, rows)
+    if not ((columns := mapping.evident(top)) and (table := table_of(title, rows, [mapping.layout_of(columns)]))):
+        raise mapping.refusal(top)
+    return articles.read_articles(name, table)
 
 
 def _layouts(conventions: Conventions) -> list[Layout]:
@@ -126,10 +168,6 @@ def _looks_like_a_table(text: str) -> bool:
     return len(lines) > 1 and all(re.search(r"\S\t+\S", line) for line in lines)
 
 
-def _from_page(name: str, format: str, page: PageRecord) -> Document:
-    return Document(name, format, pages=[page] if page.lines else [])
-
-
 def _from_table(name: str, table: Table, conventions: Conventions) -> Document:
     if isinstance(table.layout, Catalogue):
         document = read_products(name, table.layout, table, conventions)
@@ -141,11 +179,12 @@ def _from_table(name: str, table: Table, conventions: Conventions) -> Document:
 
 
 def _from_workbook(name: str, data: bytes, conventions: Conventions) -> Document:
-    layouts = _layouts(conventions)
-    tables = {title: table_of(title, rows, layouts) for title, rows in workbooks.sheets_of(name, data).items()}
+    layouts, sheets = _layouts(conventions), workbooks.sheets_of(name, data)
+    tables = {title: table_of(title, rows, layouts) for title, rows in sheets.items()}
     parts = [_from_table(name, table, conventions) for table in tables.values() if table]
     if not parts:
-        raise mapping.refusal(sample(name, data))
+        top = _first_table(name, sheets)
+        return _from_unknown_table(name, top.name, sheets.get(top.name, []))
     unread = [f"{title}: no header row was recognised" for title, table in tables.items() if not table]
     return Document(
         name,
@@ -153,6 +192,8 @@ def _from_workbook(name: str, data: bytes, conventions: Conventions) -> Document
         products=list({product.handle: product for part in parts for product in part.products}.values()),
         pages=[page for part in parts for page in part.pages],
         orders=[order for part in parts for order in part.orders],
+        macros=[macro for part in parts for macro in part.macros],
+        doubt=next((part.doubt for part in parts if part.doubt), ""),
         withdrawn=[handle for part in parts for handle in part.withdrawn],
         skipped=[line for part in parts for line in part.skipped] + unread,
         notes=[line for part in parts for line in part.notes],

@@ -1,15 +1,12 @@
 """A page's folded questions, in buttons or in its JSON-LD, rewritten as `details` so that each heads its answer."""
 
-import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from copy import deepcopy
-from typing import Any
 
 from lxml.html import builder
 
-from bot.knowledge.importers import markup
+from bot.knowledge.importers import markup, structured
 from bot.knowledge.importers.decoding import printable
 from bot.knowledge.importers.markup import Element
 
@@ -91,24 +88,9 @@ def _retitle(title: Element, question: str) -> None:
 
 
 def _structured(root: Element) -> Iterator[tuple[str, Element]]:
-    for script in root.xpath("//script[@type='application/ld+json']/text()"):
-        for node in _nodes(script):
-            accepted = node.get("acceptedAnswer")
-            accepted = accepted[0] if isinstance(accepted, list) and accepted else accepted
-            if isinstance(node.get("name"), str) and isinstance(accepted, dict) and accepted.get("text"):
-                question = printable(markup.text_of(markup.parse("JSON-LD", printable(node["name"]))))
-                answer = markup.parse("JSON-LD", printable(f"<div>{accepted['text']}</div>")).findall(".//div")[0]
-                yield question, deepcopy(answer)
-
-
-def _nodes(script: str) -> list[dict[str, Any]]:
-    """Every object in it, however deep. Search engines pass over JSON-LD that is not well formed, and so do we."""
-    nodes: list[dict[str, Any]] = []
-
-    def keep(node: dict[str, Any]) -> dict[str, Any]:
-        nodes.append(node)
-        return node
-
-    with suppress(ValueError, RecursionError):
-        json.loads(script, strict=False, object_hook=keep)
-    return nodes
+    for node in structured.nodes_of(root):
+        accepted = next(iter(structured.every(node.get("acceptedAnswer"))), None)
+        if isinstance(node.get("name"), str) and isinstance(accepted, dict) and accepted.get("text"):
+            question = printable(markup.text_of(markup.parse("JSON-LD", printable(node["name"]))))
+            answer = markup.parse("JSON-LD", printable(f"<div>{accepted['text']}</div>")).findall(".//div")[0]
+            yield question, deepcopy(answer)

@@ -1,17 +1,20 @@
 """Questions with their answers: a plain sheet, or a help desk's articles or macros, as a table or as JSON."""
 
-import json
 import re
+from copy import deepcopy
 from html import escape
 from typing import Any
 
-from bot.knowledge.importers import cells, markup, pages
+from bot.knowledge.importers import cells, cutting, macros, markup, pages
 from bot.knowledge.importers.catalogues.spreadsheet import PRICES
 from bot.knowledge.importers.decoding import printable
 from bot.knowledge.importers.limits import MOST_ROWS
+from bot.knowledge.importers.links import safe_url, spell_out_contacts
+from bot.knowledge.importers.markup import Element
 from bot.knowledge.importers.products import refuse_if_many
+from bot.knowledge.importers.statements import LONGEST_LINE
 from bot.knowledge.importers.table import Layout, Row, Table, key, table_of
-from bot.knowledge.records import Document, Line, PageRecord, Unreadable
+from bot.knowledge.records import Document, Line, MacroRecord, PageRecord, Unreadable
 
 OTHER_COLUMNS = {
     "url": "html url|url|link",
@@ -28,7 +31,7 @@ QUESTIONS = Layout(
     required=("question", "answer"),
 )
 ARTICLES = Layout(
-    "articles or macros",
+    "articles",
     {"question": "title|article title|macro title|macro name|topic|name", "answer": f"{ANSWERS}|{BODIES}"}
     | OTHER_COLUMNS
     | {"price": f"{PRICES}|retail|cost|qty|sku|handle", "person": "email|phone|requester|customer|assignee|rating"},
@@ -39,14 +42,13 @@ ARTICLES = Layout(
 
 PUBLIC = cells.YES | {"", "everyone", "all"}
 NOTHING = ("", "null", "none", "everyone", "all", "public", "false", "no", "n", "0")
-PLACEHOLDER = re.compile(r"\{\{[^{}]*\}\}|\{%[^{}]*%\}")
-GREETING = re.compile(r"^\w+(?: \w+)? \{\{[^{}]*name[^{}]*\}\} ?[,!.:]? ?", re.I)
-SIGNATURE = re.compile(r"(?:[\w ]{1,20}, ?)?\{\{\s*(?:current_user|agent|admin|teammate)\b[^{}]*\}\}\W*$")
+MACROS = "macros"
 LISTS = ("articles", "macros", "data", "results")
 
 
 def read_articles(name: str, table: Table) -> Document:
-    document = Document(name, table.layout.name)
+    are_macros = macros.FILE_NAME.search(name) or (table.layout.name == ARTICLES.name and macros.are_in(table))
+    document = Document(name, MACROS if are_macros else table.layout.name)
     faults: list[str] = []
     for row in table.rows:
         if _is_private(row):
@@ -54,13 +56,23 @@ def read_articles(name: str, table: Table) -> Document:
         elif not (row["question"] and row["answer"]):
             is_a_fault = table.layout.name == QUESTIONS.name  # Many a macro only tags or assigns.
             (faults if is_a_fault else document.skipped).append(f"{row.where}: it lacks its question or its answer")
-        elif page := _page(row):
-            document.pages.append(page)
         else:
-            document.skipped.append(f'{row.where}: "{row["question"]}": it is written for one customer')
+            _add(row, document)
     refuse_if_many(faults, len(table.rows))
     document.skipped.extend(faults)
     return document
+
+
+def _add(row: Row, document: Document) -> None:
+    title, root = " ".join(row["question"].split()), _parsed(row)
+    is_a_macro = document.format == MACROS
+    text = macros.text_of(root) if is_a_macro else markup.text_of(root)
+    if unknown := macros.PLACEHOLDER.search(text):
+        document.skipped.append(f'{row.where}: "{title}": Candor cannot fill in {unknown[0][:80]}')
+    elif is_a_macro:
+        document.macros.append(MacroRecord(title.replace("::", ": "), text))  # Zendesk's folders come before its name.
+    else:
+        document.pages.append(_page(title, root, safe_url(row["url"])))
 
 
 def _is_private(row: Row) -> bool:
@@ -68,39 +80,33 @@ def _is_private(row: Row) -> bool:
     return is_marked or not {key(row["published"]), key(row["state"])} <= PUBLIC
 
 
-def _page(row: Row) -> PageRecord | None:
-    """None for a macro that needs a customer's details for more than its greeting."""
-    title = " ".join(row["question"].rpartition("::")[2].split())  # Zendesk puts a macro's folders before its name.
+def _parsed(row: Row) -> Element:
     body = re.sub(r'<attribute key="([^"<>]*)"[^<>]*>', r"{{\1}}", row["answer"])
     if not re.search(r"</?[a-zA-Z][^<>]*>", body):
         body = escape(body, quote=False).replace("&amp;", "&").replace("\n", "<br>")
-    root = markup.parse(row.where, body)
-    whole = markup.text_of(root)
-    if PLACEHOLDER.search(whole):
-        whole = SIGNATURE.sub("", GREETING.sub("", whole)).strip()
-        if PLACEHOLDER.search(whole) or not whole:
-            return None
-        lines = [Line(title, piece) for piece in markup.statements(whole)]
-    elif len(whole) <= markup.LONGEST_LINE and root.find(".//table") is None:
-        lines = [Line(title, whole)]
-    else:
-        lines = pages.under(title, markup.lines_of(root))
-    return PageRecord(title, pages.safe_url(row["url"]), lines)
+    return markup.parse(row.where, body)
 
 
-def table_of_json(name: str, text: str) -> Table:
+def _page(title: str, root: Element, url: str) -> PageRecord:
+    """A short answer is quoted whole."""
+    url = "" if "/api/" in url else url  # Zendesk's `url` is for programs, and its `html_url` for people.
+    if len(markup.text_of(root)) > LONGEST_LINE or root.find(".//table") is not None:
+        return PageRecord(title, url, pages.under(title, cutting.lines_of(root, url)))
+    links = tuple(link for line in cutting.lines_of(deepcopy(root), url) for link in line.links)
+    spell_out_contacts(root)
+    return PageRecord(title, url, [Line(title, markup.text_of(root), links=links)])
+
+
+def table_of_json(name: str, whole: Any) -> Table:
     """As the APIs of Zendesk, Gorgias and Intercom give them."""
-    try:
-        items = _items(json.loads(text))
-    except (ValueError, RecursionError) as error:
-        raise Unreadable(f"{name}: the JSON is not well formed: {error}.") from error
+    items = _items(whole)
     if len(items) > MOST_ROWS:
         raise Unreadable(f"{name}: more than {MOST_ROWS:,} items. Split the file.")
     flat = [_flattened(item) for item in items]
     header = list(dict.fromkeys(column for item in flat for column in item))
     rows = ([item.get(column, "") for column in header] for item in flat)
     if not (table := table_of(name, [header, *rows], (QUESTIONS, ARTICLES))):
-        raise Unreadable(f'{name}: this JSON holds no list of articles or macros, each with a "title" and a "body".')
+        raise Unreadable(f'{name}: this JSON holds no "products", and no articles with a "title" and a "body".')
     numbered = [Row(f"{name}, item {number}", row.fields) for number, row in enumerate(table.rows, 1)]
     return Table(name, table.layout, table.header, table.headers, numbered)
 

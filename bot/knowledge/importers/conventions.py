@@ -13,8 +13,8 @@ class Conventions:
     """The decimal mark, for prices that could be read either way."""
     zone: tzinfo = UTC
     """Of dates that name none."""
-    currency: str = "USD"
-    """The shop's own, which settles a sign that several currencies share."""
+    currency: str = ""
+    """The shop's own, if its manager has set it. It settles a sign that several currencies share."""
     charset: str | None = None
     """As a web server declared it."""
     columns: ColumnMap | None = None

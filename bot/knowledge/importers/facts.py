@@ -4,6 +4,7 @@ import re
 
 from bot.knowledge.importers import cells, markup
 from bot.knowledge.importers.catalogues import Entry
+from bot.knowledge.importers.cutting import is_unmeasured
 from bot.knowledge.importers.table import bare_key, is_internal, key
 
 KNOWN_FACTS = frozenset(
@@ -35,7 +36,7 @@ def _readable(fields: dict[str, str], where: str) -> dict[str, str]:
     return {
         name.replace("_", " ").capitalize(): _plain(value, where)
         for name, value in fields.items()
-        if not value.startswith(("{", "[", "gid://")) and not cells.blank(value) and not _is_unmeasured(name, value)
+        if not value.startswith(("{", "[", "gid://")) and not cells.blank(value) and not is_unmeasured(name, value)
     }
 
 
@@ -45,11 +46,6 @@ def _is_sensitive(name: str) -> bool:
 
 def _plain(value: str, where: str) -> str:
     return markup.text_of(markup.parse(where, value)) if re.search("[<&]", value) else " ".join(value.split())
-
-
-def _is_unmeasured(name: str, value: str) -> bool:
-    """Stores write a weight of 0 for none."""
-    return bool(MEASURE.fullmatch(name) and re.fullmatch(r"0([.,]0*)?\s*[^\d]{0,6}", value))
 
 
 def _lacks_a_unit(name: str, value: str) -> bool:

@@ -7,13 +7,14 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from itertools import islice
 
+from bot.core.text import singular, words
 from bot.knowledge.importers import cells
 from bot.knowledge.importers.articles import QUESTIONS
 from bot.knowledge.importers.catalogues import SPREADSHEET
-from bot.knowledge.importers.catalogues.spreadsheet import OTHER_PRICES, may_mean
+from bot.knowledge.importers.catalogues.spreadsheet import OTHER_PRICES, STOCK, may_mean
 from bot.knowledge.importers.conventions import ColumnMap
 from bot.knowledge.importers.limits import MOST_COLUMNS
-from bot.knowledge.importers.table import HEADER_WITHIN, Layout, Table, is_internal, tidy
+from bot.knowledge.importers.table import HEADER_WITHIN, Layout, Table, is_internal, spaced, tidy
 from bot.knowledge.records import Unmapped, Unreadable
 
 OTHER = "other"
@@ -63,6 +64,7 @@ ELSEWHERE = {
 }
 """Headers that are good enough for a guess that a person then checks."""
 LIKELY = Layout("", {meaning: "|".join(headers.split()) for meaning, headers in ELSEWHERE.items()}, required=())
+ASKING, ANSWERING = {"question", "faq", "query", "enquiry", "inquiry"}, {"answer", "response", "reply"}
 SAMPLED = 200
 
 
@@ -101,6 +103,8 @@ def refusal(sample: Sample) -> Unmapped:
 
 def guess(sample: Sample) -> ColumnMap:
     """By the headers where they are telling, and else by what the cells look like."""
+    if columns := evident(sample):
+        return columns
     known = {
         MEANING_OF[field]: at for field, at in SPREADSHEET.recognised(sample.header).items() if field in MEANING_OF
     }
@@ -113,7 +117,24 @@ def guess(sample: Sample) -> ColumnMap:
         if meaning not in places and (at := _likeliest(sample, likeness, taken=places.values())) is not None:
             places[meaning] = at
     meanings = {at: meaning for meaning, at in places.items() if meaning in MEANINGS}
-    return {header: meanings.get(at, OTHER) for at, header in enumerate(sample.header) if header}
+    columns = {header: meanings.get(at, OTHER) for at, header in enumerate(sample.header) if header}
+    counts = [header for header, doubt in doubts(sample, columns).items() if doubt == STOCK]
+    return columns | dict.fromkeys(counts[:1], "stock")
+
+
+def evident(sample: Sample) -> ColumnMap | None:
+    """Two columns are questions and answers if a header says so, or if the first is full of questions."""
+    headers = [header for header in sample.header if header]
+    if len(headers) != 2 or any(is_internal(header) or header.endswith("?") for header in headers):
+        return None
+    first, second = ({singular(word) for word in words(spaced(header))} for header in headers)
+    if second & ASKING and first & ANSWERING:
+        return {headers[1]: "question", headers[0]: "answer"}
+    column = sample.column(sample.header.index(headers[0]))
+    asks = sum(cell.endswith("?") for cell in column) > len(column) / 2
+    if (asks or first & ASKING) and (second & ANSWERING or (asks and first & ASKING)):
+        return {headers[0]: "question", headers[1]: "answer"}
+    return None
 
 
 def _likeliest(sample: Sample, likeness: Callable[[list[str]], float], taken: Iterable[int]) -> int | None:
@@ -147,7 +168,8 @@ def layout_of(columns: ColumnMap) -> Layout:
     pinned = {header: MEANINGS[meaning] for header, meaning in columns.items()}
     if {"question", "answer"} & set(columns.values()):
         return replace(QUESTIONS, pinned=pinned)
-    return replace(SPREADSHEET, pinned=pinned, required=("title", "price"))
+    is_only_described = "description" in columns.values() and "price" not in columns.values()
+    return replace(SPREADSHEET, pinned=pinned, required=("title",) if is_only_described else ("title", "price"))
 
 
 def amended(columns: ColumnMap, changes: ColumnMap) -> ColumnMap:

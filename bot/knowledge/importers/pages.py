@@ -1,44 +1,50 @@
 """Pages: HTML, Markdown, plain text, PDF and Word. Each becomes HTML, then lines."""
 
 import re
+from dataclasses import replace
 from pathlib import PurePath
 
 from markdown_it import MarkdownIt
 
-from bot.knowledge.importers import accordions, markup
+from bot.knowledge.importers import accordions, capped, cutting, markup, pictures, sites, themes
 from bot.knowledge.importers.limits import LARGEST_PAGE
-from bot.knowledge.records import Line, PageRecord, Unreadable
+from bot.knowledge.importers.links import safe_url
+from bot.knowledge.records import Line, Link, PageRecord, Unreadable
 
-FURNITURE = (
-    "//nav | //aside | //dialog | //form[.//input[@type!='hidden']][not(.//h1)] | //header[not(.//h1)] | //footer"
-    " | //*[@role='navigation' or @role='banner' or @role='contentinfo']"
-    " | //button[not(ancestor::*[self::summary | self::dt | self::h2 | self::h3 | self::h4 | self::h5 | self::h6])]"
-)
-FURNITURE_NAMES = re.compile(
-    r"(?:^|[\s_-])(nav|navbar|navigation|menu|breadcrumbs?|footer|sidebar|cookies?|newsletter|announcement|promo"
-    r"|skip|sr-only|visually-hidden)(?:$|[\s_-])"
-)
 BARE_HEADING = re.compile(r"[A-Z][^.:!\d]{2,70}")
-
-
-def safe_url(url: str) -> str:
-    """The address if a browser may be sent to it; never javascript: or the like."""
-    return url if re.match(r"https?://\S+$|/(?![/\\])\S*$", url, re.I) else ""
+OWN_ADDRESS = "//link[@rel='canonical']/@href | //meta[@property='og:url']/@content"
+THE_FORM = re.compile(r"\bform\b", re.I)
 
 
 def from_html(name: str, text: str, url: str = "") -> PageRecord:
     root = markup.parse(name, text)
-    url = url or next(iter(root.xpath("//link[@rel='canonical']/@href")), "")
+    url = url or _address_of(root)
     title = re.split(r" [|\u2013\u2014-] ", " ".join((root.findtext(".//title") or "").split()))[0]
-    content = next(iter(root.xpath("//main | //*[@role='main']")), root)
+    site, content = sites.site_of(root, text), themes.content_of(root)
+    pictures.put_into_words(root)
     accordions.unfold(root, content)
-    whole = len(markup.text_of(content))
-    named = [e for e in content.iterdescendants() if FURNITURE_NAMES.search(f"{e.get('class')} {e.get('id')}".lower())]
-    # A wrapper with a class such as "has-sidebar" holds the page itself, and stays.
-    for element in root.xpath(FURNITURE) + [e for e in named if len(markup.text_of(e)) < whole / 2]:
-        if element.getparent() is not None:
-            element.drop_tree()
-    return _page(name, content, title, url)
+    around = themes.take_apart(root, content)
+    has_a_form = bool(content.xpath(".//form//textarea"))
+    page = _page(name, content, title, url)
+    facts = [line for part in around for line in themes.facts_in(part, page.url)]
+    lines = [_linked_to_the_form(line, page.url) for line in page.lines] if has_a_form and page.url else page.lines
+    return replace(page, lines=lines, site=replace(site, facts=tuple(facts)))
+
+
+def _address_of(root: markup.Element) -> str:
+    """A site copier points every link at its own files, "faq.html" for "/pages/faq". That is undone here."""
+    stated = [str(each).strip() for each in root.xpath(OWN_ADDRESS)]
+    url = next(filter(safe_url, stated), "")
+    if url and not url.endswith(".html") and any(each.endswith(".html") for each in stated):
+        for anchor in root.xpath("//a[contains(@href, '.html') and not(contains(@href, '//'))]"):
+            anchor.set("href", re.sub(r"(?:(?<![\w-])index)?\.html\b", "", anchor.get("href")))
+    return url
+
+
+def _linked_to_the_form(line: Line, url: str) -> Line:
+    """A chat has no form below, so "fill out the form" leads to the page that does."""
+    found = THE_FORM.search(line.text)
+    return replace(line, links=(Link(found[0], url),)) if found and not line.links else line
 
 
 def from_markdown(name: str, text: str) -> PageRecord:
@@ -49,7 +55,7 @@ def from_markdown(name: str, text: str) -> PageRecord:
         front = {k.lower(): v.strip(" '\"") for k, v in re.findall(r"^(\w+):(.*)$", match[1], re.M)}
         text = text[match.end() :]
     parser = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("code")
-    parser.validateLink = lambda url: True  # type: ignore[method-assign]  # Only a link's words are kept.
+    parser.validateLink = lambda url: True  # type: ignore[method-assign]  # `links` decides which are safe.
     root = markup.parse(name, parser.render(re.sub(r"^([ \t]*)[\u2022\u25cf\u25aa]", r"\1- ", text, flags=re.M)))
     # Text files, and pages converted from the web, mark a heading only by setting a few words apart.
     for paragraph in root.xpath("/html/body/p"):
@@ -60,15 +66,11 @@ def from_markdown(name: str, text: str) -> PageRecord:
 
 
 def from_pdf(name: str, data: bytes, url: str = "") -> PageRecord:
-    from bot.knowledge.importers.pdfs import as_html
-
-    return _page(name, markup.parse(name, as_html(name, data)), "", url)
+    return _page(name, markup.parse(name, capped.read("pdfs.as_html", name, data)), "", url)
 
 
 def from_word(name: str, data: bytes, url: str = "") -> PageRecord:
-    from bot.knowledge.importers.word import as_html
-
-    root = markup.parse(name, as_html(name, data))
+    root = markup.parse(name, capped.read("word.as_html", name, data))
     for paragraph in root.xpath("/html/body/p[following-sibling::*]"):
         line = markup.text_of(paragraph)
         if paragraph.getprevious() is None and BARE_HEADING.fullmatch(line) and len(line.split()) < 5:
@@ -82,20 +84,15 @@ def _page(name: str, content: markup.Element, title: str, url: str) -> PageRecor
     first = content.find(".//h1")
     title = markup.text_of(first) if first is not None and markup.text_of(first) else title
     title = title or re.sub(r"[-_]+", " ", PurePath(name).stem).capitalize()
-    # A list or paragraph of nothing but links is a menu or a table of contents.
-    for element in content.xpath(".//li[.//a] | .//p[.//a]"):
-        own = element.xpath(".//text()[not(ancestor::a)]")
-        if not re.search(r"\w", "".join(own)) and not element.xpath(
-            ".//a[contains(@href, 'mailto:') or contains(@href, 'tel:')]"
-        ):
-            element.drop_tree()
-    return PageRecord(title, safe_url(url), under(title, markup.lines_of(content)))
+    themes.drop_menus(content)
+    url = safe_url(url)
+    return PageRecord(title, url, under(title, cutting.lines_of(content, url)))
 
 
 def under(title: str, lines: list[Line]) -> list[Line]:
     return [
         line
         if line.heading.startswith(title)
-        else Line(markup.HEADING_JOINT.join(filter(None, [title, line.heading])), line.text)
+        else replace(line, heading=markup.HEADING_JOINT.join(filter(None, [title, line.heading])))
         for line in lines
     ]

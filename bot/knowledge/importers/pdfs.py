@@ -15,7 +15,7 @@ from pdfplumber.utils.clustering import cluster_objects
 from pdfplumber.utils.geometry import objects_to_bbox
 
 from bot.knowledge.importers.limits import MOST_PDF_PAGES
-from bot.knowledge.records import Unreadable
+from bot.knowledge.records import NothingToRead, Unreadable
 
 Cell = dict[str, Any]
 Box = tuple[float, float, float, float]
@@ -45,7 +45,7 @@ class Grid:
 def as_html(name: str, data: bytes) -> str:
     blocks = _blocks(name, data)
     if not blocks:
-        raise Unreadable(f"{name}: the PDF holds no text. If it is a scan, run it through OCR first.")
+        raise NothingToRead(f"{name}: the PDF holds no text. If it is a scan, run it through OCR first.")
     paragraphs = [block for block in blocks if isinstance(block, Paragraph)]
     usual = median([each.size for each in paragraphs for _ in each.text.split()] or [0])
     levels = sorted({each.size for each in paragraphs if each.size > usual * 1.1}, reverse=True)

@@ -5,11 +5,11 @@ from collections import defaultdict
 from html import escape, unescape
 from itertools import islice, takewhile
 
-from bot.knowledge.importers import facts, markup
-from bot.knowledge.importers.catalogues import SPREADSHEET, Catalogue, Entry, slug
+from bot.knowledge.importers import categories, cutting, facts, markup
+from bot.knowledge.importers.catalogues import LISTED, SPREADSHEET, Catalogue, Entry, slug
 from bot.knowledge.importers.conventions import Conventions
 from bot.knowledge.importers.limits import MOST_ROWS
-from bot.knowledge.importers.pages import safe_url
+from bot.knowledge.importers.links import safe_url
 from bot.knowledge.importers.table import Row, Table
 from bot.knowledge.importers.variants import VariantReader
 from bot.knowledge.records import Document, Line, ProductRecord, Unreadable, VariantRecord
@@ -19,7 +19,8 @@ MOST_FAULTY = 0.25
 
 
 def read_products(name: str, catalogue: Catalogue, table: Table, conventions: Conventions) -> Document:
-    entries, document = list(islice(catalogue.entries(table), MOST_ROWS + 1)), Document(name, catalogue.name)
+    entries = list(islice(catalogue.entries(table), MOST_ROWS + 1))
+    document = Document(name, catalogue.name, doubt=catalogue.doubt(table))
     if len(entries) > MOST_ROWS:
         raise Unreadable(f"{name}: its options make more than {MOST_ROWS:,} variants.")
     variants = VariantReader(table, entries, conventions)
@@ -63,8 +64,9 @@ def refuse_if_many(faults: list[str], total: int) -> None:
 
 def _about_zero_prices(places: list[str], document: Document) -> str:
     total = sum(len(product.variants) for product in document.products)
-    # A platform's zero may be a free sample. In a sheet it is more often a formula that went wrong.
-    if places and (len(places) == total or (document.format == SPREADSHEET.name and len(places) > MOST_FAULTY * total)):
+    # A platform's zero may be a free sample, and a site's a price on request. A sheet's is a formula gone wrong.
+    most = {SPREADSHEET.name: MOST_FAULTY * total, LISTED.name: total}.get(document.format, total - 1)
+    if places and len(places) > most:
         raise Unreadable(
             f"{places[0]}: the price is zero, as {len(places):,} of {total:,} are. "
             "Fill in the prices, or leave empty those that are not known."
@@ -75,12 +77,13 @@ def _about_zero_prices(places: list[str], document: Document) -> str:
 def _product(head: Entry, handle: str, title: str, variants: list[VariantRecord]) -> ProductRecord:
     row = head.row
     attributes, extras = facts.sorted_out(head)
+    tags = [tag.strip() for tag in row["tags"].split(",") if tag.strip()]
     return ProductRecord(
         handle=handle,
         title=title,
         brand=row["brand"],
-        category=row["category"],
-        tags=[tag.strip() for tag in row["tags"].split(",") if tag.strip()],
+        category=categories.of(title, row["category"], tags),
+        tags=tags,
         attributes=attributes,
         url=safe_url(row["url"]),
         image=safe_url(row["image"].split(", ")[0]),
@@ -106,6 +109,6 @@ def _lines(row: Row, attributes: dict[str, str]) -> list[Line]:
         if not re.search(r"</?[a-zA-Z][^<>]*>", text):
             text = escape(unescape(text)).replace("\n", "<br>")
         root = markup.parse(row.where, text)
-        lines += markup.lines_of(root)
+        lines += cutting.lines_of(root, safe_url(row["url"]))
     lines += [Line("", f"{name}: {value}") for name, value in attributes.items()]
     return list(dict.fromkeys(lines))

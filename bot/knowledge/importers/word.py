@@ -6,6 +6,7 @@ import zipfile
 import mammoth
 from lxml import etree
 
+from bot.knowledge.importers.limits import LARGEST_WORD_TEXT
 from bot.knowledge.records import Unreadable
 
 BODY = "word/document.xml"
@@ -17,6 +18,9 @@ HIDDEN = etree.XPath(
 
 
 def as_html(name: str, data: bytes) -> str:
+    parts = zipfile.ZipFile(io.BytesIO(data)).infolist()
+    if sum(part.file_size for part in parts if part.filename.endswith(".xml")) > LARGEST_WORD_TEXT:
+        raise Unreadable(f"{name}: its text unpacks to more than {LARGEST_WORD_TEXT >> 20} MB. Split it.")
     try:
         return str(mammoth.convert_to_html(_as_it_prints(data), style_map=STYLES, convert_image=lambda _: []).value)
     except Exception as error:  # mammoth raises all sorts on a damaged file.

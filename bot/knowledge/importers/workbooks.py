@@ -5,10 +5,14 @@ import re
 import zipfile
 from collections.abc import Iterator
 from datetime import datetime
+from itertools import islice
 from typing import Any
 
-from bot.knowledge.importers.limits import LARGEST_UNZIPPED
+from bot.knowledge.importers import capped
+from bot.knowledge.importers.limits import LARGEST_UNZIPPED, MOST_ROWS
 from bot.knowledge.records import Unreadable
+
+Sheets = dict[str, list[list[str]]]
 
 DAMAGE = (zipfile.BadZipFile, KeyError, OSError, SyntaxError, TypeError, ValueError)
 CURRENCY_FORMAT = re.compile(r'\[\$([^-\]]+)|"\s?([A-Z]{3}|zł|Kč|kr\.?)\s?"|([€£₹])')
@@ -25,17 +29,26 @@ def parts_of(name: str, data: bytes) -> list[str]:
     return [part.filename for part in parts]
 
 
-def sheets_of(name: str, data: bytes) -> dict[str, Iterator[list[str]]]:
+def sheets_of(name: str, data: bytes) -> Sheets:
     """The rows of each visible sheet, under a name that starts an error well."""
+    parts_of(name, data)
+    sheets: Sheets = capped.read("workbooks.unpack", name, data)
+    return sheets
+
+
+def unpack(name: str, data: bytes) -> Sheets:
     import openpyxl
 
-    parts_of(name, data)
     try:
         workbook = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
     except DAMAGE as error:
         raise _damaged(name, error) from error
     visible = (sheet for sheet in workbook.worksheets if sheet.sheet_state == "visible")
-    return {f'{name}, sheet "{sheet.title}"': _rows(name, sheet) for sheet in visible}
+    sheets = {f'{name}, sheet "{each.title}"': list(islice(_rows(name, each), MOST_ROWS + 1)) for each in visible}
+    # A workbook stores a text once, however many cells hold it.
+    if sum(len(cell) for rows in sheets.values() for row in rows for cell in row) > LARGEST_UNZIPPED:
+        raise Unreadable(f"{name}: it unpacks to more than {LARGEST_UNZIPPED >> 20} MB.")
+    return sheets
 
 
 def _rows(name: str, sheet: Any) -> Iterator[list[str]]:

@@ -31,7 +31,7 @@ def on_offer(cards: tuple[Card, ...]) -> tuple[Card, ...]:
 def choices(handles: list[str], shop: Shop) -> tuple[Choice, ...]:
     """A button for each product."""
     with shop.db.read() as session:
-        currency = load_profile(session).currency
+        currency = load_profile(session).quoted_currency
         products = fields.live_products(session, list(dict.fromkeys(handles))[:MOST_CHOICES])
     return tuple(Choice(_label(product, products, currency), product.handle) for product in products)
 
@@ -58,7 +58,7 @@ def _traits(product: Product, currency: str) -> list[str]:
 def _cards(handle: str, shop: Shop) -> tuple[Card, ...]:
     with shop.db.read() as session:
         product = fields.live_product(session, handle)
-        return (_card(product, load_profile(session).currency),) if product else ()
+        return (_card(product, load_profile(session).quoted_currency),) if product else ()
 
 
 def _card(product: Product, currency: str) -> Card:

@@ -10,6 +10,7 @@ from sqlalchemy import update
 from sqlalchemy.orm import undefer
 
 from bot.core.errors import CandorError
+from bot.core.profile import load_profile
 from bot.handoff import outbox
 from bot.knowledge import import_choices, importers
 from bot.knowledge.importers import mapping
@@ -46,17 +47,17 @@ def _step(visit: Visit, upload_id: int, form: dict[str, str]) -> Response:
     with visit.site.db.read() as session:
         if not (upload := session.get(Upload, upload_id, options=[undefer(Upload.data)])):
             raise Denied(404, "There is no such upload.")
-        conventions = import_choices.conventions(session)
+        conventions, currency = import_choices.conventions(session), load_profile(session).quoted_currency
     if not upload.is_unmapped or upload.data is None:  # It has been mapped meanwhile, or thrown out.
         return see("/knowledge")
     sample = importers.sample(upload.name, upload.data, upload.error or "")
-    chosen = _chosen(sample, form) if form else mapping.guess(sample)
+    chosen = _chosen(sample, form) if form else _as_last_read(sample, conventions.remembered)
     decimal = form.get("decimal", upload.decimal)
     decimal = decimal if decimal in (".", ",") else None
     stated, refusal = [], ""
     try:
         document = importers.read_sample(sample, replace(conventions, decimal=decimal, columns=chosen))
-        stated = preview(document, conventions.currency)
+        stated = preview(document, currency)
     except CandorError as error:
         refusal = str(error).replace("pass --decimal", "choose the decimal mark")
     if "import" in form and not refusal:
@@ -65,6 +66,11 @@ def _step(visit: Visit, upload_id: int, form: dict[str, str]) -> Response:
     values = {"sample": sample, "chosen": chosen, "meanings": mapping.MEANINGS, "decimal": decimal}
     values["doubts"] = mapping.doubts(sample, chosen)
     return visit.page("columns", 200, upload=upload, stated=stated, refusal=refusal, **values)
+
+
+def _as_last_read(sample: Sample, remembered: tuple[ColumnMap, ...]) -> ColumnMap:
+    headers = set(filter(None, sample.header))
+    return next((each for each in remembered if each.keys() == headers), None) or mapping.guess(sample)
 
 
 def _chosen(sample: Sample, form: dict[str, str]) -> ColumnMap:
@@ -78,5 +84,9 @@ def _import_again(visit: Visit, upload: Upload, chosen: ColumnMap, decimal: str 
         if not session.scalar(unmapped.values(is_unmapped=False, decimal=decimal).returning(Upload.id)):
             return
         import_choices.remember(session, chosen)
-        afresh = update(Upload).where(Upload.batch == upload.batch).values(error=None, finished_at=None, dry_run=False)
+        afresh = (
+            update(Upload)
+            .where(Upload.batch == upload.batch)
+            .values(error=None, report=None, finished_at=None, dry_run=False)
+        )
         outbox.add(session, Errand.IMPORT, None, uploads=list(session.scalars(afresh.returning(Upload.id))))

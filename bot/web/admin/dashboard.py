@@ -11,7 +11,7 @@ from fastapi import APIRouter, Response
 from sqlalchemy.orm import Session
 
 from bot.core.database import Database
-from bot.reports import charts, conversations, figure_sheet, gaps, recalls, trust
+from bot.reports import charts, conversations, figure_sheet, gaps, knowledge, recalls, trust
 from bot.reports.figures import figures
 from bot.reports.overview import Overview, overview
 from bot.reports.periods import Period
@@ -34,7 +34,7 @@ def home(visit: AsManager, period: ThisPeriod, by: Literal["reason", "intent", "
     with visit.site.db.read() as session:
         stands = standing(session, visit.site.shop.pipeline)
         reviewed, top = trust.reviewed(session, period, stands.budget), gaps.ranked(session, period, 1)
-        open_recalls = recalls.count_open(session)
+        open_recalls, knows_nothing = recalls.count_open(session), knowledge.is_empty(session)
     shares = _shares(now, by)
     return visit.page(
         "overview",
@@ -46,6 +46,7 @@ def home(visit: AsManager, period: ThisPeriod, by: Literal["reason", "intent", "
         reviewed=reviewed,
         gap=next(iter(top), None),
         open_recalls=open_recalls,
+        knows_nothing=knows_nothing,
         charted=list(shares),
         rest=charts.REST,
         chart=now.conversations

@@ -53,6 +53,6 @@ async def tick(request: Request, visit: AsManager) -> Response:
 def _show(visit: Visit, typed: dict[str, str], saved: str = "") -> Response:
     with visit.site.db.read() as session:
         documents, ticked = knowledge.documents(session), import_choices.load(session).ticked
-    extras = {name: example for each in documents if each.report for name, example in each.report.extras.items()}
+        extras = knowledge.extra_fields(session)
     values = {"documents": documents, "extras": extras, "ticked": ticked, "typed": typed, "saved": saved}
     return visit.page("import_report", 422 if typed else 200, readiness=readiness(visit.site.shop), **values)

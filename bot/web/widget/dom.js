@@ -29,13 +29,31 @@ export function icon(name) {
 export const iconButton = (name, label, properties) =>
   element("button", { type: "button", className: `icon ${name}`, ariaLabel: label, title: label, ...properties }, icon(name));
 
-// Anything but a web address stays text.
+// Anything but a web address, a mailbox or a phone number stays text.
 export function link(href, ...children) {
   const anchor = element("a", { href, rel: "noopener noreferrer" }, ...children);
-  if (!href || !/^https?:$/.test(anchor.protocol)) return element("span", {}, ...anchor.childNodes);
-  if (anchor.origin !== location.origin) anchor.target = "_blank";
+  if (!href || !/^(https?|mailto|tel):$/.test(anchor.protocol)) return element("span", {}, ...anchor.childNodes);
+  if (anchor.protocol.startsWith("http") && anchor.origin !== location.origin) anchor.target = "_blank";
   return anchor;
 }
 
 export const withLinks = (text) =>
   text.split(/(https?:\/\/[^\s<>"]*[\w/])/).map((part, place) => (place % 2 ? link(part, part) : part));
+
+// A source's link goes on its own words where the reply has them just once. The others follow the reply.
+export function withSourceLinks(text, links) {
+  const parts = [text];
+  const rest = [];
+  for (const { text: label, url } of new Map(links.map((each) => [each.url, each])).values()) {
+    if (text.includes(url)) continue;
+    const words = new RegExp(`(?<![\\p{L}\\p{N}])${label.replace(/[.*+?^${}()|[\]\\]/g, "\\$&")}(?![\\p{L}\\p{N}])`, "u");
+    const place = parts.findIndex((part) => typeof part === "string" && words.test(part));
+    if (place < 0 || text.split(words).length > 2) {
+      rest.push("\n", link(url, label));
+      continue;
+    }
+    const [before, after] = parts[place].split(words);
+    parts.splice(place, 1, before, link(url, label), after);
+  }
+  return [...parts.flatMap((part) => (typeof part === "string" ? withLinks(part) : part)), ...rest];
+}

@@ -1,6 +1,6 @@
 // How each kind of message is drawn.
 import { addressForm } from "./address.js";
-import { element, icon, iconButton, link, withLinks } from "./dom.js";
+import { element, icon, iconButton, link, withLinks, withSourceLinks } from "./dom.js";
 
 const WIDEST_PICTURE = 520;
 
@@ -12,13 +12,14 @@ export function draw(message, { words, conversation, send, get }) {
     ...withLinks(text), buttons.length > 0 && element("div", { className: "choices" }, ...buttons));
   const isAnswer = decision === "answer" || decision === "hedge";
   const sources = new Map(message.sources?.map((source) => [source.title, source]));
+  const links = message.sources?.flatMap((source) => source.links ?? []) ?? [];
   for (const product of products) sources.delete(product.title); // Its card says as much.
   return element("div", { className: `message ${role} ${decision ?? ""}` },
     element("small", { className: "speaker" },
       element("bdi", {}, speaker(message, words)),
       decision === "hedge" && element("b", {}, words.unsure),
       message.replaces && element("i", {}, words.edited)),
-    element("p", { dir: "auto" }, ...(attachment ? [file(attachment, conversation)] : withLinks(text))),
+    element("p", { dir: "auto" }, ...(attachment ? [file(attachment, conversation)] : withSourceLinks(text, links))),
     ...products.map(card),
     (sources.size > 0 || isAnswer) && element("div", { className: "under" },
       element("span", { className: "sources" }, ...[...sources.values()].map((source) => cite(source, words))),

@@ -39,6 +39,8 @@ class Catalogue(Layout):
     entries: Callable[[Table], Iterator[Entry]]
     caveat: str = ""
     """What the manager should know that this format leaves out."""
+    doubt: Callable[[Table], str] = lambda table: ""
+    """What the manager must vouch for, if the table does not show it."""
 
 
 def slug(text: str) -> str:

@@ -9,14 +9,27 @@ from bot.knowledge.importers.table import Row, Table, key
 from bot.knowledge.records import Unmapped
 
 BEFORE_TAX = re.compile(r"excl|\bHT\b|base", re.I)
+ONLY_ENABLED = (
+    "this list does not mark disabled products, so the bot would offer them too. "
+    "Import it only if you filtered it to enabled products in PrestaShop"
+)
+
+
+def _marks_disabled(table: Table) -> bool:
+    """From 1.7 to 8, Status is 1 for just those products that are out of stock. Elsewhere it says which are enabled."""
+    flags = [cells.flag(row, "status") for row in table.rows]
+    sold_out = [(cells.count(row, "quantity") or 0) <= 0 for row in table.rows]
+    return None not in flags and (key(table.headers["id"]) == "id" or flags != sold_out)
+
+
+def _doubt(table: Table) -> str:
+    return "" if _marks_disabled(table) else ONLY_ENABLED
 
 
 def _listed(table: Table) -> Iterator[Entry]:
-    # From 1.7 to 8, Status is 1 for just those products that are out of stock. Elsewhere it says which are enabled.
-    by_stock = sum(cells.flag(row, "status") == ((cells.count(row, "quantity") or 0) <= 0) for row in table.rows)
-    is_enabled_flag = key(table.headers["id"]) == "id" or by_stock < len(table.rows) / 2
+    marks_disabled = _marks_disabled(table)
     for row in table.rows:
-        hidden = unpublished(row, "status") if is_enabled_flag else ""
+        hidden = unpublished(row, "status") if marks_disabled else ""
         yield Entry(_linked(row, slug(row["title"])), row["id"] or row.where, hidden=hidden)
 
 
@@ -67,7 +80,8 @@ PRESTASHOP_LIST = Catalogue(
     required=("id", "title", "sku", "price", "mark"),
     unless=("foreign",),
     entries=_listed,
-    caveat="PrestaShop's list may not mark disabled products, or give discounts. Filter it to enabled products first.",
+    caveat="PrestaShop's list may not give discounts.",
+    doubt=_doubt,
 )
 PRESTASHOP = Catalogue(
     "PrestaShop products",

@@ -19,7 +19,7 @@ from bot.knowledge.importers.catalogues.entries import (
 from bot.knowledge.importers.table import Row, Table, is_internal, key, spaced, tidy
 from bot.knowledge.records import Unmapped, Unreadable
 
-WHETHER_SHOWN, CURRENCY = "say whether a product is shown", "give a currency"
+WHETHER_SHOWN, CURRENCY, STOCK = "say whether a product is shown", "give a currency", "give the stock"
 TELLING_WORDS = {
     WHETHER_SHOWN: """visible visibility invisible hidden hide published publish unpublished active inactive enabled
         disabled draft live listed unlisted archived discontinued status show shown display displayed public deleted""",
@@ -35,6 +35,13 @@ SWITCHES = frozenset("private internal online web website site shop store availa
 """These are telling only over a column of yes and no."""
 OTHER_PRICES = frozenset("prix preis precio prezzo preco prijs pris cena verkaufspreis amount retail".split())
 STATES = frozenset("draft hidden unpublished archived discontinued inactive disabled".split())
+COUNTS = (
+    "stock|quantity|qty|inventory|stock quantity|stock qty|stock level|stock count|current stock|available stock|"
+    "quantity in stock|qty in stock|units in stock|number in stock|items in stock|on hand|stock on hand|"
+    "quantity on hand|qty on hand|quantity available|qty available|available quantity|inventory quantity"
+)
+ABOUT_STOCK = frozenset("stock instock inventory qty quantity remaining left bestand lagerbestand voorraad".split())
+OTHER_COUNTS = frozenset("min minimum max maximum reorder order pack case box per code number value".split())
 PRICES = "price|retail price|regular price|selling price|sell price|unit price|list price|product price|item price|rrp"
 
 
@@ -108,7 +115,7 @@ def _ask_about_unread_columns(table: Table) -> None:
 def may_mean(header: str, values: set[str], known: Container[str]) -> str | None:
     """What an unread column may do, beside the `known` fields that are read."""
     said, keys = set(words(spaced(header))), set(map(key, values))
-    if keys & STATES or (said & SWITCHES and keys <= cells.YES | cells.NO):
+    if keys & STATES or (said & SWITCHES and "stock" not in said and keys <= cells.YES | cells.NO):
         return WHETHER_SHOWN
     if is_internal(header) or said & ABOUT_SOMETHING_ELSE:
         return None
@@ -118,6 +125,8 @@ def may_mean(header: str, values: set[str], known: Container[str]) -> str | None
         "recommended",
     }:
         return "give the price"
+    if said & ABOUT_STOCK and not (said & OTHER_COUNTS or "quantity" in known or "availability" in known):
+        return STOCK
     if "sale_price" in known and said & {"until", "ends", "expires", "expiry", "valid"}:
         return "end a sale"
     if values <= currencies.COMMON:
@@ -143,7 +152,7 @@ SPREADSHEET = Catalogue(
         "discount_amount": "discount amount|amount off",
         "compare_at": "compare at price|was price|original price|old price",
         "currency": "currency|currency code",
-        "quantity": "stock|quantity|qty|inventory|stock quantity|stock level|units in stock|on hand|current stock",
+        "quantity": COUNTS,
         "availability": "availability|in stock|available|stock status",
         "published": "published|visible|active|online|is visible|is published|is active|visibility|enabled|live",
         "status": "status",
