@@ -99,7 +99,8 @@ def is_link(text: str) -> bool:
 
 
 def is_address(text: str) -> bool:
-    return len(text) <= 254 and text.isascii() and bool(EMAIL.fullmatch(text))
+    """In a mail's header, =? would begin an encoded word that may hold anything."""
+    return len(text) <= 254 and text.isascii() and "=?" not in text and bool(EMAIL.fullmatch(text))
 
 
 def numbers(text: str) -> set[Decimal]:

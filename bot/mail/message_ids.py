@@ -3,7 +3,8 @@
 import hashlib
 import re
 
-MESSAGE_ID = re.compile(r"<[!-;=?-~]{1,250}>")
+MESSAGE_ID = re.compile(r"<(?:(?!=\?)[!-;=?-~]){1,250}>")
+"""With no =?, which would begin an encoded word that may hold anything."""
 OURS = re.compile(r"<candor\.([0-9a-f]{32})@")
 
 

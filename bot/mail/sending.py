@@ -1,9 +1,6 @@
 """The mail that goes out: letters, replies that were missed in the widget, codes, and word to the manager."""
 
-from email import policy
-from email.headerregistry import Address
 from email.message import EmailMessage
-from email.utils import format_datetime
 
 from sqlalchemy.orm import Session
 
@@ -14,16 +11,13 @@ from bot.handoff import files, letters, transcript
 from bot.handoff.outbox import DeliveryError
 from bot.locales import desk
 from bot.locales import letters as words
-from bot.mail import message_ids, smtp, writing
+from bot.mail import headers, message_ids, smtp, writing
 from bot.mail.subjects import in_reply
-from models.base import now
 from models.conversations import Conversation, Medium, Message, Role
 from models.handoffs import Outbox
 from models.letters import Author, Letter
 
 MOST_ATTACHED = 3
-UNFOLDED = policy.default.clone(max_line_length=998)
-"""At the usual width, Python encodes a long Message-ID, and no mail program then knows it."""
 
 
 def send_text(db: Database, settings: Settings, errand: Outbox) -> None:
@@ -74,8 +68,6 @@ def _in_the_thread(
     text = writing.letter(replies, load_profile(session).name, storefront, _refused(session, conversation, replies))
     subject = in_reply(answered.subject or words.NO_SUBJECT)
     letter = _letter(session, settings, errand, conversation.email or "", subject, text, answered.references)
-    if answered.references:
-        letter["In-Reply-To"] = answered.references[-1]
     del letter["Reply-To"]
     return letter
 
@@ -106,22 +98,14 @@ def _letter(
     thread: list[str] | None = None,
 ) -> EmailMessage:
     profile, sender = load_profile(session), settings.mail_from or "candor@localhost"
-    letter = EmailMessage(UNFOLDED)
-    letter["From"] = Address(_plain(profile.name), addr_spec=sender)
-    letter["To"], letter["Subject"], letter["Date"] = to, _plain(subject), format_datetime(now())
     # The same for every attempt, so that a mailbox can drop a copy sent after a lost acknowledgement.
     message_id = f"<{errand.id}.{errand.created_at:%Y%m%d%H%M%S%f}@{sender.partition('@')[2]}>"
     if record := session.get(Letter, errand.payload.get("letter") or ""):
-        message_id, record.subject = message_ids.ours(record.key, sender), _plain(subject)
-        # Some relays replace the Message-ID. A reply then still has ours among its references.
-        letter["References"] = " ".join([*(thread or [])[:-1], message_id, *(thread or [])[-1:]])
-    letter["Message-ID"] = message_id
+        message_id, record.subject = message_ids.ours(record.key, sender), headers.plain(subject)
+    letter = headers.addressed(profile.name, sender, to, subject, message_id)
+    if record:
+        headers.put_in_thread(letter, thread or [])
     if profile.contact_email and not settings.imap_url:
         letter["Reply-To"] = profile.contact_email
     letter.set_content(text, cte="quoted-printable")
     return letter
-
-
-def _plain(text: str) -> str:
-    """For a header, where =? would begin an encoded word that may hold anything."""
-    return " ".join(text.split()).replace("=?", "= ?")
