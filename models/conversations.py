@@ -91,6 +91,8 @@ class Conversation(Base):
     subject: Mapped[str | None]
     """Of the mail that began it. None if it began in the widget."""
     sender_name: Mapped[str | None]
+    follows_id: Mapped[str | None] = mapped_column(index=True)
+    """The chat whose mailed reply it answers. Only the team sees the two together."""
     mail_fault: Mapped[str | None]
     """Why a reply did not reach the shopper by mail, until somebody has dealt with that."""
     shown: Mapped[dict[str, Any]] = mapped_column(default=dict, server_default="{}")

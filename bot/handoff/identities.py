@@ -61,6 +61,12 @@ def proved(conversation: Conversation) -> Identity | None:
     return from_json(kept) if kept and datetime.fromisoformat(kept["until"]) > now() else None
 
 
+def has_entered_a_code(conversation: Conversation, email: str) -> bool:
+    """Ever. Nothing else shows that whoever holds a chat reads that address's mail."""
+    kept = conversation.identity or {}
+    return kept.get("proof") == Proof.CODE and kept["email"].casefold() == email.casefold()
+
+
 def known(conversation: Conversation) -> Identity | None:
     """Who a reply may be written for. By mail that is only ever the owner of the address that it goes to."""
     identity, address = proved(conversation), conversation.email or ""

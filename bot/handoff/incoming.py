@@ -119,6 +119,8 @@ def withdraw_address(session: Session, conversation: Conversation) -> None:
 
 
 def _keep_address(session: Session, conversation: Conversation, address: str | None, *, can_mail: bool = True) -> None:
+    if address and address.casefold() != (conversation.email or "").casefold():
+        transcript.end_links(session, conversation)
     conversation.email, conversation.email_is_doubted, conversation.declines_mail = address, False, not address
     conversation.medium = Medium.CHAT
     notice = desk.NO_MORE_MAIL

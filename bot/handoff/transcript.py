@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from bot.core.errors import CandorError
@@ -65,6 +65,15 @@ def opens(session: Session, conversation_id: str, token: str) -> bool:
         return False
     found = session.get(ChatLink, hashed(token))
     return bool(found and found.conversation_id == conversation_id and found.expires_at > now())
+
+
+def hand_over(conversation: Conversation, token: str) -> None:
+    """To whoever writes with a mailed link. The one who left that address may be a stranger, and must read no more."""
+    conversation.token_hash = hashed(token)
+
+
+def end_links(session: Session, conversation: Conversation) -> None:
+    session.execute(delete(ChatLink).filter_by(conversation_id=conversation.id))
 
 
 def find(session: Session, conversation_id: str, *, lock: bool = False) -> Conversation:

@@ -1,17 +1,20 @@
 """Store a mail, once, in the conversation that it belongs to."""
 
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bot.core.database import Database, take_lock
 from bot.core.settings import Settings
-from bot.handoff import incoming, letters, transcript, visitors
+from bot.handoff import identities, incoming, letters, outbox, transcript, visitors
 from bot.locales.letters import NO_SUBJECT, not_taken
 from bot.mail import machines, message_ids, subjects
 from bot.mail.reading import Mail
 from models.conversations import Conversation, Medium
+from models.handoffs import Errand
 from models.letters import Author, Letter
 
 MAIL_LOCK = 0x3A11
+ANSWERED_BY_MAIL = "The mailed reply was answered. That is a conversation of its own, linked from this one's page."
 UNANSWERABLE = "Its sender takes no replies, so nothing can be mailed from here. See the original for an address."
 
 
@@ -39,6 +42,8 @@ def receive(db: Database, settings: Settings, mail: Mail) -> None:
 
 def _admit(session: Session, mail: Mail, *, is_answerable: bool) -> str:
     conversation = _continued(session, mail) or _begun(session, mail, is_answerable=is_answerable)
+    if not (conversation.began_by_mail or identities.has_entered_a_code(conversation, mail.sender)):
+        conversation = _following(session, mail, conversation)
     room = max(incoming.room_for_files(session, conversation), 0)
     refused = mail.refused + [not_taken(file.name, incoming.NO_ROOM) for file in mail.files[room:]]
     extras = {"letter": mail.key, "refused": refused, "unreadable": mail.fault}
@@ -76,6 +81,16 @@ def _begun(session: Session, mail: Mail, *, is_answerable: bool) -> Conversation
         conversation.email = mail.sender
     else:  # A storefront's contact form writes from such an address, for many a real shopper.
         conversation.mail_fault, conversation.declines_mail = UNANSWERABLE, True
+    return conversation
+
+
+def _following(session: Session, mail: Mail, chat: Conversation) -> Conversation:
+    """Anyone can leave any address in a chat, and would read there what its owner writes."""
+    if earlier := session.scalar(select(Conversation.id).filter_by(follows_id=chat.id, email=mail.sender)):
+        return transcript.find(session, earlier, lock=True)
+    conversation = _begun(session, mail, is_answerable=True)
+    conversation.follows_id, conversation.memory = chat.id, {"answers_an_agent": True}
+    outbox.add(session, Errand.ANNOUNCE, chat.id, text=ANSWERED_BY_MAIL)
     return conversation
 
 

@@ -63,6 +63,9 @@ class Case:
         unproved = f"Shopper: {email} (not verified)" if email else "" if summary else "Shopper: no email left"
         facts = [
             f"By email: {self.conversation.subject or 'no subject'}" if self.conversation.began_by_mail else "",
+            f"Answers a reply that was mailed from chat {self.conversation.follows_id}"
+            if self.conversation.follows_id
+            else "",
             "The bot is collecting the request's details" if self.is_collecting else "",
             f"Shopper: {proved}" if proved else unproved,
             summary or (f"Mentions order {', '.join(list(orders)[-3:])}" if orders else ""),
@@ -130,6 +133,12 @@ def entries(session: Session, conversation_id: str) -> list[Message | Remark]:
     timed: list[tuple[datetime, Message | Remark]] = [(first_sent[n], m) for n, m in transcript.standing(said).items()]
     timed += [(aside.written_at, aside) for aside in remarks.asides(session, conversation_id)]
     return [entry for _, entry in sorted(timed, key=lambda pair: pair[0])]
+
+
+def linked(session: Session, conversation: Conversation) -> Sequence[Conversation]:
+    """The chat that it answers by mail, or the mail that answers it."""
+    either = (Conversation.id == conversation.follows_id) | (Conversation.follows_id == conversation.id)
+    return session.scalars(select(Conversation).where(either).order_by(Conversation.created_at)).all()
 
 
 def turns_by_reply(session: Session, conversation_id: str) -> dict[int | None, Turn]:

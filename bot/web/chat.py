@@ -11,13 +11,14 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from pydantic import BaseModel, Field
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.exc import TimeoutError as PoolExhausted
+from sqlalchemy.orm import Session
 
 from actions import addresses
 from actions.stores import Address
 from bot.handoff import feedback, files, identities, incoming, states, transcript, visitors
 from bot.web.pages import download
 from bot.web.site import Site, ThisSite
-from models.conversations import Message
+from models.conversations import Conversation, Message
 
 router = APIRouter(prefix="/v1")
 
@@ -68,16 +69,32 @@ class Rating(BaseModel):
     score: int = Field(ge=1, le=5)
 
 
-def _own_conversation(
-    conversation_id: str,
-    site: ThisSite,
-    bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))],
-) -> str:
-    with site.db.read() as session:
-        is_theirs = bearer and transcript.opens(session, conversation_id, bearer.credentials)
-    if not is_theirs:  # One refusal for a wrong token and a wrong id, so that it reveals neither.
+Bearer = Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+
+
+def _token(bearer: Bearer) -> str:
+    return bearer.credentials if bearer else ""
+
+
+Token = Annotated[str, Depends(_token)]
+
+
+def _own_conversation(conversation_id: str, site: ThisSite, token: Token) -> str:
+    if not _opens(site, conversation_id, token):  # One refusal for a wrong token and a wrong id, to reveal neither.
         raise HTTPException(401, "This token does not open this conversation.", {"WWW-Authenticate": "Bearer"})
     return conversation_id
+
+
+def _opens(site: Site, conversation_id: str, token: str) -> bool:
+    with site.db.read() as session:
+        return bool(token) and transcript.opens(session, conversation_id, token)
+
+
+def _to_write_in(session: Session, conversation_id: str, token: str) -> Conversation:
+    conversation = transcript.find(session, conversation_id, lock=True)
+    if not identities.has_entered_a_code(conversation, conversation.email or ""):
+        transcript.hand_over(conversation, token)
+    return conversation
 
 
 Own = Annotated[str, Depends(_own_conversation)]
@@ -92,7 +109,7 @@ def start_conversation(request: Request, site: ThisSite) -> dict[str, str]:
 
 
 @router.post("/conversations/{conversation_id}/messages", status_code=202)
-def send_message(own: Own, message: NewMessage, site: ThisSite) -> dict[str, int]:
+def send_message(own: Own, message: NewMessage, site: ThisSite, token: Token) -> dict[str, int]:
     fields = message.model_dump(exclude={"address"})
     if message.address:
         try:
@@ -104,7 +121,7 @@ def send_message(own: Own, message: NewMessage, site: ThisSite) -> dict[str, int
         with site.db.read() as session:
             incoming.refuse_if_busy(session, own, message.client_id, site.settings.most_queued_turns)
     with site.db.write() as session:
-        conversation = transcript.find(session, own, lock=True)
+        conversation = _to_write_in(session, own, token)
         stored = incoming.from_shopper(session, conversation, **fields, can_mail=site.settings.can_mail)
     return {"seq": stored.seq}
 
@@ -114,6 +131,7 @@ async def send_file(
     own: Own,
     request: Request,
     site: ThisSite,
+    token: Token,
     client_id: Annotated[str, Query(pattern=CLIENT_ID)],
     name: Annotated[str, Query(max_length=255)] = "",
 ) -> dict[str, int]:
@@ -122,7 +140,7 @@ async def send_file(
     def store(data: bytes) -> int:
         file = files.checked(name, data)
         with site.db.write() as session:
-            return incoming.file_from_shopper(session, transcript.find(session, own, lock=True), file, client_id).seq
+            return incoming.file_from_shopper(session, _to_write_in(session, own, token), file, client_id).seq
 
     return {"seq": await run_in_threadpool(store, await request.body())}
 
@@ -134,9 +152,9 @@ def read_file(own: Own, attachment_id: str, site: ThisSite) -> Response:
 
 
 @router.post("/conversations/{conversation_id}/email", status_code=204)
-def leave_email(own: Own, contact: Contact, site: ThisSite) -> None:
+def leave_email(own: Own, contact: Contact, site: ThisSite, token: Token) -> None:
     with site.db.write() as session:
-        conversation = transcript.find(session, own, lock=True)
+        conversation = _to_write_in(session, own, token)
         incoming.leave_address(session, conversation, contact.email, can_mail=site.settings.can_mail)
 
 
@@ -178,8 +196,8 @@ def end(own: Own, site: ThisSite) -> None:
 
 
 @router.get("/conversations/{conversation_id}/messages")
-def read_messages(own: Own, site: ThisSite, after: After = 0) -> dict[str, Any]:
-    return _since(site, own, after)
+def read_messages(own: Own, site: ThisSite, token: Token, after: After = 0) -> dict[str, Any]:
+    return _since(site, own, after, token)
 
 
 async def _place(own: Own, request: Request, site: ThisSite) -> AsyncIterator[None]:
@@ -189,13 +207,17 @@ async def _place(own: Own, request: Request, site: ThisSite) -> AsyncIterator[No
 
 @router.get("/conversations/{conversation_id}/events", dependencies=[Depends(_place)])
 async def stream_messages(
-    own: Own, site: ThisSite, after: After = 0, last_event_id: Annotated[int, Header(ge=0, le=LARGEST_SEQ)] = 0
+    own: Own,
+    site: ThisSite,
+    token: Token,
+    after: After = 0,
+    last_event_id: Annotated[int, Header(ge=0, le=LARGEST_SEQ)] = 0,
 ) -> StreamingResponse:
     async def events(seen: int) -> AsyncIterator[str]:
         yield ": open\n\n"
         while not site.streams.closed:
             try:
-                news = await run_in_threadpool(_since, site, own, seen)
+                news = await run_in_threadpool(_since, site, own, seen, token)
             except (OperationalError, PoolExhausted, transcript.NoSuchConversation):
                 return  # The widget asks again, and is then told why.
             for message in news.pop("messages"):
@@ -208,9 +230,11 @@ async def stream_messages(
     return StreamingResponse(events(max(after, last_event_id)), media_type="text/event-stream", headers=headers)
 
 
-def _since(site: Site, conversation_id: str, after: int) -> dict[str, Any]:
+def _since(site: Site, conversation_id: str, after: int, token: str) -> dict[str, Any]:
     with site.db.read() as session:
         conversation = transcript.find(session, conversation_id)
+        if not transcript.opens(session, conversation_id, token):  # A stream outlasts a token that was ended.
+            raise transcript.NoSuchConversation
         # Up to the last message that this state knows of, so that the two always belong together.
         messages = transcript.messages(session, conversation_id, after, until=conversation.last_seq)
     latest = {message.replaces or message.seq: message for message in messages}.values()

@@ -2,6 +2,7 @@
 
 import re
 from concurrent.futures import ThreadPoolExecutor
+from copy import copy
 
 import pytest
 
@@ -114,26 +115,34 @@ def test_an_agents_lines_go_as_one_letter_in_the_thread_without_their_notes(desk
     desk.slack.form("> Hello Ann.")
 
 
-def test_a_reply_to_a_chats_mail_continues_that_chat(desk):
+def missed_in_a_chat(desk, address):
     desk.set(mail_minutes=0)
     chat, thread = desk.take()
-    chat.tell("email", email="ann@example.com")
-    missed = desk.next_letter(lambda: thread.reply("Which size?", "U1"))
-    desk.post(reply_to(missed, "Eve was here.", "eve@example.com"))
-    desk.post(answer := reply_to(missed, "The large one."))
-    assert chat.texts("shopper")[1:] == ["The large one."]
-    thread.reply("It's on its way.", "U1")
-    eventually(lambda: [each for each in desk.mailbox.letters if each["In-Reply-To"] == answer["Message-ID"]])
+    chat.tell("email", email=address)
+    return chat, thread, desk.next_letter(lambda: thread.reply("Which size?", "U1"))
 
 
-def test_a_reply_that_was_still_to_be_mailed_goes_out_though_the_shopper_writes_first(desk):
-    desk.set(mail_minutes=0)
-    chat, thread = desk.take()
-    chat.tell("email", email="ann@example.com")
-    missed = desk.next_letter(lambda: thread.reply("Which size?", "U1"))
-    desk.set(mail_minutes=60)
-    thread.reply("And which colour?", "U1")
-    assert "And which colour?" in words_of(desk.answer_to(reply_to(missed, "The large one.")))
+def test_a_stranger_who_left_an_address_never_reads_what_its_owner_answers(desk):
+    chat, thread, missed = missed_in_a_chat(desk, OWNER)
+    for text in ("The large one, of order #1042.", "In blue."):
+        desk.post(answer := reply_to(missed, text))
+        desk.settle()
+    first, second = desk.conversations()
+    assert "1042" not in str(chat.read()).replace(OWNER, "")
+    assert (first.medium, second.follows_id, second.state) == ("chat", chat.id, "waiting")
+    assert (f"/conversations/{chat.id}" in desk.page(), "was answered" in str(thread.lines())) == (True, True)
+
+    (theirs := desk.card()).press("take", "U1")
+    letter = desk.next_letter(lambda: theirs.reply("It's on its way.", "U1"))
+    assert letter["In-Reply-To"] == answer["Message-ID"]
+
+
+def test_writing_with_a_mailed_link_shuts_out_whoever_left_the_address(desk):
+    chat, _, missed = missed_in_a_chat(desk, OWNER)
+    owner = copy(chat)
+    owner.headers = {"Authorization": "Bearer " + re.search(r"chat#\w+\.(\S+)", words_of(missed))[1]}
+    assert owner.texts("agent") == chat.texts("agent") == ["Which size?"]
+    assert [each.post("The large one.").status_code for each in (owner, chat, owner)] == [202, 401, 202]
 
 
 def test_back_to_bot_answers_a_mail_that_was_only_drafted(desk):

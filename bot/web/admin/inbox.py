@@ -96,6 +96,7 @@ def show(visit: Visit, conversation_id: str, refusal: str = "", unsent: str = ""
             conversation=conversation,
             case=case,
             draft_heading=drafts.heading,
+            linked=conversations.linked(session, conversation),
             entries=conversations.entries(session, conversation_id),
             turns=conversations.turns_by_reply(session, conversation_id),
             drafts=conversations.scored_drafts(session, conversation_id),
