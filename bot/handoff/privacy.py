@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, delete, exists, func, select, update
 from sqlalchemy.orm import Session
 
+from actions.identity import Proof
 from bot.core.errors import CandorError
 from bot.core.profile import load_profile
 from bot.core.text import EMAIL, counted, is_address
@@ -28,23 +29,25 @@ AT_ONCE = 50
 
 
 def conversations_of(session: Session, who: str, *, mentions: bool = False) -> Sequence[str]:
-    """By email or by id. With `mentions`, also those in which someone only typed the email, who may be anyone."""
+    """By email or by id. With `mentions`, also those in which someone only gave the email, who may be anyone."""
     if not is_address(who):
         return [transcript.find(session, who).id]
     email = who.lower()
-    theirs = (
-        (func.lower(Conversation.email) == email)
-        | (func.lower(Conversation.identity["email"].as_string()) == email)
-        | Conversation.order_summary.icontains(f" {email}:", autoescape=True)
-    )
-    found = set(session.scalars(select(Conversation.id).where(theirs)))
+    identified = func.lower(Conversation.identity["email"].as_string()) == email
     mailed = select(Letter.conversation_id).where(Letter.address == email, Letter.author == Author.SHOPPER)
-    found |= set(filter(None, session.scalars(mailed)))
-    if mentions:
-        given = Message.role.in_([Role.SHOPPER, Role.SYSTEM])  # An address that was left, and later replaced.
-        said = select(Message).where(given, Message.text.icontains(email, autoescape=True))
-        found |= {m.conversation_id for m in session.scalars(said) if email in EMAIL.findall(m.text.lower())}
-        found |= {each.conversation_id for each in letters.mentioning(session, email) if each.conversation_id}
+    theirs = (
+        (identified & (Conversation.identity["proof"].as_string() == Proof.CODE.value))
+        | Conversation.order_summary.icontains(f" {email}:", autoescape=True)
+        | (Conversation.subject.is_not(None) & Conversation.id.in_(mailed))
+    )
+    if not mentions:
+        return sorted(session.scalars(select(Conversation.id).where(theirs)))
+    left = identified | (func.lower(Conversation.email) == email) | Conversation.id.in_(mailed)
+    found = set(session.scalars(select(Conversation.id).where(theirs | left)))
+    given = Message.role.in_([Role.SHOPPER, Role.SYSTEM])  # An address that was left, and later replaced.
+    said = select(Message).where(given, Message.text.icontains(email, autoescape=True))
+    found |= {m.conversation_id for m in session.scalars(said) if email in EMAIL.findall(m.text.lower())}
+    found |= {each.conversation_id for each in letters.mentioning(session, email) if each.conversation_id}
     return sorted(found)
 
 

@@ -137,3 +137,10 @@ def test_erased_words_do_not_stay_in_sqlites_journal(db, tmp_path):
     assert copies()
     sweeps.throw_out(db)
     assert not copies()
+
+
+def test_a_chat_in_which_a_stranger_left_the_address_is_erased_but_never_exported(desk):
+    desk.other.tell("email", email=EMAIL)
+    with desk.db.read() as session:
+        assert [each["id"] for each in privacy.export(session, EMAIL)["conversations"]] == [desk.chat.id]
+        assert desk.other.id in privacy.conversations_of(session, EMAIL, mentions=True)
