@@ -41,7 +41,7 @@ class Identity:
 
     def owns(self, order: StoreOrder) -> bool:
         # A storefront may let anyone register with any email, so an account reaches only its own orders.
-        if self.proof == Proof.SIGNED and order.customer is not None:
+        if self.proof == Proof.SIGNED:
             return bool(self.customer) and self.customer == order.customer
         return bool(self.email) and self.email.casefold() == order.email.casefold()
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from actions.identity import Identity
+from actions.identity import Identity, Proof
 from actions.rasa.tracker import ActionMemory
 from bot.turn.effects import Effect, Proposal, Remembered
 from bot.turn.inquiry import Inquiry
@@ -27,6 +27,11 @@ class Dialogue:
     def __post_init__(self) -> None:
         self.state, self.identity = self.inquiry.memory, self.inquiry.identity
         self.action_memory = self.inquiry.action_memory
+
+    @property
+    def can_list_orders(self) -> bool:
+        """An imported file has no customer ids, by which alone a signed identity finds its orders."""
+        return self.identity is not None and (self.identity.proof is not Proof.SIGNED or self.shop.store.is_live)
 
     def remember(self, **changes: Any) -> None:
         self.state = self.state.but(**changes)

@@ -4,6 +4,7 @@ from decimal import Decimal
 
 import pytest
 
+from actions.identity import Identity, Proof, own_orders
 from actions.stores import Address, Change, OutcomeUnknown, Progress, Result, StoreDown, StoreRefused, calling
 from models.approvals import Kind
 from tests.standins.shopify import Shopify
@@ -138,3 +139,9 @@ def test_a_store_that_trickles_is_down(live, client_of, monkeypatch):
     live.trickles = True
     with pytest.raises(StoreDown, match="ReadTimeout"):
         client_of(live).find_order("1042")
+
+
+def test_an_account_opens_no_imported_order_by_its_email_alone(client_of):
+    store, email = client_of(None), "order1042@example.com"
+    assert own_orders(store, Identity(email, Proof.SIGNED, "8042")) == []
+    assert [each.name for each in own_orders(store, Identity(email, Proof.CODE))] == ["#1042"]

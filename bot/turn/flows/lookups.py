@@ -46,7 +46,7 @@ def look_up(part: Part, dialogue: Dialogue) -> Outcome:
         if state.order_number and not state.email:  # It is the email that they lack.
             return _given_up(dialogue)
         dialogue.remember(order_number=None)
-    if not dialogue.identity and (state.wants_code or part.act in (Act.LACKS, Act.RESEND)):
+    if not dialogue.can_list_orders and (state.wants_code or part.act in (Act.LACKS, Act.RESEND)):
         return by_code(state.email, part, dialogue)
 
     number, email = dialogue.state.order_number, dialogue.state.email

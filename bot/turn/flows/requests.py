@@ -167,7 +167,7 @@ def _was_just_shown(request: Request, dialogue: Dialogue) -> bool:
 
 
 def _needs_a_code(part: Part, request: Request, dialogue: Dialogue) -> bool:
-    if dialogue.identity or part.details.order_number:
+    if dialogue.can_list_orders or part.details.order_number:
         return False
     if part.act is Act.LACKS:  # With a number given, it is the email that they lack.
         return bool(request.email) or not request.number
