@@ -25,7 +25,7 @@ class Custom:
     read_only: bool
     form: str = ""
     trusts_its_slots: bool = False
-    """It was written for Candor, so it may take any email or order that it is given for a proved one."""
+    """It was written for Candor, so it may take any order that it is given for a proved one."""
 
     @property
     def name(self) -> str:

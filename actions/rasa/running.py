@@ -121,15 +121,21 @@ class Run:
         events = [*self.scene.events(), *self._events]
         return {
             "sender_id": self.scene.sender_id,
-            "slots": deepcopy(self._all_slots(only_proved=custom.trusts_its_slots)),
+            "slots": deepcopy(self._slots_for(custom)),
             "latest_message": self.scene.latest_message(),
             "events": deepcopy(events),
             "active_loop": {"name": self.form} if self.form else {},
             "latest_action_name": next(event["name"] for event in reversed(events) if event["event"] == "action"),
         }
 
-    def _all_slots(self, *, only_proved: bool = False) -> Json:
-        return self.scene.slots(self.own.domain.initial_slots | self._slots, only_proved=only_proved)
+    def _all_slots(self) -> Json:
+        return self.scene.slots(self.own.domain.initial_slots | self._slots)
+
+    def _slots_for(self, custom: Custom) -> Json:
+        if custom.name == f"validate_{self.form}":  # It must see what its form has collected.
+            return self._all_slots()
+        own = self.own.domain.initial_slots | self._slots
+        return self.scene.slots_for_an_action(own, only_proved=custom.trusts_its_slots)
 
     def _set(self, slots: Json) -> None:
         slots = to_jsonable_python(slots, fallback=str)

@@ -54,6 +54,11 @@ class Scene:
         fixed = dict(zip(RESERVED, (who and who.proof, who and who.customer, self.key), strict=True))
         return {"message": self.message} | own | known | fixed
 
+    def slots_for_an_action(self, own: Json, *, only_proved: bool) -> Json:
+        """An action may look up anything by `email`, so one that was only typed has a slot of its own."""
+        proved = self.identity and self.identity.email
+        return self.slots(own, only_proved=only_proved) | {"email": proved, "typed_email": own.get("email")}
+
     def latest_message(self) -> Json:
         intent = {"name": self.payload.intent or self.intent, "confidence": 1.0}
         entities = [{"entity": name, "value": value} for name, value in self.payload.entities.items()]

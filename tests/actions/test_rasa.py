@@ -10,9 +10,10 @@ import httpx
 import pytest
 
 import actions.rules
+from actions.identity import Identity, Proof
 from actions.rasa.domain import Domain
 from actions.rasa.payloads import Payload
-from actions.rasa.tracker import ActionMemory
+from actions.rasa.tracker import ActionMemory, Scene
 from bot.cli.checkups import check_everything
 from bot.core.errors import CandorError
 from bot.core.settings import Settings
@@ -236,3 +237,10 @@ def test_an_action_written_for_candor_is_never_given_an_email_that_was_only_type
 def test_a_yes_or_no_slot_never_takes_the_words_themselves(intent, slots):
     mappings = [{"type": "from_intent", "intent": name, "value": name == "affirm"} for name in ("affirm", "deny")]
     assert Domain(slots={"wraps": {"mappings": mappings}}).answer_to("wraps", Payload(intent), "no") == slots
+
+
+@pytest.mark.parametrize(("who", "email"), [(None, None), (Identity("bo@example.com", Proof.CODE), "bo@example.com")])
+def test_a_typed_and_a_proved_email_never_share_a_slot(who, email):
+    scene = Scene("1", "Go", "", (), who, None, "Go", "key")
+    slots = scene.slots_for_an_action({"email": "ann@example.com"}, only_proved=False)
+    assert (slots["email"], slots["typed_email"]) == (email, "ann@example.com")
