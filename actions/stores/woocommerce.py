@@ -26,19 +26,17 @@ from models.approvals import Kind
 
 NO_SUCH_ORDER = "woocommerce_rest_shop_order_invalid_id"
 NO_SUCH_GATEWAY = "woocommerce_rest_payment_gateway_invalid"
-STRIPPED = "The host strips the Authorization header, so the keys go in the address and may be in its logs"
 
 
 class WooCommerce:
     name, is_live = "WooCommerce", True
 
-    def __init__(self, url: str, key: str, secret: str) -> None:
-        self._api = WooCommerceApi(url, key, secret)
+    def __init__(self, url: str, key: str, secret: str, *, keys_in_url: bool = False) -> None:
+        self._api = WooCommerceApi(url, key, secret, keys_in_url=keys_in_url)
 
     def check(self) -> str:
         self._api.get("/orders", per_page=1)
-        prices = f"prices in {Storefront.of(self._api).currency}"
-        return f"{prices}. {STRIPPED}" if self._api.keys.are_in_the_address else prices
+        return f"prices in {Storefront.of(self._api).currency}"
 
     def find_order(self, number: str) -> StoreOrder | None:
         wanted, found = order_number(number), []

@@ -8,42 +8,40 @@ from typing import Any
 import httpx
 
 from actions.stores import OutcomeUnknown, StoreDown, StoreRefused
-from actions.stores.calling import Answer, call, persistently
+from actions.stores.calling import Answer, Unauthorised, call, persistently
 
 Json = dict[str, Any]
 
 PAGE = 100
 REFUSED = "woocommerce_rest_cannot_create_order_refund"
 """It comes as HTTP 500."""
-KEY_WAS_SEEN = b"woocommerce_rest_authentication_error"
+STRIPPED = (
+    "If the keys are right, the host may strip the Authorization header. Ask it to pass that on, or set "
+    "CANDOR_WOOCOMMERCE_KEYS_IN_URL=true, which puts the keys in the host's logs"
+)
 
 
-class Keys(httpx.BasicAuth):
-    """Some hosts strip the Authorization header. Only there do the keys go in the address, which a host may log."""
-
+class KeysInTheAddress(httpx.Auth):
     def __init__(self, key: str, secret: str) -> None:
-        super().__init__(key, secret)
         self._query = {"consumer_key": key, "consumer_secret": secret}
-        self.are_in_the_address = False
 
-    def sync_auth_flow(self, request: httpx.Request) -> Generator[httpx.Request, httpx.Response, None]:
-        if not self.are_in_the_address:
-            response = yield next(self.auth_flow(request))
-            if response.status_code != 401 or KEY_WAS_SEEN in response.read():
-                return
+    def auth_flow(self, request: httpx.Request) -> Generator[httpx.Request, httpx.Response, None]:
         request.url = request.url.copy_merge_params(self._query)
-        response = yield request
-        self.are_in_the_address = response.status_code != 401
+        yield request
 
 
 class WooCommerceApi:
-    def __init__(self, url: str, key: str, secret: str) -> None:
-        self.keys, self.root = Keys(key, secret), f"{url.rstrip('/')}/wp-json"
-        self._client = httpx.Client(base_url=f"{self.root}/wc/v3", auth=self.keys)
+    def __init__(self, url: str, key: str, secret: str, *, keys_in_url: bool) -> None:
+        self.root = f"{url.rstrip('/')}/wp-json"
+        auth = KeysInTheAddress(key, secret) if keys_in_url else httpx.BasicAuth(key, secret)
+        self._client = httpx.Client(base_url=f"{self.root}/wc/v3", auth=auth)
 
     def ask(self, path: str, **query: object) -> Answer:
         """Whatever its status."""
-        return call(self._client, "GET", path, params=query)
+        try:
+            return call(self._client, "GET", path, params=query)
+        except Unauthorised as refusal:
+            raise Unauthorised(f"{refusal}. {STRIPPED}") from refusal
 
     def get(self, path: str, **query: object) -> Answer:
         return checked(self.ask(path, **query))

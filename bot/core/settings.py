@@ -81,6 +81,8 @@ class Settings(BaseSettings):
     woocommerce_url: str | None = None
     woocommerce_key: SecretStr | None = None
     woocommerce_secret: SecretStr | None = None
+    woocommerce_keys_in_url: bool = False
+    """For a host that strips the Authorization header. It may log the keys."""
     refresh_hours: float = Field(24, ge=0, le=8760)
     """How often imported addresses are fetched again. 0 is never."""
     sync_minutes: int = Field(15, ge=1)

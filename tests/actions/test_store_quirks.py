@@ -139,9 +139,13 @@ def test_woocommerce_prices_are_the_storefronts(woocommerce, client_of, charges,
     assert [str(each.variants[0].price) for each in client_of(woocommerce).products()] == prices
 
 
-def test_a_host_that_strips_the_authorization_header_works_and_is_named(woocommerce, client_of):
-    store, woocommerce.strips_authorization = client_of(woocommerce), True
-    assert "Authorization header" in store.check()
+def test_the_keys_go_in_the_address_only_with_consent(woocommerce, client_of):
+    woocommerce.strips_authorization = True
+    with pytest.raises(StoreDown, match="CANDOR_WOOCOMMERCE_KEYS_IN_URL"):
+        client_of(woocommerce).check()
+    assert "consumer_" not in str(woocommerce.paths)
+
+    store = client_of(woocommerce, woocommerce_keys_in_url=True)
     assert store.apply(change(store)) is Result.DONE
     assert len(woocommerce.writes) == 1
 
