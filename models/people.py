@@ -19,6 +19,8 @@ class Agent(Base):
     password_hash: Mapped[str | None]
     is_removed: Mapped[bool] = mapped_column(default=False, server_default=false())
     """They can no longer sign in or approve. What they did keeps their name."""
+    is_waiting: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """Seen in Slack, but neither in a private channel nor let in by a manager."""
     created_at: Mapped[datetime] = mapped_column(default=now)
 
     @property

@@ -131,6 +131,7 @@ def end_sessions(session: Session, agent: Agent, *, but: str = "") -> None:
 
 def set_role(session: Session, agent: Agent, role: Role, *, can_mail: bool = True) -> None:
     agent.is_manager, agent.is_approver, agent.is_removed = role == "manager", role == "approver", role == "removed"
+    agent.is_waiting = False
     if agent.is_removed:
         agent.password_hash = None
         end_sessions(session, agent)

@@ -9,6 +9,7 @@ from slack_bolt.authorization import AuthorizeResult
 from bot.core.database import Database
 from bot.core.settings import Settings
 from bot.handoff.moves import MOVES
+from bot.slack.admission import Door
 from bot.slack.buttons import Buttons
 from bot.slack.client import client
 from bot.slack.desk_forms import DeskForms
@@ -31,6 +32,7 @@ def bolt_app(db: Database, settings: Settings) -> App:
         logger=_quiet_logger(),
     )
     buttons, commands = Buttons(db, slack), Commands(db, slack, settings.slack_channel or "")
+    app.use(Door(db, slack, commands.channel).guard)
     app.event("message")(Ear(db, slack).hear)
     app.action(re.compile(f"^({'|'.join(MOVES)})$"))(buttons.move)
     app.action("send_draft")(buttons.send_draft)

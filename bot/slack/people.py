@@ -19,7 +19,7 @@ NAMELESS = "Our team"
 
 
 def agent_id(db: Database, client: WebClient, user: str) -> int:
-    """Anyone in the channel is an agent, from the first thing that they do there."""
+    """Each is listed from the first thing that they do."""
     known = select(Agent).where(Agent.slack_user == user)
     with db.read() as session:
         agent = session.scalar(known)
@@ -27,7 +27,7 @@ def agent_id(db: Database, client: WebClient, user: str) -> int:
         return agent.id
     name = _name(client, user)
     with suppress(IntegrityError), db.write() as session:  # Two of their events can arrive together.
-        agent = session.scalar(known) or Agent(slack_user=user)
+        agent = session.scalar(known) or Agent(slack_user=user, is_waiting=True)
         agent.name = name
         session.add(agent)
     with db.read() as session:

@@ -63,7 +63,7 @@ class Commands:
         agent_id = people.agent_id(self.db, self.client, user)
         with self.db.write() as session:
             agent = session.get_one(Agent, agent_id, with_for_update={"key_share": True})
-            if agent.is_removed or (is_clicked and word == "next" and _has_just_taken_one(session, agent)):
+            if is_clicked and word == "next" and _has_just_taken_one(session, agent):
                 return
             if word != "next":
                 moves.pause_the_bot(session, agent, paused=word == "pause")

@@ -39,7 +39,7 @@ def throttled(seconds):
 class Slack(Loopback):
     def __init__(self):
         self.posts, self.hints, self.views, self.rejected = [], [], [], []
-        self.ticks, self.files = set(), {}
+        self.ticks, self.files, self.is_private = set(), {}, True
         self.faults = []
         """For the next posts: a response to give in place of accepting one, or DROP."""
         self.channels, self.scopes = {CHANNEL, "C2"}, SCOPES
@@ -97,7 +97,9 @@ class Slack(Loopback):
     def conversations_info(self, call):
         if not call["channel"].startswith("C"):
             return refusal("channel_not_found")
-        return ok(channel={"name": "support", "is_member": call["channel"] in self.channels})
+        return ok(
+            channel={"name": "support", "is_member": call["channel"] in self.channels, "is_private": self.is_private}
+        )
 
     def conversations_history(self, call):
         """Two to a page, so that a client that does not page is found out."""
