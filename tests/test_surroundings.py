@@ -126,7 +126,7 @@ def test_a_damaged_backup_is_named_and_restores_nothing(demo_db, db, tmp_path, d
     else:
         file.write_bytes(whole[:half] + (b"\xff" * 20_000 + whole[half + 20_000 :]) * (damage == "overwritten"))
     with pytest.raises(CandorError, match="is damaged"):
-        backups.restore(file, db)
+        backups.restore(file, db, tmp_path)
     assert not backups._holds_a_shop(db)
 
 

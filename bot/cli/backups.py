@@ -12,10 +12,8 @@ from sqlalchemy.exc import DatabaseError, DataError, IntegrityError
 from bot.core.database import Database
 from bot.core.database_errors import is_of_the_disk
 from bot.core.errors import CandorError
-from bot.handoff import approvals, transcript
+from bot.handoff import erasures, restoring
 from models import Base
-from models.approvals import Approval, Stage
-from models.base import now
 
 ROWS_AT_ONCE, FILES_AT_ONCE = 1000, 4
 HOLDS_FILES = ("attachments", "uploads")
@@ -37,10 +35,12 @@ def back_up(db: Database, file: Path) -> int:
             partial.rename(file)
     except OSError as error:
         raise CandorError(f"Cannot write {file}: {error.strerror}.") from error
+    with db.write() as session:
+        erasures.watch(session, file)
     return count
 
 
-def restore(file: Path, db: Database) -> int:
+def restore(file: Path, db: Database, home: Path) -> int:
     """All of it or none. The file may be from an earlier release, and is left as it is."""
     if _holds_a_shop(db):
         raise CandorError(f"{db.name} holds a shop already. Set CANDOR_HOME or CANDOR_DATABASE_URL to an empty one.")
@@ -52,7 +52,8 @@ def restore(file: Path, db: Database) -> int:
             raise damaged
         source.migrate()
         try:
-            _doubt_approved_requests(source)
+            with source.write() as session:
+                restoring.catch_up(session, erasures.read(home, file))
             return _copy(source, db)
         except (ValueError, LookupError, ArithmeticError, TypeError, IntegrityError, DataError) as error:
             raise damaged from error  # SQLite's own check does not look inside the values.
@@ -72,15 +73,6 @@ def _is_a_whole_backup(db: Database) -> bool:
 def _holds_a_shop(db: Database) -> bool:
     with db.read() as session:
         return any(session.scalar(select(1).select_from(Base.metadata.tables[name]).limit(1)) for name in A_SHOPS_OWN)
-
-
-def _doubt_approved_requests(db: Database) -> None:
-    """They may have been carried out since the backup, so a person looks before they are sent again."""
-    with db.write() as session:
-        for approval in session.scalars(select(Approval).filter_by(stage=Stage.APPROVED)).all():
-            approval.started_at = now()
-            conversation = transcript.find(session, approval.conversation_id)
-            approvals.advance(session, conversation, approval, Stage.UNKNOWN, note="It was restored from a backup")
 
 
 @contextmanager

@@ -32,8 +32,8 @@ def restore(file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, he
     from bot.cli import backups
     from bot.cli.home import open_home
 
-    db, _ = open_home()
-    typer.echo(f"Restored {backups.restore(file, db):,} rows into {db.name}.")
+    db, settings = open_home()
+    typer.echo(f"Restored {backups.restore(file, db, settings.home):,} rows into {db.name}.")
 
 
 @shopper.command()
@@ -50,9 +50,9 @@ def export(who: Who) -> None:
 def erase(who: Who, yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False) -> None:
     """Delete their words, files and details for good, here and in the bot's Slack posts. The counts stay."""
     from bot.cli.home import open_home
-    from bot.handoff import privacy
+    from bot.handoff import erasures, privacy
 
-    db, _ = open_home()
+    db, settings = open_home()
     with db.read() as session:
         own, every = (privacy.conversations_of(session, who, mentions=each) for each in (False, True))
     for each in every:
@@ -62,5 +62,5 @@ def erase(who: Who, yes: Annotated[bool, typer.Option("--yes", help="Do not ask 
             f"Erase {len(every)} conversations, and the address on any order, for good?", abort=True, err=True
         )
     with db.write() as session:
-        privacy.erase_shopper(session, who)
+        erasures.note(session, settings.home, privacy.erase_shopper(session, who))
     typer.echo(f"Erased {len(every)} conversations in {db.name}. A running server deletes their posts in Slack.")

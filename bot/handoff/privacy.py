@@ -78,13 +78,16 @@ def export(session: Session, who: str) -> dict[str, Any]:
     }
 
 
-def erase_shopper(session: Session, who: str) -> None:
-    for conversation_id in conversations_of(session, who, mentions=True):
+def erase_shopper(session: Session, who: str) -> list[str]:
+    """Returns the names of all that it erased, for the list of erasures."""
+    conversations = conversations_of(session, who, mentions=True)
+    for conversation_id in conversations:
         erase_on_request(session, transcript.find(session, conversation_id, lock=True))
     session.execute(delete(KeptTest).filter_by(shopper=digest(who.lower())))
     loose = [each.key for each in letters.mentioning(session, who.lower())]
     letters.erase(session, (Letter.address == who.lower()) | Letter.key.in_(loose))
     session.execute(update(Order).where(Order.email == who.casefold()).values(email=""))
+    return [who, digest(who.lower()), *conversations, *loose]
 
 
 def expired(session: Session) -> Sequence[str]:

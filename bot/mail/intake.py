@@ -46,7 +46,7 @@ def _admit(session: Session, mail: Mail, *, is_answerable: bool) -> str:
         conversation = _following(session, mail, conversation)
     room = max(incoming.room_for_files(session, conversation), 0)
     refused = mail.refused + [not_taken(file.name, incoming.NO_ROOM) for file in mail.files[room:]]
-    extras = {"letter": mail.key, "refused": refused, "unreadable": mail.fault}
+    extras = {"letter": mail.key, "refused": refused, "unreadable": mail.fault, "held": mail.held}
     text = mail.text or mail.subject or "A mail with no text."
     incoming.from_mail(session, conversation, text, {name: value for name, value in extras.items() if value})
     for number, file in enumerate(mail.files[:room]):

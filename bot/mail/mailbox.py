@@ -4,6 +4,7 @@ import logging
 import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from typing import Any
 from urllib.parse import SplitResult, unquote, urlsplit
@@ -14,7 +15,7 @@ from pydantic import BaseModel
 
 from bot.core.database import Database, take_lock
 from bot.core.settings import LOOPBACK, Settings
-from bot.handoff import outages
+from bot.handoff import outages, restoring
 from bot.mail import intake, message_ids, reading
 from bot.mail.reading import Mail
 from models.base import now
@@ -72,7 +73,7 @@ def opened(settings: Settings) -> Iterator[tuple[IMAPClient, dict[bytes, Any]]]:
 def _fetch(db: Database, settings: Settings, client: IMAPClient, folder: dict[bytes, Any]) -> None:
     name, validity = _name(settings), folder[b"UIDVALIDITY"]
     with db.read() as session:
-        stored = session.get(Setting, name)
+        stored, restored = session.get(Setting, name), restoring.last(session)
     if not stored:
         _save(db, name, Place(validity=validity, uid=max(client.search(["UID", "*"]), default=0), since=now()))
         return
@@ -83,9 +84,12 @@ def _fetch(db: Database, settings: Settings, client: IMAPClient, folder: dict[by
     else:
         found, since = client.search(["SINCE", place.since.date() - timedelta(days=1)]), place.since
     for uid, about in sorted(client.fetch(found, ["INTERNALDATE", "RFC822.SIZE"]).items()):
-        is_new = about[b"INTERNALDATE"].astimezone(UTC) >= since
-        if is_new and (mail := _mail(client, uid, about[b"RFC822.SIZE"], f"{name} {validity} {uid}")):
-            intake.receive(db, settings, mail)
+        came_at = about[b"INTERNALDATE"].astimezone(UTC)
+        if came_at >= since and (mail := _mail(client, uid, about[b"RFC822.SIZE"], f"{name} {validity} {uid}")):
+            if restored and came_at < restored.at:
+                mail = replace(mail, held=restoring.MAY_BE_ANSWERED)
+            if not (restored and restored.has_erased(mail.sender, came_at)):
+                intake.receive(db, settings, mail)
         if place.validity == validity:
             _save(db, name, place.model_copy(update={"uid": uid}))
     if place.validity != validity:

@@ -64,6 +64,8 @@ class Mail:
     """What it is, if no person wrote it."""
     fault: str = ""
     """Why it could not be read."""
+    held: str = ""
+    """Why the bot may not answer it by itself."""
 
 
 def read(raw: bytes) -> Mail:

@@ -58,6 +58,7 @@ def _envelope(session: Session, conversation: Conversation, new: list[Message], 
     if conversation.medium is not Medium.MAIL:
         return None
     held_because = channels.of(conversation).needs_an_agent(session, conversation, can_mail=can_mail)
+    held_because = next((message.extras["held"] for message in new if "held" in message.extras), held_because)
     return Envelope(conversation.email or "", held_because, any("unreadable" in message.extras for message in new))
 
 

@@ -6,6 +6,7 @@ import pytest
 from sqlalchemy import select
 
 from bot import demo
+from bot.cli import backups
 from bot.core.settings import Settings
 from bot.handoff import outbox, privacy, transcript
 from bot.knowledge.importers import read_file
@@ -20,6 +21,7 @@ from models.handoffs import Errand
 from models.lessons import AnswerStatus, SavedAnswer
 from models.people import Agent
 from tests.clients import Staff, photo, serving
+from tests.conftest import opened
 from tests.desk import Desk
 from tests.standins.loopback import eventually
 from tests.standins.slack import Slack
@@ -144,3 +146,17 @@ def test_a_chat_in_which_a_stranger_left_the_address_is_erased_but_never_exporte
     with desk.db.read() as session:
         assert [each["id"] for each in privacy.export(session, EMAIL)["conversations"]] == [desk.chat.id]
         assert desk.other.id in privacy.conversations_of(session, EMAIL, mentions=True)
+
+
+def test_a_restore_does_not_bring_back_a_shopper_who_was_erased_since(desk, candor, tmp_path):
+    backups.back_up(desk.db, file := tmp_path / "shop.db")
+    deny(desk)
+    candor("shopper", "erase", EMAIL, "--yes")
+    desk.settle()
+
+    (home := tmp_path / "new").mkdir()
+    backups.restore(file, restored := opened(Settings(home=home)), home)
+    assert traces(Desk(restored, desk.url, desk.slack)) == set()
+    with restored.read() as session:
+        assert "money back" in transcript.messages(session, desk.other.id)[0].text
+    restored.engine.dispose()

@@ -8,14 +8,16 @@ from imapclient import IMAPClient
 from imapclient.exceptions import IMAPClientError
 from sqlalchemy import select
 
+from bot.cli import backups
 from bot.cli.checkups import check_everything
 from bot.core.settings import Settings
-from bot.handoff import outages
+from bot.handoff import outages, restoring
 from bot.mail import intake, mailbox, reading
 from models.conversations import Message, Role
 from models.settings import Setting
 from tests import programs
 from tests.clients import serving
+from tests.conftest import opened
 from tests.standins.loopback import eventually
 from tests.standins.mail import Mailbox, mail, words_of
 
@@ -129,3 +131,23 @@ def test_the_doctor_and_the_inbox_name_a_wrong_password_without_giving_it(db, tm
     with db.read() as session:
         (cause,) = map(outages.in_words, outages.current(session))
     assert ("Authentication failed" in cause, "mistaken" in cause) == (True, False)
+
+
+def test_mail_that_came_after_a_backup_is_not_answered_again_after_its_restore(shop, tmp_path):
+    shop.fetch()
+    shop.deliver("I want my money back")
+    shop.fetch()
+    backups.back_up(shop.db, file := tmp_path / "shop.db")
+    shop.deliver("I want to speak to a person.")
+
+    (home := tmp_path / "new").mkdir()
+    backups.restore(file, db := opened(Settings(home=home)), home)
+
+    def unsent():
+        with db.read() as session:
+            return [each.get("unsent") for each in session.scalars(select(Message.extras).filter_by(role=Role.BOT))]
+
+    with serving(db, shop.settings):
+        eventually(lambda: len(unsent()) == 2)
+    assert (unsent(), shop.outgoing.letters) == ([restoring.MAY_BE_ANSWERED] * 2, [])
+    db.engine.dispose()

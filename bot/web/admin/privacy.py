@@ -6,7 +6,7 @@ from fastapi import APIRouter, Response
 
 from bot.core.errors import CandorError
 from bot.core.text import is_address
-from bot.handoff import privacy
+from bot.handoff import erasures, privacy
 from bot.reports.holdings import holdings
 from bot.web.admin.access import AsManager, see
 from bot.web.admin.forms import Searched, Typed
@@ -33,7 +33,7 @@ def export_shopper(visit: AsManager, email: Searched = "") -> Response:
 @router.post("/privacy")
 def erase_shopper(visit: AsManager, email: Typed = "") -> Response:
     with visit.site.db.write() as session:
-        privacy.erase_shopper(session, _address(email))
+        erasures.note(session, visit.site.settings.home, privacy.erase_shopper(session, _address(email)))
     return see("/privacy?erased=1")
 
 
@@ -47,6 +47,7 @@ def export(conversation_id: str, visit: AsManager) -> Response:
 def erase(conversation_id: str, visit: AsManager) -> Response:
     with visit.site.db.write() as session:
         privacy.erase_on_request(session, find(session, visit, conversation_id, lock=True))
+        erasures.note(session, visit.site.settings.home, [conversation_id])
     return see(f"/conversations/{conversation_id}")
 
 
