@@ -7,9 +7,8 @@ from sqlalchemy.orm import Session
 from actions.money import Money
 from bot.core.profile import load_profile
 from bot.core.settings import Settings
-from bot.core.text import duration, percent
+from bot.core.text import counted, duration, percent
 from bot.handoff import outcomes
-from bot.knowledge import personal
 from bot.reports.figures import figures
 from bot.reports.overview import overview
 from bot.reports.periods import Period
@@ -38,8 +37,9 @@ def digest(session: Session, settings: Settings, last: date) -> Post:
             f"{reviewed.wrong} of {reviewed.answers} reviewed answers were wrong"
             + (", which is over budget" if reviewed.is_over_budget else "")
         ],
-        "Answer these next": [
-            f"{blocks.clipped(personal.strip(gap.questions[0]), 150)} ({gap.handoffs} handoffs)" for gap in week.gaps
+        # A post outlives an erasure, so it quotes no shopper.
+        "Answer these next, from the Gaps page": [
+            f"A question that caused {counted(gap.handoffs, 'handoff')}" for gap in week.gaps
         ],
     }
     heading = f"Candor's week, {period}" + (" (with sample data)" if week.has_samples else "")

@@ -50,5 +50,10 @@ def _store(db: Database, settings: Settings) -> Store:
         app = (client, secret.get_secret_value()) if client and secret else None
         return Shopify(Api(settings.shopify_url, token.get_secret_value() if token else None, app))
     if settings.woocommerce_url and (key := settings.woocommerce_key) and (secret := settings.woocommerce_secret):
-        return WooCommerce(settings.woocommerce_url, key.get_secret_value(), secret.get_secret_value(), keys_in_url=settings.woocommerce_keys_in_url)
+        return WooCommerce(
+            settings.woocommerce_url,
+            key.get_secret_value(),
+            secret.get_secret_value(),
+            keys_in_url=settings.woocommerce_keys_in_url,
+        )
     return ImportedOrders(db.read, lambda session: load_profile(session).quoted_currency)

@@ -17,6 +17,7 @@ from bot.core.settings import LOCAL_MODEL, Settings
 from bot.handoff import identities
 from bot.knowledge import gaps
 from bot.knowledge.search import Knowledge
+from bot.slack.digest import digest
 from bot.trust import labels
 from bot.web.admin import menu
 from models.base import now
@@ -119,8 +120,8 @@ def test_the_command_the_spreadsheet_the_page_and_the_digest_agree(desk, candor,
     sheet = dict(csv.reader(desk.manager.get("/figures.csv", days=7, to=sunday).text.splitlines()))
     assert (sheet["conversations"], sheet["shares.handed_off"], sheet["team.agents.0.name"]) == ("3", "33", "Agent One")
     assert "Handed off</span><b>33%" in desk.manager.get("", days=7, to=sunday).text
-    (digest,) = eventually(lambda: [post for post in desk.slack.posts if "week" in post["text"]])
-    assert all(words in json.dumps(digest) for words in ("3 conversations", "Handed off: 33%"))
+    (posted,) = eventually(lambda: [post for post in desk.slack.posts if "week" in post["text"]])
+    assert all(words in json.dumps(posted) for words in ("3 conversations", "Handed off: 33%"))
 
 
 def test_a_formula_stays_text_in_the_export(desk):
@@ -288,3 +289,11 @@ def test_a_hosted_models_calls_are_priced_samples_included(db, tmp_path, hosted)
         Chat(url).say(CANADA)
         assert len(hosted.requests) == 6  # Each of one token in and one out, so a cent.
         assert "$0.0600" in Staff(db, url).get("").text
+
+
+def test_the_digest_counts_unanswered_questions_and_quotes_none(desk):
+    chat_of(desk, "Does the kettle have bluetooth, asks Zebulon of Mill Lane?")
+    desk.settle()
+    with desk.db.read() as session:
+        said = str(digest(session, Settings(home=desk.home), now().date()).blocks)
+    assert ("A question that caused" in said, "bluetooth" in said) == (True, False)
