@@ -16,9 +16,10 @@ OTHER_NUMBER = re.compile(
 )
 """A label that stands straight before a number."""
 LABEL_REACH = 40
-SECURITY_CODE = re.compile(r"\b(cv[vc]2?|security code)(\W{1,3}(?:is\s+)?)\d{3,4}\b", re.I)
+SECURITY_CODE = re.compile(r"\b(cv[vc]2?|security code|(?:my|card) pin(?: number)?)(\W{1,3}(?:is\s+)?)\d{3,4}\b", re.I)
 PASSWORD = re.compile(
-    r"\b(password|passcode|passwd|pwd)(\s?[:=]\s*|(?: (?:for|on|to)(?: \w+){1,3}?)? (?:is|was):?\s+| (?=\S*\d))(\S+)",
+    r"\b(pass ?word|pass ?phrase|passcode|passw[or]?d|pswd|pwd|pword|p/?w(?=[:= ]+(?:is|was|for)\b|\s?[:=]))"
+    r"(\s?[:=]\s*|(?: (?:for|on|to)(?: \w+){1,3}?)? (?:is|was):?\s+| (?=\S*\d))(\S+)",
     re.I,
 )
 NOT_PASSWORDS = frozenset(

@@ -16,6 +16,10 @@ from bot.handoff.masking import mask
         ("DHL: 5555 5555 5555 4444", "DHL: [card number removed]"),
         ("no tracking yet, my card is 4111111111111111", "no tracking yet, my card is [card number removed]"),
         ("5555555555554444", "[card number removed]"),
+        ("my pw is tulip", "my pw is [removed]"),
+        ("login ann, p/w: Tulip9", "login ann, p/w: [removed]"),
+        ("the pass phrase was tulip", "the pass phrase was [removed]"),
+        ("my card PIN is 4821", "my card PIN is [removed]"),
         ("my password is hunter2", "my password is [removed]"),
     ],
 )
@@ -28,6 +32,8 @@ def test_secrets_are_removed(text, masked):
     [
         "tracking 9400111899223197428490",
         "my password is not working",
+        "my pin code is 560001",
+        "my pin is bent",
         "order #1042",
         "it says 512345678901236",
         "4006381333932 is on the box",
