@@ -45,6 +45,10 @@ def split(text: str, *, marked_only: bool) -> tuple[str, str]:
     return reply.strip(), "\n".join(aside).strip()
 
 
+def as_a_note(text: str) -> str:
+    return f"{ASIDE} {text}" if split(text, marked_only=False)[0] else text
+
+
 def shares_files(typed: str, reply: str, aside: str, *, marked_only: bool) -> bool:
     """Files go where the words that they came with go."""
     return bool(reply) or (typed.strip() == SEND if marked_only else not (typed.strip() or aside))

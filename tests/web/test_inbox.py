@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from bot.handoff import staff
 from tests.clients import PDF, Shopper, Staff, photo, sign_in_link
 from tests.standins.loopback import eventually
 
@@ -71,3 +72,18 @@ def test_nobody_changes_anothers_message(demo_db, server, chat, manager):
         409
     ] * 2
     assert chat.shown("agent") == ["Hello"]
+
+
+@pytest.mark.parametrize("reloads", [False, True])
+def test_a_note_stays_a_note_when_the_chat_is_assigned_to_its_writer(demo_db, server, chat, manager, agent, reloads):
+    chat.say("I want my money back")
+    agent.goto(f"{server}/admin/conversations/{chat.id}")
+    agent.get_by_label("Your reply").fill("This one looks like fraud.")
+    with demo_db.read() as session:
+        writer = staff.by_name(session, "Inbox agent").id
+    manager.post(f"/conversations/{chat.id}/assign", colleague=writer)
+    if reloads:
+        agent.reload()
+    press(agent, "Send" if reloads else "Add note")
+    expect(agent.locator(".aside")).to_contain_text("looks like fraud")
+    assert (chat.read()["state"], chat.texts("agent")) == ("human", [])

@@ -31,6 +31,7 @@ Work = Callable[[Session, Conversation, Agent], object]
 async def reply(conversation_id: str, request: Request, visit: AsAgent) -> Response:
     async with request.form() as form:
         text, key = str(form.get("text", "")).replace("\r\n", "\n"), f"inbox {str(form.get('client_id'))[:40]!a}"
+        text = remarks.as_a_note(text) if form.get("is_a_note") else text
         given = form.get("file")
         upload = (given.filename, await given.read()) if isinstance(given, UploadFile) and given.filename else None
 

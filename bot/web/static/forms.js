@@ -17,8 +17,15 @@ function moveToTheComposer(name) {
 
 function keep(box) {
   if (box.value === box.defaultValue) delete kept[nameOf(box)];
-  else kept[nameOf(box)] = { text: box.value };
+  else kept[nameOf(box)] = { text: box.value, noteMark: box.form.elements.is_a_note?.value };
   save();
+}
+
+// The conversation may have become this agent's since, and the box then sends to the shopper.
+function stillANote(typed, box) {
+  const { text, noteMark } = typed;
+  if (noteMark && !box.form.elements.is_a_note && !text.startsWith(noteMark)) typed.text = `${noteMark} ${text}`;
+  return typed.text;
 }
 
 function restore() {
@@ -26,7 +33,7 @@ function restore() {
     const box = document.getElementById(name.split(" ")[1]);
     if (!box) moveToTheComposer(name);
     else if (box.value !== kept[name].text) {
-      box.value = kept[name].text;
+      box.value = stillANote(kept[name], box);
       box.closest("details")?.setAttribute("open", "");
     }
   }
