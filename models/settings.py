@@ -38,3 +38,16 @@ class SettingChange(Base):
     created_at: Mapped[datetime] = mapped_column(default=now)
 
     agent: Mapped[Agent | None] = relationship(lazy="joined")
+
+
+class Spending(Base):
+    """What hosted models have cost in a day, with an estimate for each call that is under way."""
+
+    __tablename__ = "spending"
+
+    day: Mapped[str] = mapped_column(primary_key=True)
+    payer: Mapped[str] = mapped_column(primary_key=True)
+    """The model, its fallback, or a visitor whose share it comes from."""
+    dollars: Mapped[float]
+    warning: Mapped[str]
+    """What the manager was told, once it came near its limit."""

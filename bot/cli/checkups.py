@@ -194,9 +194,10 @@ def _model(settings: Settings) -> Finding:
             model.write([{"role": "user", "content": '{"question": "Reply with the word OK."}'}])
     except ModelFailed as failure:
         return fault(failure, "Check CANDOR_MODEL, CANDOR_API_BASE and the provider's key, such as OPENAI_API_KEY.")
-    if settings.daily_cap is not None and not model.has_a_price:
+    if "daily_cap" in settings.model_fields_set and not model.has_a_price:
         return fault(f"the price of {model.name} is unknown, so the cap goes by a guess", "Set CANDOR_MODEL_PRICES.")
-    return fine(model.name)
+    guess = "" if model.has_a_price else ". Its price is unknown, so the cap goes by a guess"
+    return fine(model.name + guess)
 
 
 def _audition(db: Database, settings: Settings) -> Finding:

@@ -37,8 +37,10 @@ class Settings(BaseSettings):
     fallback_model: str = LOCAL_MODEL
     """Drafts while the model is down or over its cap. "none" hands off instead."""
     fallback_api_base: str | None = None
-    daily_cap: float | None = Field(None, ge=0)
+    daily_cap: float = Field(20, ge=0)
     """US dollars, for a day in the shop's time zone."""
+    visitor_share: float = Field(0.1, gt=0, le=1)
+    """How much of the cap one visitor or sender may use."""
     reasoning: bool = False
     """Have a hosted model reason before it answers. `candor eval --compare-reasoning` shows whether that helps."""
     reasoning_effort: str | None = None

@@ -4,22 +4,51 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from typing import Protocol
+
+
+class OverALimit(Exception):
+    pass
+
+
+class Purse(Protocol):
+    def reserve(self, dollars: float) -> None:
+        """Raises OverALimit if the call may not be made."""
+
+    def settle(self, reserved: float, cost: float) -> None: ...
 
 
 @dataclass
 class Meter:
+    purse: Purse | None = None
     charges: list[float] = field(default_factory=list)
     """In US dollars, for each call that was answered."""
     outage: str | None = None
     """The kind of error, if a call got no answer."""
+    refusal: str | None = None
+    """The limit for which a call was not made."""
+
+    @contextmanager
+    def paying(self, estimate: float) -> Iterator[list[float]]:
+        """Around one call, which adds its cost to the list."""
+        purse = self.purse if estimate else None
+        bill: list[float] = []
+        if purse:
+            purse.reserve(estimate)
+        try:
+            yield bill
+        finally:
+            self.charges += bill
+            if purse:
+                purse.settle(estimate, sum(bill))
 
 
 _current: ContextVar[Meter] = ContextVar("meter")
 
 
 @contextmanager
-def metering() -> Iterator[Meter]:
-    token = _current.set(meter := Meter())
+def metering(purse: Purse | None = None) -> Iterator[Meter]:
+    token = _current.set(meter := Meter(purse))
     try:
         yield meter
     finally:

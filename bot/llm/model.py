@@ -27,6 +27,10 @@ TOP_TOKENS = 5
 LONGEST_DRAFT = 1200
 ASSUMED_PRICES = (3.0, 15.0)
 """Dollars for a million tokens in and out, by which a model of unknown price is counted towards the cap."""
+SELF_HOSTED = ("ollama", "hosted_vllm/", "lm_studio/", "llamafile/")
+"""These cost nothing, unless the operator has set a price or a cap."""
+USUAL_REPLY = 400
+"""In tokens, for a call's estimate."""
 
 Format = dict[str, Any]
 
@@ -49,6 +53,8 @@ class Model:
         # A reasoning model refuses a temperature of 0 and accepts one of 1, so sampling is probed by itself.
         self.abilities, self._sampling = Abilities(), Abilities()
         self._settings = settings
+        is_free = self.name.startswith(SELF_HOSTED) and "daily_cap" not in settings.model_fields_set
+        self._prices = settings.model_prices or ((0, 0) if is_free else None)
 
     def reply(
         self, messages: Messages, allowance: Allowance | None = None, form: Format | None = None
@@ -91,7 +97,7 @@ class Model:
     @cached_property
     def has_a_price(self) -> bool:
         """litellm takes some models for free ones, such as any under hosted_vllm, so a price of nothing is none."""
-        if self.is_local or self._settings.model_prices:
+        if self.is_local or self._prices:
             return True
         with suppress(Exception):  # It raises a bare one for a model that it does not know.
             return sum(litellm.cost_per_token(self.name, prompt_tokens=1, completion_tokens=1)) > 0
@@ -99,9 +105,9 @@ class Model:
 
     def price_of(self, read: int, written: int) -> float:
         """In US dollars, for a call of so many tokens."""
-        if self.has_a_price and not self._settings.model_prices:
+        if self.has_a_price and not self._prices:
             return float(sum(litellm.cost_per_token(self.name, prompt_tokens=read, completion_tokens=written)))
-        per_input, per_output = self._settings.model_prices or ASSUMED_PRICES
+        per_input, per_output = self._prices or ASSUMED_PRICES
         return (read * per_input + written * per_output) / 1e6
 
     def _some(
@@ -129,6 +135,9 @@ class Model:
             return abilities.ask(partial(self._call, messages, time.monotonic() + seconds), **wanted)
         except Spent as spent:
             raise ModelFailed("The question has used up its time or its calls.") from spent
+        except meter.OverALimit as limit:
+            meter.current().refusal = str(limit)
+            raise NoReply(f"{limit}.") from limit
         except Exception as error:  # litellm's errors share no base class of its own.
             if not isinstance(error, BadRequestError):  # That is about one message.
                 meter.current().outage = type(error).__name__
@@ -147,29 +156,17 @@ class Model:
             request["reasoning_effort"] = settings.reasoning_effort
         if "claude" in self.name:  # The others cache a repeated prefix without being asked.
             request["cache_control_injection_points"] = [{"location": "message", "role": "system"}]
-        response: Any = finish_by(deadline, litellm.acompletion(**request, **parameters))
-        meter.current().charges.append(self._price(response, messages))
+        read = sum(len(each["content"]) for each in messages) // 4
+        with meter.current().paying(self.price_of(read, USUAL_REPLY * parameters.get("n", 1))) as bill:
+            response: Any = finish_by(deadline, litellm.acompletion(**request, **parameters))
+            bill.append(self._price(response, read))
         return list(response.choices)
 
-    def _price(self, response: Any, messages: Messages) -> float:
-        prices = self._settings.model_prices
-        if not prices:
-            listed = float(response._hidden_params.get("response_cost") or 0)
-            if listed or self._settings.daily_cap is None:
-                return listed
-        per_input, per_output = prices or ASSUMED_PRICES
+    def _price(self, response: Any, read: int) -> float:
+        if not self._prices and (listed := response._hidden_params.get("response_cost")):
+            return float(listed)
         usage = getattr(response, "usage", None)
-        read = getattr(usage, "prompt_tokens", 0) or sum(len(each["content"]) for each in messages) / 4
-        return float(read * per_input + (getattr(usage, "completion_tokens", 0) or 0) * per_output) / 1e6
-
-
-class Barred(Model):
-    """A model that may not be called."""
-
-    def _complete(
-        self, messages: Messages, allowance: Allowance | None, abilities: Abilities, wanted: dict[str, object]
-    ) -> list[Any]:
-        raise NoReply("It is over its cap.")
+        return self.price_of(getattr(usage, "prompt_tokens", 0) or read, getattr(usage, "completion_tokens", 0) or 0)
 
 
 def _optional(form: Format | None, **wanted: object) -> dict[str, object]:

@@ -44,7 +44,7 @@ def plan(shop: Shop, change: Change, agent: Agent) -> int:
     return rehearsal.id
 
 
-def start(session: Session, rehearsal: Rehearsal, daily_cap: float | None) -> None:
+def start(session: Session, rehearsal: Rehearsal, daily_cap: float) -> None:
     """Also to go on with one that stopped."""
     if rehearsal.status not in (RehearsalStatus.PLANNED, RehearsalStatus.STOPPED):
         return
@@ -52,7 +52,7 @@ def start(session: Session, rehearsal: Rehearsal, daily_cap: float | None) -> No
         select(func.count(), func.count(Take.result)).filter_by(rehearsal_id=rehearsal.id)
     ).one()
     still_to_spend = rehearsal.estimate * (takes - done) / (takes or 1)
-    if daily_cap is not None and still_to_spend > (left := max(daily_cap - spending.today(session), 0)):
+    if still_to_spend > (left := max(daily_cap - spending.today(session, spending.MODEL), 0)):
         raise CandorError(f"It would pass today's cap, of which ${left:,.2f} is left. Shoppers need that.")
     rehearsal.status, rehearsal.error = RehearsalStatus.RUNNING, ""
 

@@ -50,7 +50,7 @@ class Rehearser:
 
     def _play(self, rehearsal: Rehearsal, take: Take, asked: Asked) -> None:
         result, error = None, ""
-        with metering() as meter:
+        with metering(spending.Purse(self._db, self._shop.settings)) as meter:
             try:
                 result = self._result(rehearsal, asked, meter).model_dump(mode="json")
             except CandorError as refusal:
@@ -59,10 +59,9 @@ class Rehearser:
                 log.exception("Rehearsal %s crashed", rehearsal.id)
                 error = f"It failed with {type(crash).__name__}. The server's log says more."
         with self._db.write() as session:
-            spending.add(session, cost := sum(meter.charges))
             session.execute(update(Take).filter_by(id=take.id).values(result=result, claimed_until=now()))
             if stored := session.get(Rehearsal, rehearsal.id, with_for_update={"of": Rehearsal}):
-                stored.cost += cost
+                stored.cost += sum(meter.charges)
                 if error:
                     planning.stop(stored, error)
 
@@ -73,14 +72,12 @@ class Rehearser:
         return Result(message=asked.message, before=before, after=after, is_answerable=bool(asked.evidence))
 
     def _played(self, rehearsal: Rehearsal, shop: Shop, asked: Asked, meter: Meter) -> Played:
-        if not shop.model.is_local and (cap := shop.settings.daily_cap) is not None:
-            with self._db.read() as session:
-                if spending.today(session) >= cap:
-                    raise CandorError(f"Today's cap of ${cap:,.2f} is reached.")
         if held := audition.hold_if_due(shop):
             with self._db.write() as session:
                 session.execute(update(Rehearsal).filter_by(id=rehearsal.id).values(cost=Rehearsal.cost + held.cost))
         trial = Trial(asked, asked.reply_from(shop), {})
+        if meter.refusal:
+            raise CandorError(f"{meter.refusal}.")
         if meter.outage:
             raise CandorError(f"{shop.model.name} failed with {meter.outage}. Check its name, and that its key is set.")
         return Played.of(trial, {name: each.label for name, each in shop.house_rules().changes.items()})

@@ -67,12 +67,8 @@ def hold_if_due(shop: Shop) -> Audition | None:
 
 def hold(shop: Shop) -> Audition:
     """Raises NoReply if any call goes unanswered, since that says nothing about the model."""
-    with metering() as meter:
-        try:
-            tallies = _tallied(_trials(shop))
-        finally:
-            with shop.db.write() as session:
-                spending.add(session, sum(meter.charges))
+    with metering(spending.Purse(shop.db, shop.settings)) as meter:
+        tallies = _tallied(_trials(shop))
     audition = Audition(model=shop.model.name, held_at=now(), cost=sum(meter.charges), **tallies)
     with shop.db.write() as session:
         auditions.save(session, shop.pipeline, audition)

@@ -2,10 +2,11 @@
 
 import logging
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.handoff import spending
 from bot.handoff.reasons import Reason
+from bot.handoff.spending import Purse
 from bot.llm.meter import Meter, metering
 from bot.llm.model import ModelFailed
 from bot.turn import audition, pipeline
@@ -40,7 +41,7 @@ class Responder:
         settings = shop.settings
         self.shop, self._outage, self._rests_until, self._unusable = shop, "", 0.0, 0
         self._cache = AnswerCache(settings.answer_cache_hours)
-        if settings.daily_cap is not None and not shop.model.has_a_price:
+        if not shop.model.has_a_price:
             log.warning(
                 "%s has no known price, so the cap counts it as a dear one. Set CANDOR_MODEL_PRICES", shop.model.name
             )
@@ -49,17 +50,21 @@ class Responder:
 
     def respond(self, inquiry: Inquiry) -> Handled:
         shop, fallback, trouble = self.shop, self._fallback, self.known_trouble()
-        with metering() as meter:
-            if trouble and not fallback:
-                shop = shop.with_no_model()
+        purse = Purse(shop.db, shop.settings, visitor=inquiry.visitor or inquiry.conversation)
+        is_out = bool(trouble)
+        with metering(purse) as meter:
             if not (trouble and fallback):
                 reply = self._cache.respond(inquiry, shop)
-                if not trouble and (trouble := self._new_trouble(reply, meter)):
+                if meter.refusal:
+                    trouble = self.known_trouble()
+                elif not trouble and (trouble := self._new_trouble(reply, meter)):
                     self._outage, self._rests_until = trouble, time.monotonic() + REST
-                    fallback = None if reply.reason is Reason.HIGH_RISK else fallback  # It is for a person anyway.
-            if trouble and fallback:
+                # A risky turn is for a person anyway.
+                is_out = bool(trouble or meter.refusal) and reply.reason is not Reason.HIGH_RISK
+            if is_out and fallback:
+                meter.purse = replace(purse, account=spending.FALLBACK)
                 shop, reply = fallback, pipeline.respond(inquiry, fallback)
-        if reply.reason is Reason.MODEL_FAILED:
+        if reply.reason is Reason.MODEL_FAILED and not meter.refusal:
             trouble = trouble or f"{shop.model.name} gave no usable reply"
         return Handled(reply, shop, sum(meter.charges), trouble)
 
@@ -67,14 +72,11 @@ class Responder:
         """By the shop's own model or, while that is down or over its cap, by the local judges."""
         shop = self.shop
         if not shop.model.is_local and not self.known_trouble():
-            with metering() as meter:
+            with metering(Purse(shop.db, shop.settings)):
                 try:
                     return verify_text(request, shop)
                 except ModelFailed as failure:
                     log.warning("%s could not check a text, so the local judges did: %s", shop.model.name, failure)
-                finally:
-                    with shop.db.write() as session:
-                        spending.add(session, sum(meter.charges))
         return check_text(request, shop.encoders)
 
     def audition(self) -> None:
@@ -95,8 +97,8 @@ class Responder:
         return f"{name} gives no usable replies" if self._unusable >= MOST_UNUSABLE else None
 
     def known_trouble(self) -> str | None:
-        if (cap := self.shop.settings.daily_cap) is not None and not self.shop.model.is_local:
+        if not self.shop.model.is_local:
             with self.shop.db.read() as session:
-                if spending.today(session) >= cap:
+                if spending.today(session, spending.MODEL) >= (cap := self.shop.settings.daily_cap):
                     return f"Today's cap of ${cap:,.2f} is reached"
         return self._outage if self._fallback and time.monotonic() < self._rests_until else None

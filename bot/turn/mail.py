@@ -10,7 +10,7 @@ from bot.turn.inquiry import Envelope, Inquiry
 from bot.turn.reply import Reply
 from bot.turn.shop import Shop
 from bot.understanding import passages
-from bot.understanding.meaning import SMALL_TALK, Part, Understanding
+from bot.understanding.meaning import SMALL_TALK, Part, Situation, Understanding
 from models.conversations import Decision, Risk
 
 MOST_PASSAGES = 12
@@ -21,12 +21,18 @@ def is_for_a_person(inquiry: Inquiry, envelope: Envelope) -> bool:
 
 
 def read(inquiry: Inquiry, envelope: Envelope, shop: Shop) -> Understanding:
-    """Passage by passage, so that no question in a long mail goes unanswered."""
-    situation, readings = inquiry.situation, []
+    """A hosted model reads all of it in one call."""
+    understood = shop.interpreter.reread(inquiry.situation, _by_passage(inquiry.situation, shop))
+    return replace(understood, parts=tuple(_from(envelope.sender, part) for part in understood.parts))
+
+
+def _by_passage(situation: Situation, shop: Shop) -> Understanding:
+    """So that no question in a long mail goes unanswered."""
+    readings = []
     for text in passages.split(situation.message) or [""]:
-        readings.append(shop.interpreter.read(replace(situation, message=text)))
+        readings.append(shop.local_interpreter.read(replace(situation, message=text)))
         situation = replace(situation, history=(*situation.history, Said(True, text, None)))
-    parts = [_from(envelope.sender, part) for reading in readings for part in reading.parts]
+    parts = [part for reading in readings for part in reading.parts]
     matters = [part for part in parts if part.act not in SMALL_TALK or part.tag.risk is Risk.HIGH]
     fullest = max(readings, key=lambda reading: sum(len(part.text) for part in reading.parts))
     return replace(fullest, parts=tuple(matters or parts[:1]), withdraws=any(each.withdraws for each in readings))

@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import timedelta
 from functools import lru_cache
+from typing import NamedTuple
 
 from pydantic import ValidationError
 from sqlalchemy import select, update
@@ -33,6 +34,8 @@ log = logging.getLogger(__name__)
 
 LOCAL_THREADS, HOSTED_THREADS = 4, 32
 """A hosted model's turn is mostly waiting."""
+MAILS_SHARE = 0.25
+"""Of the threads. Nobody sits waiting for a mail's reply."""
 SPARE_THREADS = 4
 """For shoppers who ask for a person, which needs no hosted model and must not wait for one."""
 LEASE = timedelta(seconds=15)
@@ -43,10 +46,15 @@ FREE = (
     has_come(Turn.lease_until, longest_wait=LEASE),
     has_come(Turn.not_before, longest_wait=PAUSE),
 )
-CHATS_FIRST = select(Turn.id).join(Conversation).where(*FREE).order_by(Conversation.medium == Medium.MAIL, Turn.id)
-NEXT = CHATS_FIRST.limit(1)
+CHATS_FIRST = (Conversation.medium == Medium.MAIL, Turn.id)
+NEXT = select(Turn.id, Conversation.medium).join(Conversation).where(*FREE).order_by(*CHATS_FIRST).limit(1)
 AUDITION_RETRY = 600
 """Seconds after which an audition that broke off is held again."""
+
+
+class Waiting(NamedTuple):
+    turn_id: int
+    medium: Medium
 
 
 class Runner:
@@ -55,7 +63,7 @@ class Runner:
         self._responder = responder or Responder(shop)
         self._threads = LOCAL_THREADS if shop.model.is_local else HOSTED_THREADS
         self._pool = ThreadPoolExecutor(self._threads + SPARE_THREADS, thread_name_prefix="turn")
-        self._leases: set[str] = set()
+        self._leases: dict[str, Medium] = {}
         self._lock = threading.Lock()
         self._dispatcher = Loop("turn dispatcher", self._dispatch, every=0.2)
         self._db.after_write(self._dispatcher.wake)
@@ -68,36 +76,38 @@ class Runner:
 
     def run_next(self) -> None:
         """Do one waiting turn in this thread."""
-        if turn := self._claim(self._next()):
+        if (found := self._next()) and (turn := self._claim(found.turn_id)):
             self._run(turn)
 
     def _dispatch(self) -> None:
         """Start the turns that nobody holds: new ones, and those of a process that died."""
-        while turn := self._claim(self._next()):
+        while (found := self._next()) and (turn := self._claim(found.turn_id)):
             with self._lock:
-                self._leases.add(str(turn.lease))
+                self._leases[str(turn.lease)] = found.medium
             self._pool.submit(self._run, turn)
 
-    def _next(self) -> int | None:
-        if len(self._leases) >= self._threads + SPARE_THREADS:
+    def _next(self) -> Waiting | None:
+        with self._lock:
+            running = list(self._leases.values())
+        if len(running) >= self._threads + SPARE_THREADS:
             return None
         with self._db.read() as session:
-            if len(self._leases) >= self._threads:
+            if len(running) >= self._threads:
                 return self._asking_for_a_person(session)
-            return session.scalar(NEXT)
+            found = next((Waiting(*row) for row in session.execute(NEXT).all()), None)
+        has_had_its_share = running.count(Medium.MAIL) >= self._threads * MAILS_SHARE
+        return None if found and found.medium is Medium.MAIL and has_had_its_share else found
 
-    def _asking_for_a_person(self, session: Session) -> int | None:
+    def _asking_for_a_person(self, session: Session) -> Waiting | None:
         last = (Message.conversation_id == Turn.conversation_id) & (Message.seq == Turn.last_seq)
         waiting = select(Turn.id, Message.text, Message.extras).join(Message, last).join(Conversation)
         waiting = waiting.where(*FREE, Conversation.medium == Medium.CHAT).order_by(Turn.id)
         for turn_id, text, extras in session.execute(waiting):
             if extras.get("wants_person") or _plainly_asks_for_a_person(text, self._shop.encoders):
-                return turn_id
+                return Waiting(turn_id, Medium.CHAT)
         return None
 
-    def _claim(self, turn_id: int | None) -> Turn | None:
-        if turn_id is None:
-            return None
+    def _claim(self, turn_id: int) -> Turn | None:
         with self._db.write() as session:
             return session.scalar(
                 update(Turn)
@@ -125,7 +135,7 @@ class Runner:
             log.exception("Turn %s was not stored, and will be tried again when its lease ends", claimed.id)
         finally:
             with self._lock:
-                self._leases.discard(str(claimed.lease))
+                self._leases.pop(str(claimed.lease), None)
             self._dispatcher.wake()
 
     def _work_out(self, claimed: Turn) -> tuple[Inquiry, Handled]:

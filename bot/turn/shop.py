@@ -16,7 +16,7 @@ from bot.core.snapshot import once_a_turn
 from bot.knowledge.lessons import NOTHING_PENDING, Pending
 from bot.knowledge.search import Knowledge
 from bot.llm.allowance import Allowance
-from bot.llm.model import Barred, Model
+from bot.llm.model import Model
 from bot.runtime import SHIPPED, Encoders
 from bot.trust import auditions
 from bot.trust.auditions import Audition
@@ -56,11 +56,6 @@ class Shop:
         other = copy(self)
         other.settings = self.settings.model_copy(update={"model": name, "api_base": api_base, "model_prices": None})
         other._use(Model(other.settings))
-        return other
-
-    def with_no_model(self) -> Self:
-        other = copy(self)
-        other._use(Barred(self.settings))
         return other
 
     def rehearsing(self, pending: Pending = NOTHING_PENDING, **profile: object) -> Self:

@@ -10,7 +10,6 @@ from bot.handoff import (
     outages,
     outbox,
     outcomes,
-    spending,
     states,
     transcript,
     visitors,
@@ -34,7 +33,6 @@ def commit(session: Session, claimed: Turn, inquiry: Inquiry, handled: Handled) 
     conversation = transcript.find(session, claimed.conversation_id, lock=True)
     turn = session.get_one(Turn, claimed.id, with_for_update=True)
     conversation.cost += handled.cost
-    spending.add(session, handled.cost)
     if turn.status is not TurnStatus.OPEN or turn.lease != claimed.lease:
         return False  # An agent took the conversation, or another process took the turn.
     if turn.last_seq != claimed.last_seq:  # The shopper wrote again meanwhile, so start over with all that they said.

@@ -40,8 +40,9 @@ def write_next(responder: Responder) -> None:
         claim = update(Conversation).where(Conversation.id == conversation_id, *is_due)
         if not session.scalar(claim.values(summary_seq=Conversation.last_seq).returning(Conversation.id)):
             return
+        visitor = transcript.find(session, conversation_id).visitor or conversation_id
         said = list(transcript.standing(transcript.messages(session, conversation_id)).values())
-    with metering() as meter:
+    with metering(spending.Purse(shop.db, shop.settings, visitor=visitor)) as meter:
         try:
             written = shop.model.write(_prompt(said[-MOST_READ:]))
         except ModelFailed as failure:
@@ -51,7 +52,6 @@ def write_next(responder: Responder) -> None:
     with shop.db.write() as session:
         conversation = transcript.find(session, conversation_id, lock=True)
         conversation.cost += sum(meter.charges)
-        spending.add(session, sum(meter.charges))
         if lines and not conversation.is_erased:
             conversation.summary = "\n".join(lines[:2])
             outbox.add(session, Errand.CARD, conversation_id, outbox.CAN_WAIT)

@@ -41,7 +41,9 @@ class HostedInterpreter:
     allowance: Callable[[], Allowance]
 
     def read(self, situation: Situation) -> Understanding:
-        locally = self.local.read(situation)
+        return self.reread(situation, self.local.read(situation))
+
+    def reread(self, situation: Situation, locally: Understanding) -> Understanding:
         if self._is_plain(situation, locally):
             return locally
         situation = self.local.after_a_choice(situation)

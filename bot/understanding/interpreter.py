@@ -53,6 +53,9 @@ class LocalInterpreter:
             return Understanding((replace(thanks, details=Details()),))
         return Understanding(self._parts(situation, whole, settler), withdraws=withdraws)
 
+    def reread(self, situation: Situation, locally: Understanding) -> Understanding:
+        return locally
+
     def whole(self, situation: Situation) -> Part:
         """The message as one matter."""
         return self._part(situation, Settler(self._house_rules(), self._encoders))

@@ -194,3 +194,6 @@ class Situation:
 
 class Interpreter(Protocol):
     def read(self, situation: Situation) -> Understanding: ...
+
+    def reread(self, situation: Situation, locally: Understanding) -> Understanding:
+        """What it makes of a message that the local models have read already."""

@@ -1,4 +1,4 @@
-"""Link a mailed reply to the chat that it answers"""
+"""Link replies to chats, let Slack's users in one by one, and count spending by payer"""
 
 import sqlalchemy as sa
 from alembic import op
@@ -6,8 +6,26 @@ from alembic import op
 revision = "0017"
 down_revision = "0016"
 
+settings = sa.table("settings", sa.column("name"), sa.column("value", sa.JSON))
+
 
 def upgrade() -> None:
     op.add_column("conversations", sa.Column("follows_id", sa.Text(), nullable=True))
     op.create_index("ix_conversations_follows_id", "conversations", ["follows_id"])
     op.add_column("agents", sa.Column("is_waiting", sa.Boolean(), nullable=False, server_default=sa.false()))
+    _count_spending_by_payer()
+
+
+def _count_spending_by_payer() -> None:
+    spending = op.create_table(
+        "spending",
+        sa.Column("day", sa.Text(), nullable=False),
+        sa.Column("payer", sa.Text(), nullable=False),
+        sa.Column("dollars", sa.Float(), nullable=False),
+        sa.Column("warning", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("day", "payer", name=op.f("pk_spending")),
+    )
+    connection = op.get_bind()
+    if today := connection.scalar(sa.select(settings.c.value).filter_by(name="spending")):
+        op.bulk_insert(spending, [today | {"payer": "model", "warning": ""}])
+        connection.execute(settings.delete().filter_by(name="spending"))

@@ -1,3 +1,6 @@
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
 import pytest
 
 from bot.core.settings import LOCAL_MODEL, Settings
@@ -6,7 +9,7 @@ from bot.knowledge.importers import read
 from bot.knowledge.library import import_documents
 from bot.turn import fallback
 from bot.turn.fallback import Responder
-from bot.turn.inquiry import Inquiry
+from bot.turn.inquiry import Envelope, Inquiry
 from bot.turn.shop import Shop
 from tests.clients import Chat, serving
 from tests.standins.hosted import HostedModel
@@ -72,10 +75,45 @@ def test_with_no_fallback_a_model_over_its_cap_is_still_not_called(responder, ho
 def test_past_the_daily_cap_nothing_more_is_spent_and_the_team_is_told(db, tmp_path, hosted):
     import_documents(db, [read("shipping.md", b"# Shipping\n\nShipping to Canada is $19.")])
     hosted.reply = RIGHT
-    with serving(db, Settings(home=tmp_path, model_prices=(5e5, 5e5), daily_cap=0.5, **hosted.settings())) as url:
+    with serving(
+        db, Settings(home=tmp_path, model_prices=(5e5, 5e5), daily_cap=0.5, visitor_share=1, **hosted.settings())
+    ) as url:
         Chat(url).say(ASKED.message)
         calls = len(hosted.requests)
         assert Chat(url).say(ASKED.message)["decision"] == "answer"
     with db.read() as session:
         assert (len(hosted.requests), spending.today(session)) == (calls, calls)
         assert "cap of $0.50 is reached" in outages.in_words(*outages.current(session))
+
+
+@pytest.fixture
+def costly(any_db, tmp_path, hosted):
+    """Each call costs a dollar."""
+    import_documents(any_db, [read("shipping.md", b"# Shipping\n\nShipping to Canada is $19.")])
+    hosted.reply = RIGHT
+    given = {"model_prices": (5e5, 5e5), "answer_cache_hours": 0, "model_trust": "trusted", "audit_share": 0}
+    return Responder(Shop(any_db, Settings(home=tmp_path, **hosted.settings() | given)))
+
+
+def test_by_default_one_visitor_spends_only_their_share_and_the_manager_is_warned(costly, hosted):
+    theirs = [costly.respond(replace(ASKED, visitor="greedy")) for _ in range(5)]
+    assert (len(hosted.requests), theirs[-1].shop.model.name, theirs[-1].trouble) == (2, LOCAL_MODEL, None)
+    assert costly.respond(replace(ASKED, visitor="another")).reply.text == RIGHT
+    with costly.shop.db.read() as session:
+        assert "One visitor's share of $2.00 is 80% spent" in spending.warnings(session)[0]
+
+
+def test_calls_that_are_made_at_once_cannot_pass_the_cap_together(any_db, tmp_path):
+    purse = spending.Purse(any_db, Settings(home=tmp_path, daily_cap=3))
+    with ThreadPoolExecutor(10) as pool:
+        tries = [pool.submit(purse.reserve, 1) for _ in range(10)]
+    assert [each.exception() for each in tries].count(None) == 3
+
+
+def test_a_mail_is_read_in_one_call_however_many_passages_it_has(responder, hosted):
+    def readings(text):
+        hosted.requests.clear()
+        responder(answer_cache_hours=0, audit_share=0).respond(Inquiry(text, envelope=Envelope("ann@example.com")))
+        return len(hosted.requests)
+
+    assert 0 < readings("\n\n".join([ASKED.message] * 10)) == readings(ASKED.message)

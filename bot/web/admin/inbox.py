@@ -20,6 +20,7 @@ from bot.handoff import (
     queue,
     remarks,
     saved_replies,
+    spending,
     staff,
     states,
     transcript,
@@ -38,6 +39,7 @@ router = APIRouter()
 def inbox(visit: AsAgent, approved: RowOrNone = 0, left: RowOrNone = 0) -> Response:
     with visit.site.db.read() as session:
         troubles = [outages.in_words(outage) for outage in outages.current(session)]
+        troubles += spending.warnings(session) if visit.agent.is_manager else []
         requests = approvals.still_open(session)
         return visit.page(
             "inbox",
