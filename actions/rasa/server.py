@@ -7,6 +7,7 @@ import rasa_sdk
 from rasa_sdk.executor import CollectingDispatcher
 from rasa_sdk.interfaces import Action, ActionExecutionRejection, Tracker
 
+from actions.deadlines import FRESH_CONNECTIONS, deadline
 from actions.stores.calling import NEVER_SENT
 
 TIMEOUT = 30.0
@@ -25,7 +26,7 @@ class ActionServer:
     def __init__(self, webhook: str) -> None:
         self._webhook = httpx.URL(webhook)
         # A kept connection that the server had closed would leave it unknown whether an action ran.
-        self._client = httpx.Client(timeout=TIMEOUT, limits=httpx.Limits(max_keepalive_connections=0))
+        self._client = httpx.Client(timeout=TIMEOUT, limits=FRESH_CONNECTIONS)
 
     def names(self) -> list[str]:
         listing = self._webhook.copy_with(path=self._webhook.join("actions").path)
@@ -42,7 +43,8 @@ class ActionServer:
 
     def _send(self, method: str, url: httpx.URL, **options: Any) -> httpx.Response:
         try:
-            return self._client.request(method, url, **options)
+            with deadline(TIMEOUT) as timed:
+                return self._client.request(method, url, extensions=timed, **options)
         except NEVER_SENT as error:
             raise ServerUnreached(f"the action server could not be reached ({error})") from error
         except httpx.HTTPError as error:

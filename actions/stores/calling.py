@@ -1,6 +1,5 @@
 """HTTP to a store. The one thing that matters about a failure is whether a change may have happened."""
 
-import json
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from typing import Any, TypeVar
 
 import httpx
 
+from actions.deadlines import deadline
 from actions.stores import OutcomeUnknown, StoreDown
 
 READ_TIMEOUT, WRITE_TIMEOUT = 8.0, 30.0
@@ -32,10 +32,11 @@ class Answer:
 
 def call(client: httpx.Client, method: str, path: str, *, writes: bool = False, **options: Any) -> Answer:
     """An answer in JSON, after waiting out a little throttling."""
-    lost = OutcomeUnknown if writes else StoreDown
+    lost, seconds = (OutcomeUnknown, WRITE_TIMEOUT) if writes else (StoreDown, READ_TIMEOUT)
     for _ in range(TRIES):
         try:
-            response, body = _request(client, method, path, WRITE_TIMEOUT if writes else READ_TIMEOUT, options)
+            with deadline(seconds) as timed:
+                response = client.request(method, path, timeout=seconds, extensions=timed, **options)
         except NEVER_SENT as error:
             raise StoreDown(f"The store could not be reached: {error}") from error
         except httpx.HTTPError as error:
@@ -47,23 +48,10 @@ def call(client: httpx.Client, method: str, path: str, *, writes: bool = False, 
         if response.status_code in (401, 403) or response.is_redirect:
             raise Unauthorised(f"The store turned away Candor's address or credentials (HTTP {response.status_code})")
         try:
-            return Answer(response.status_code, json.loads(body), response.headers)
+            return Answer(response.status_code, response.json(), response.headers)
         except ValueError as error:
             raise lost(f"The store answered HTTP {response.status_code}, and not in JSON") from error
     raise StoreDown("The store is throttling Candor")
-
-
-def _request(
-    client: httpx.Client, method: str, path: str, seconds: float, options: dict[str, Any]
-) -> tuple[httpx.Response, bytes]:
-    """httpx's timeout is for each read, which a store that trickles would never reach."""
-    deadline, body = time.monotonic() + seconds, bytearray()
-    with client.stream(method, path, timeout=seconds, **options) as response:
-        for chunk in response.iter_bytes():
-            body += chunk
-            if time.monotonic() > deadline:
-                raise httpx.ReadTimeout("The answer is still arriving")
-    return response, bytes(body)
 
 
 def persistently(read: Callable[[], Found]) -> Found:

@@ -9,6 +9,7 @@ from typing import Any
 
 import httpx
 
+from actions.deadlines import FRESH_CONNECTIONS
 from actions.stores import OutcomeUnknown, StoreDown, StoreRefused
 from actions.stores.calling import TRIES, Answer, Unauthorised, call, pause
 
@@ -23,7 +24,7 @@ class NotGranted(Unauthorised):
 class Api:
     def __init__(self, url: str, token: str | None, app: tuple[str, str] | None) -> None:
         """Give a permanent `token`, or an `app`'s client id and secret, which are traded for one that lasts a day."""
-        self._client, self._app = httpx.Client(base_url=url), app
+        self._client, self._app = httpx.Client(base_url=url, limits=FRESH_CONNECTIONS), app
         self._token, self._expires, self._lock = token or "", 0.0, threading.Lock()
 
     def query(self, name: str, **variables: object) -> Json:

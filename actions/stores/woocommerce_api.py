@@ -7,6 +7,7 @@ from typing import Any
 
 import httpx
 
+from actions.deadlines import FRESH_CONNECTIONS
 from actions.stores import OutcomeUnknown, StoreDown, StoreRefused
 from actions.stores.calling import Answer, Unauthorised, call, persistently
 
@@ -34,7 +35,7 @@ class WooCommerceApi:
     def __init__(self, url: str, key: str, secret: str, *, keys_in_url: bool) -> None:
         self.root = f"{url.rstrip('/')}/wp-json"
         auth = KeysInTheAddress(key, secret) if keys_in_url else httpx.BasicAuth(key, secret)
-        self._client = httpx.Client(base_url=f"{self.root}/wc/v3", auth=auth)
+        self._client = httpx.Client(base_url=f"{self.root}/wc/v3", auth=auth, limits=FRESH_CONNECTIONS)
 
     def ask(self, path: str, **query: object) -> Answer:
         """Whatever its status."""

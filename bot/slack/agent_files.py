@@ -1,11 +1,11 @@
 """Bring an agent's image or PDF from Slack to the shopper."""
 
-import time
 from urllib.parse import urlsplit
 
 import httpx
 from slack_sdk import WebClient
 
+from actions.deadlines import deadline
 from bot.core.database import Database
 from bot.handoff import files, outbox, remarks, states, transcript
 from bot.handoff.outbox import DeliveryError
@@ -42,8 +42,12 @@ def _download(client: WebClient, url: str, redirects: int = 0) -> bytes:
     is_slacks = address.scheme == "https" and (address.hostname or "").endswith(".slack.com")
     if not is_slacks and address[:2] != urlsplit(client.base_url)[:2]:
         raise files.BadFile("Only files that were uploaded to Slack can be sent.")
-    data, deadline = bytearray(), time.monotonic() + LONGEST_DOWNLOAD
-    with httpx.stream("GET", url, headers={"Authorization": f"Bearer {client.token}"}, timeout=20) as response:
+    data, headers = bytearray(), {"Authorization": f"Bearer {client.token}"}
+    with (
+        deadline(LONGEST_DOWNLOAD) as timed,
+        httpx.Client(timeout=20) as http,
+        http.stream("GET", url, headers=headers, extensions=timed) as response,
+    ):
         if following := response.next_request:
             # Enterprise Grid keeps files on another of Slack's hosts. Any other redirect is to the sign-in page.
             if following.url.path.startswith("/files") and redirects < MOST_REDIRECTS:
@@ -53,6 +57,4 @@ def _download(client: WebClient, url: str, redirects: int = 0) -> bytes:
             data += chunk
             if len(data) > files.LARGEST_FILE:
                 break
-            if time.monotonic() > deadline:
-                raise httpx.ReadTimeout("The file is still arriving")
     return bytes(data)

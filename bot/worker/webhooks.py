@@ -7,6 +7,7 @@ from datetime import timedelta
 
 import httpx
 
+from actions.deadlines import deadline
 from bot.core.database import Database
 from bot.core.settings import Settings
 from bot.handoff import transcript
@@ -29,9 +30,13 @@ def deliver(db: Database, settings: Settings, errand: Outbox) -> None:
     is_last = now() - errand.created_at > PATIENCE
     try:
         # Only the status is read, so an endless answer holds up nothing.
-        with httpx.stream(
-            "POST", settings.webhook_url.get_secret_value(), content=body, headers=headers, timeout=TIMEOUT
-        ) as response:
+        with (
+            deadline(TIMEOUT) as timed,
+            httpx.Client(timeout=TIMEOUT) as client,
+            client.stream(
+                "POST", settings.webhook_url.get_secret_value(), content=body, headers=headers, extensions=timed
+            ) as response,
+        ):
             status = response.status_code
     except httpx.HTTPError as error:
         raise DeliveryError(f"The webhook did not answer ({type(error).__name__})", permanent=is_last) from error

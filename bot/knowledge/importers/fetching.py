@@ -12,6 +12,7 @@ from typing import Any
 
 import httpx
 
+from actions.deadlines import FRESH_CONNECTIONS, TooSlow, deadline
 from bot.knowledge.importers.decoding import decode
 from bot.knowledge.importers.limits import LARGEST_FILE, LONGEST_DOWNLOAD, LONGEST_WAIT, MOST_REDIRECTS
 from bot.knowledge.records import Unreadable
@@ -82,8 +83,8 @@ def _sent_to(address: str, request: httpx.Request, host: str) -> httpx.Request:
 
 def client(*, public_only: bool) -> httpx.Client:
     # A connection that was kept could serve another name at the same address, without its certificate being checked.
-    transport = PublicOnly(limits=httpx.Limits(max_keepalive_connections=0)) if public_only else None
-    return httpx.Client(timeout=20, headers={"User-Agent": "Candor"}, transport=transport)
+    transport = PublicOnly(limits=FRESH_CONNECTIONS) if public_only else None
+    return httpx.Client(timeout=20, headers={"User-Agent": "Candor"}, transport=transport, limits=FRESH_CONNECTIONS)
 
 
 class Fetcher:
@@ -121,11 +122,13 @@ class Fetcher:
             # Redirects are followed by hand, so that each one's address is checked.
             for _ in range(MOST_REDIRECTS + 1):
                 self._check(address, url)
-                with self._client.stream("GET", url) as response:
+                with deadline(LONGEST_DOWNLOAD) as timed, self._client.stream("GET", url, extensions=timed) as response:
                     if not response.next_request:
                         kind = response.headers.get("content-type", "")
                         return Download(str(url), kind, _body(address, response), response.charset_encoding)
                     url = response.next_request.url
+        except TooSlow as error:
+            raise Unreadable(f"{address}: {error}.") from error
         except (httpx.TimeoutException, httpx.NetworkError, httpx.RemoteProtocolError) as error:
             raise Unavailable(f"{address}: it could not be fetched: {error or type(error).__name__}.") from error
         except (httpx.HTTPError, httpx.InvalidURL, OSError, UnicodeError) as error:
@@ -140,11 +143,11 @@ class Fetcher:
 def _body(address: str, response: httpx.Response) -> bytes:
     if not response.is_success:
         raise _failure(address, response)
-    data, deadline = bytearray(), time.monotonic() + LONGEST_DOWNLOAD
+    data = bytearray()
     for chunk in response.iter_bytes():
         data += chunk
-        if len(data) > LARGEST_FILE or time.monotonic() > deadline:
-            raise Unreadable(f"{address}: it is over {LARGEST_FILE >> 20} MB, or takes over {LONGEST_DOWNLOAD} s.")
+        if len(data) > LARGEST_FILE:
+            raise Unreadable(f"{address}: it is over {LARGEST_FILE >> 20} MB.")
     return bytes(data)
 
 
