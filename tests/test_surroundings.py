@@ -7,6 +7,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import timedelta
@@ -31,6 +32,7 @@ from bot.worker import broker
 from models.base import now
 from models.handoffs import Errand
 from models.lessons import Correction, SavedAnswer
+from models.letters import Author, Letter
 from models.people import Agent
 from tests import programs
 from tests.clients import API_KEY, Chat, call, serving
@@ -238,3 +240,14 @@ def test_redis_over_tls_needs_a_certificate_that_is_trusted_and_is_its_own(tmp_p
         for host, query in (("127.0.0.1", ""), ("localhost", f"?ssl_ca_certs={certificate}")):
             with pytest.raises(Exception, match="certificate verify failed"):
                 reach(host, query)
+
+
+def test_a_backup_holds_few_mails_in_memory_at_once(any_db, tmp_path):
+    with any_db.write() as session:
+        session.add(Agent(name="Manager"))
+        session.add_all(Letter(key=str(n), author=Author.SHOPPER, address="", raw=b"x" * 2**20) for n in range(60))
+    tracemalloc.start()
+    backups.back_up(any_db, tmp_path / "backup.db")
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert peak < 30 * 2**20

@@ -16,7 +16,7 @@ from bot.handoff import erasures, restoring
 from models import Base
 
 ROWS_AT_ONCE, FILES_AT_ONCE = 1000, 4
-HOLDS_FILES = ("attachments", "uploads")
+HOLDS_FILES = ("attachments", "uploads", "letters")
 A_SHOPS_OWN = ("conversations", "generations", "agents")
 
 

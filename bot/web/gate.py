@@ -10,11 +10,12 @@ from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from bot.core import metrics
-from bot.core.settings import Settings
+from bot.core.settings import LOOPBACK, Settings
 from bot.handoff.visitors import household
 
 RATES = {"start": parse("20/minute"), "file": parse("40/hour"), "POST": parse("120/minute"), "GET": parse("300/minute")}
 """For one address in one process. They are kept in memory, so that a broker that hangs slows no shopper."""
+SHARED_RATES = {kind: type(rate)(rate.amount * 100) for kind, rate in RATES.items()}
 POSTS = {"conversations": "start", "attachments": "file"}
 
 
@@ -45,7 +46,14 @@ class Gate:
         if origin and not is_own and not {"*", origin} & set(self._origins):
             return JSONResponse({"detail": "This site is not in CANDOR_ALLOWED_ORIGINS."}, 403)
         kind = POSTS.get(request.url.path.rpartition("/")[2], request.method)
-        address = household(request.client.host if request.client else "")
-        if address and kind in RATES and not self._limiter.hit(RATES[kind], kind, address):
+        host = request.client.host if request.client else ""
+        rates = SHARED_RATES if _speaks_for_many(host, request) else RATES
+        if kind in rates and not self._limiter.hit(rates[kind], kind, household(host) or host):
             return JSONResponse({"detail": "Too many requests. Please wait a while."}, 429, {"Retry-After": "60"})
         return None
+
+
+def _speaks_for_many(host: str, request: Request) -> bool:
+    """This machine, or a proxy on the private network that is not trusted to say whom it serves."""
+    forwarded = request.headers.get("X-Forwarded-For", "")
+    return host in LOOPBACK or (not household(host) and bool(forwarded) and host not in forwarded)

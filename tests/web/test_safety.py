@@ -151,3 +151,9 @@ def fuzz(cases, headers):
         assert case.call(headers=headers).status_code < 500
 
     answers()
+
+
+def test_a_private_address_is_limited_too(guarded):
+    forwarded = {"X-Forwarded-For": "10.1.2.3"}
+    statuses = [call("POST", f"{guarded[2]}/v1/conversations", headers=forwarded).status_code for _ in range(45)]
+    assert (statuses[:20], 429 in statuses) == ([201] * 20, True)
