@@ -55,6 +55,7 @@ class Base(DeclarativeBase):
         Decimal: Amount,
         dict[str, Any]: JSON,
         dict[str, str]: JSON,
+        list[int]: JSON,
         list[str]: JSON,
         list[dict[str, Any]]: JSON,
         # Stored as plain text, so that a new member needs no migration.

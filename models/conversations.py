@@ -197,6 +197,11 @@ class Message(Base):
         return self.role is Role.AGENT or "request" in self.extras
 
     @property
+    def as_written(self) -> str:
+        """For the team. Of a mail, `text` is only what the bot reads."""
+        return str(self.extras.get("written", self.text))
+
+    @property
     def faults(self) -> list[str]:
         """Of a mail: the files that were not taken, and why it could not be read."""
         return list(filter(None, [*self.extras.get("refused", []), self.extras.get("unreadable")]))

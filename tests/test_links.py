@@ -37,7 +37,7 @@ def test_in_the_widget(db, tmp_path, new_page):
 @pytest.mark.parametrize(("url", "shown"), [(PORTAL, PORTAL), ("/apps/returns", "https://shop.example/apps/returns")])
 def test_in_a_letter(url, shown):
     assert f"Click here.\n\nhere: {shown}\n" in letter(
-        [said("Click here.", ("here", url))], "Loft", "https://shop.example", []
+        {said("Click here.", ("here", url)): "Click here."}, "Loft", "https://shop.example", []
     )
 
 

@@ -88,7 +88,7 @@ def check_everything(settings: Settings) -> Iterator[tuple[str, Finding]]:
         yield "Audition", _audition(reached, settings)
     yield from _slack(settings)
     yield "Mail", _mail(settings)
-    yield "Mailbox", _mailbox(settings)
+    yield "Mailbox", _mailbox(settings, reached)
 
 
 def _disk(folder: Path) -> Finding:
@@ -270,11 +270,16 @@ def _mail(settings: Settings) -> Finding:
     return fine(f"sent as {settings.mail_from}")
 
 
-def _mailbox(settings: Settings) -> Finding:
+def _mailbox(settings: Settings, db: Database | None) -> Finding:
     if not settings.imap_url:
         return Finding(Verdict.OFF, "none is read", "Set CANDOR_IMAP_URL, or forward mail to POST /v1/mail.")
     try:
         with mailbox.opened(settings) as (_, folder):
-            return fine(f"{folder[b'EXISTS']:,} messages. Only those that come after it is connected are answered")
+            count = folder[b"EXISTS"]
     except mailbox.MailboxFailed as error:
         return fault(error, "Check the host, port, user, password and folder in CANDOR_IMAP_URL.")
+    if db:
+        with db.read() as session:
+            if stall := mailbox.stall(session, settings):
+                return fault(stall.rstrip("."), "Check that a worker runs, and read its log.")
+    return fine(f"{count:,} messages. Only those that come after it is connected are answered")

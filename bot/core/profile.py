@@ -66,6 +66,8 @@ class Profile(BaseModel):
     manager_email: str = ""
     drafts_mail: bool = False
     """No mail is answered by itself: each goes to an agent, with the bot's draft."""
+    relays: str = Field(default="", max_length=1000)
+    """The addresses from which the shop's contact forms and groups write. The bot answers the shopper behind them."""
     marked_only: bool = False
     """Of what agents type, only the lines that they mark go to the shopper."""
     nudge_minutes: int = Field(default=5, ge=1, le=1440)
@@ -111,6 +113,17 @@ class Profile(BaseModel):
     @property
     def hours(self) -> Hours:
         return Hours(ZoneInfo(self.time_zone), tuple(map(shifts_in, self.week)), dates_in(self.holidays))
+
+    @property
+    def relay_addresses(self) -> list[str]:
+        return self.relays.lower().replace(",", " ").split()
+
+    @field_validator("relays")
+    @classmethod
+    def _addresses(cls, text: str) -> str:
+        if not all(map(is_address, text.replace(",", " ").split())):
+            raise ValueError("write email addresses, with commas between them")
+        return text
 
     @field_validator("time_zone")
     @classmethod

@@ -103,6 +103,13 @@ def is_address(text: str) -> bool:
     return len(text) <= 254 and text.isascii() and "=?" not in text and bool(EMAIL.fullmatch(text))
 
 
+def mailbox_of(address: str) -> str:
+    """Ann+1@ and ann+2@ reach one person, and Gmail ignores dots too."""
+    name, _, domain = address.casefold().partition("@")
+    name = name.partition("+")[0]
+    return f"{name.replace('.', '')}@gmail.com" if domain in ("gmail.com", "googlemail.com") else f"{name}@{domain}"
+
+
 def numbers(text: str) -> set[Decimal]:
     """Every quantity in the text, so that "$98.00" equals "98" and "two years" equals "2 years"."""
     in_words = NUMBER.sub(";", fold(text)).replace("-", " ")

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from actions.identity import Identity, Proof
 from bot.core.errors import CandorError
 from bot.core.profile import secret
-from bot.core.text import is_address
+from bot.core.text import is_address, mailbox_of
 from bot.handoff.tokens import hashed
 from models.approvals import Guess
 from models.base import now
@@ -100,4 +100,4 @@ def forgive(session: Session, kind: str, value: str, most: int | None = None) ->
 
 
 def _subject(kind: str, value: str) -> str:
-    return hashed(f"{kind} {value.casefold()}")
+    return hashed(f"{kind} {mailbox_of(value) if is_address(value) else value.casefold()}")

@@ -73,7 +73,7 @@ def from_mail(session: Session, conversation: Conversation, text: str, extras: d
     message = _admit(session, conversation, text, extras=extras)
     conversation.medium = Medium.MAIL
     if not is_thanks(text):
-        approvals.note_message(session, conversation, text)
+        approvals.note_message(session, conversation, message.as_written)
     _await_reply(session, conversation, message, timedelta())
 
 

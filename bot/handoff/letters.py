@@ -3,18 +3,20 @@
 import secrets
 from datetime import timedelta
 
-from sqlalchemy import ColumnElement, func, select, update
+from sqlalchemy import ColumnElement, select, update
 from sqlalchemy.orm import Session
 
-from bot.core.text import EMAIL
+from bot.core.text import EMAIL, mailbox_of, words
 from bot.handoff import outbox, transcript
 from models.base import now
-from models.conversations import Conversation
+from models.conversations import Conversation, Message, Role
 from models.handoffs import Errand
 from models.letters import Author, Letter
 
 MOST_AUTOMATIC, CAP_MEMORY = 10, timedelta(days=1)
 """To one address. Two machines that answer each other stop here, and so does mail that is forged to pester someone."""
+SHORTEST_REPEAT, REPEAT_MEMORY = 8, timedelta(hours=1)
+"""In words. A shopper may well say "Yes, send it" twice."""
 SET_ASIDE_LIFE = timedelta(days=30)
 
 
@@ -32,8 +34,41 @@ def mail_what_is_unseen(session: Session, conversation: Conversation, author: Au
 
 
 def is_capped(session: Session, address: str) -> bool:
-    lately = (Letter.address == address.lower(), Letter.created_at > now() - CAP_MEMORY)
-    return (session.scalar(select(func.count()).where(*lately, Letter.author == Author.BOT)) or 0) >= MOST_AUTOMATIC
+    lately = select(Letter.address).where(Letter.author == Author.BOT, Letter.created_at > now() - CAP_MEMORY)
+    return list(map(mailbox_of, session.scalars(lately))).count(mailbox_of(address)) >= MOST_AUTOMATIC
+
+
+def is_repeated(session: Session, conversation: Conversation, text: str) -> bool:
+    """Whether the sender has just written the same in this thread, or twice in others, apart from a ticket's number."""
+    if len(wording := _without_figures(text)) < SHORTEST_REPEAT or not conversation.visitor:
+        return False
+    theirs = (Conversation.visitor == conversation.visitor, Message.role == Role.SHOPPER)
+    lately = select(Message).join(Conversation).where(*theirs, Message.created_at > now() - REPEAT_MEMORY)
+    same = [each.conversation_id for each in session.scalars(lately) if _without_figures(each.text) == wording]
+    return conversation.id in same or len(same) > 1
+
+
+def _without_figures(text: str) -> list[str]:
+    return [word for word in words(text) if word.isalpha()]
+
+
+def texts(session: Session, conversation: Conversation) -> tuple[list[str], list[str]]:
+    """Of our letters, and of all else that was said. Ours count only if all were kept, which schema 0015 did not."""
+    own = Letter.conversation_id.in_([conversation.id, conversation.follows_id])
+    rows = session.execute(select(Letter.author, Letter.text).where(own, Letter.subject != "")).all()
+    ours = [text for author, text in rows if author in (Author.BOT, Author.TEAM)]
+    return ours if all(ours) else [], [text for _, text in rows]
+
+
+def fates(session: Session, conversation_id: str) -> dict[int, bool]:
+    """Whether each message that was put in a letter has gone out."""
+    sent = select(Letter.seqs, Letter.has_failed).filter_by(conversation_id=conversation_id).order_by(Letter.created_at)
+    return {seq: not has_failed for seqs, has_failed in session.execute(sent) for seq in seqs}
+
+
+def fail(session: Session, letter: Letter, fault: str) -> None:
+    letter.has_failed = True
+    flag(session, transcript.find(session, letter.conversation_id or "", lock=True), fault)
 
 
 def received(session: Session, conversation_id: str) -> list[Letter]:

@@ -38,7 +38,7 @@ def conversations_of(session: Session, who: str, *, mentions: bool = False) -> S
     theirs = (
         (identified & (Conversation.identity["proof"].as_string() == Proof.CODE.value))
         | Conversation.order_summary.icontains(f" {email}:", autoescape=True)
-        | (Conversation.subject.is_not(None) & Conversation.id.in_(mailed))
+        | (Conversation.subject.is_not(None) & Conversation.id.in_(mailed.where(~Letter.is_doubted)))
     )
     if not mentions:
         return sorted(session.scalars(select(Conversation.id).where(theirs)))

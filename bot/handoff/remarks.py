@@ -10,7 +10,8 @@ from datetime import datetime
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from bot.handoff import files, proposed_answers, states, transcript
+from bot.handoff import files, letters, proposed_answers, states, transcript
+from bot.locales.letters import taking_back
 from models.base import now
 from models.conversations import Conversation, Message, Remark, Role
 from models.people import Agent
@@ -104,6 +105,8 @@ def replace(session: Session, conversation: Conversation, seq: int, text: str, t
     if original.agent and text != (current.text if current else ""):
         files.discard(session, original)
         _append(session, conversation, original.agent, text, thread_id, replaces=seq)
+        if current and not text and letters.fates(session, conversation.id).get(seq):
+            _append(session, conversation, original.agent, taking_back(current.text), None)
         proposed_answers.follow_a_correction(session, conversation, seq, text)
 
 

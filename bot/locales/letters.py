@@ -28,6 +28,14 @@ def choices(labels: list[str]) -> str:
     return f"You can reply with {listed([quoted(label) for label in labels], 'or')}."
 
 
+def correcting(text: str) -> str:
+    return f"We need to correct our earlier message. It should have read:\n\n{text}"
+
+
+def taking_back(text: str) -> str:
+    return f"Please disregard our earlier message that began {quoted(' '.join(text.split()[:6]))}."
+
+
 def not_taken(name: str, cause: str) -> str:
     return f"{name} was not taken. {cause}"
 

@@ -3,13 +3,13 @@
 import re
 from email.message import EmailMessage
 
-BOUNCE, DELAY, AUTO_REPLY, LIST = "A bounce", "A notice of a delay", "An automatic message", "From a mailing list"
+BOUNCE, DELAY, AUTO_REPLY, LIST = "A bounce", "A notice of a delay", "An automatic reply", "From a mailing list"
+NOTICE = "An automatic message"
+"""One that answers nothing. A contact form may mark a shopper's message so."""
 DAEMONS = ("mailer-daemon", "postmaster")
 NO_REPLY = re.compile(r"(?:^|[._+-])(?:no[._-]?reply|do[._-]?not[._-]?reply|bounces?)(?:$|[._+\d-])")
 AUTOMATIC = ("X-Autoreply", "X-Autorespond", "X-Auto-Reply")
-OUT_OF_OFFICE = ("automatic reply:", "auto-reply:", "autoreply:", "out of office:")
-PLATFORMS = ("mailer", "wordpress", "notification", "notifications", "form", "forms", "form-submission")
-"""With a Reply-To, these write on a shopper's behalf."""
+OUT_OF_OFFICE = re.compile(r"(re: )?(auto(matic|mated)?[ -]?(reply|response)|out of (the )?office)( ?:| -|$)", re.I)
 
 
 def kind_of(message: EmailMessage, sender: str, subject: str) -> str:
@@ -21,18 +21,19 @@ def kind_of(message: EmailMessage, sender: str, subject: str) -> str:
     is_a_report = message.get_content_type() == "multipart/report"
     if sender.partition("@")[0] in DAEMONS or "X-Failed-Recipients" in message or _actions(message):
         return DELAY if _actions(message) and "failed" not in _actions(message) else BOUNCE
-    is_marked = header("Auto-Submitted") not in ("", "no") or any(name in message for name in AUTOMATIC)
+    is_marked = header("Auto-Submitted") == "auto-replied" or any(name in message for name in AUTOMATIC)
     if is_marked or is_a_report or header("Return-Path") == "<>" or header("Precedence") == "auto_reply":
         return AUTO_REPLY
-    if f"{subject.lower()}:".startswith(OUT_OF_OFFICE):
+    if OUT_OF_OFFICE.match(subject):
         return AUTO_REPLY
+    if header("Auto-Submitted") not in ("", "no"):
+        return NOTICE
     is_listed = any(name in message for name in ("List-Id", "List-Unsubscribe", "List-Post"))
     return LIST if is_listed or header("Precedence") in ("bulk", "junk", "list") else ""
 
 
-def takes_no_reply(sender: str, *, has_reply_to: bool) -> bool:
-    name = sender.partition("@")[0]
-    return bool(NO_REPLY.search(name)) or (has_reply_to and name in PLATFORMS)
+def takes_no_reply(sender: str) -> bool:
+    return bool(NO_REPLY.search(sender.partition("@")[0]))
 
 
 def _actions(message: EmailMessage) -> list[str]:

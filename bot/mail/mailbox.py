@@ -12,11 +12,14 @@ from urllib.parse import SplitResult, unquote, urlsplit
 from imapclient import IMAPClient
 from imapclient.exceptions import IMAPClientAbortError, IMAPClientError
 from pydantic import BaseModel
+from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import TimeoutError as PoolExhausted
+from sqlalchemy.orm import Session
 
 from bot.core.database import Database, take_lock
 from bot.core.settings import LOOPBACK, Settings
 from bot.handoff import outages, restoring
-from bot.mail import intake, message_ids, reading
+from bot.mail import intake, message_ids, parsing, reading
 from bot.mail.reading import Mail
 from models.base import now
 from models.handoffs import Service
@@ -43,6 +46,9 @@ class Place(BaseModel):
 
 def fetch(db: Database, settings: Settings) -> None:
     """Any number of processes may do it at once."""
+    with db.write() as session:
+        if not session.get(Setting, _pulse(settings)):
+            _note_progress(session, settings)
     try:
         with opened(settings) as (client, folder):
             _fetch(db, settings, client, folder)
@@ -51,6 +57,25 @@ def fetch(db: Database, settings: Settings) -> None:
         log.warning("%s", cause := str(failure))
     with db.write() as session:
         outages.note(session, Service.MAILBOX, cause)
+        if not cause:
+            _note_progress(session, settings)
+
+
+def stall(session: Session, settings: Settings) -> str:
+    """In words, if no process has got to the end of the mailbox lately. One that hangs cannot say so itself."""
+    kept = session.get(Setting, _pulse(settings)) if settings.imap_url else None
+    at = datetime.fromisoformat(kept.value["at"]) if kept else now()
+    is_stalled = now() - at > outages.PATIENCE + timedelta(seconds=settings.imap_seconds)
+    return f"The mailbox has not been read to its end since {at:%Y-%m-%d %H:%M} UTC." if is_stalled else ""
+
+
+def _pulse(settings: Settings) -> str:
+    return f"end of {_name(settings)}"
+
+
+def _note_progress(session: Session, settings: Settings) -> None:
+    take_lock(session, intake.MAIL_LOCK)
+    session.merge(Setting(name=_pulse(settings), value={"at": now().isoformat()}))
 
 
 @contextmanager
@@ -89,16 +114,27 @@ def _fetch(db: Database, settings: Settings, client: IMAPClient, folder: dict[by
             if restored and came_at < restored.at:
                 mail = replace(mail, held=restoring.MAY_BE_ANSWERED)
             if not (restored and restored.has_erased(mail.sender, came_at)):
-                intake.receive(db, settings, mail)
+                _receive(db, settings, mail)
         if place.validity == validity:
             _save(db, name, place.model_copy(update={"uid": uid}))
     if place.validity != validity:
         _save(db, name, place.model_copy(update={"validity": validity, "uid": folder.get(b"UIDNEXT", 1) - 1}))
 
 
+def _receive(db: Database, settings: Settings, mail: Mail) -> None:
+    try:
+        intake.receive(db, settings, mail)
+    except (OperationalError, PoolExhausted):
+        raise
+    except Exception as error:  # Whatever is wrong with one mail, it must not hold up those behind it.
+        log.exception("A mail could not be stored as it was read")
+        fault = f"It could not be taken in ({type(error).__name__}). It is still in the mailbox."
+        intake.receive(db, settings, Mail(mail.key, mail.raw, whole=fault, fault=fault))
+
+
 def _mail(client: IMAPClient, uid: int, size: int, place: str) -> Mail | None:
     """None if it has just been deleted. One that is past a limit cannot be refused here, so it goes to a person."""
-    section = "HEADER" if size > reading.LARGEST_MAIL else ""
+    section = "HEADER" if size > parsing.LARGEST_MAIL else ""
     try:
         fetched = client.fetch([uid], [f"BODY.PEEK[{section}]"]).get(uid)
     except IMAPClientAbortError:
@@ -110,10 +146,10 @@ def _mail(client: IMAPClient, uid: int, size: int, place: str) -> Mail | None:
         return None
     raw = fetched[f"BODY[{section}]".encode()] or b""
     if section:
-        return reading.unread(raw, f"{reading.too_large()} It is still in the mailbox.")
+        return reading.unread(raw, f"{parsing.too_large()} It is still in the mailbox.")
     try:
         return reading.read(raw)
-    except reading.PastALimit as limit:
+    except parsing.PastALimit as limit:
         return reading.unread(raw, str(limit))
 
 

@@ -1,89 +1,70 @@
-"""What is new in a mail: its words without the quoted history, the greeting and the signature."""
+"""Tell a mail's own lines from the history that it quotes."""
 
 import re
-from itertools import dropwhile
+from dataclasses import dataclass
+from itertools import groupby, takewhile
 
 import quotequail
-from mailparser_reply import EmailMessage
 
-from bot.core.text import is_pleasantry, words
+from bot.core.text import words
 
-LANGUAGES = ["en", "de", "fr", "it", "nl", "es"]
-SIGNATURE_LINES, SIGNATURE_LENGTH = 15, 1200
-"""Only so much is searched for one, since the library's patterns are slow on more."""
 LONGEST_LINE, LONGEST_INTRODUCTION = 300, 5
-GREETINGS = (["hi"], ["hello"], ["hey"], ["dear"], ["good"])
-LONGEST_GREETING = 4
-"""In words."""
-SHORTEST_SENTENCE = 4
-ORDER_NUMBER = re.compile(r"# ?\d")
+HEADERS = re.compile(
+    r"^(?:[_-]{5,80}\n{1,2})?\*{0,2}(?:From|De|Von|Da|Van|Från|Fra|Od) ?:.*\n(?:.*\n){0,8}?"
+    r"\*{0,2}(?:Subject|Objet|Betreff|Oggetto|Onderwerp|Asunto|Assunto|Ämne|Emne|Temat) ?:",
+    re.M,
+)
+"""Outlook begins its history with these, and no other mark."""
+LINK = re.compile(r"https?://\S+|mailto:\S+")
+CUT = "[Quoted text is left out here. See the original.]"
 
 
-def new_words(text: str, name: str, *, has_history: bool) -> str:
-    """`name` is the sender's, with which they may have signed. Only a reply or a forward has unmarked history."""
-    unquoted = _without_quotations(text) if has_history or "\n>" in text else text
-    lines = _without_a_signature(unquoted.strip().splitlines())
-    while len(lines) > 1 and _is_a_farewell(lines[-1], name):
-        lines.pop()
-    if len(lines) > 1 and _is_a_greeting(lines[0]):
-        lines.pop(0)
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
+@dataclass(frozen=True)
+class Divided:
+    own: str
+    shown: str
+    """The same, with a mark wherever history stood."""
+    history: str = ""
 
 
-def _without_quotations(text: str) -> str:
-    """Answers that are written between quoted lines, or under them, are kept."""
+def divided(text: str) -> Divided:
+    """Answers that are written between marked lines, or under them, are the mail's own."""
     lines = text.split("\n")
+    start = _start_of_history(lines)
+    introduction = lines[start : start + LONGEST_INTRODUCTION]
+    end = next((start + place for place, line in enumerate(introduction) if line.startswith(">")), len(lines))
+    own, shown, history = [], [], []
+    for is_quoted, group in groupby(enumerate(lines), lambda each: start <= each[0] < end or each[1].startswith(">")):
+        run = [line for _, line in group]
+        history += run if is_quoted else []
+        own += [] if is_quoted else run
+        shown += [CUT] if is_quoted else run
+    return Divided("\n".join(own).strip(), "\n".join(shown).strip(), "\n".join(history))
+
+
+def typed_into(history: str, name: str, ours: list[str], theirs: list[str]) -> list[str]:
+    """The lines that the sender has marked with their name, or has added to a copy of one of our letters."""
+    lines = [line.lstrip("> ") for line in LINK.sub("", history).splitlines()]
+    initials = "".join(word[0] for word in words(name))
+    tags = tuple(f"[{each}]" for each in (*words(name)[:1], name.lower(), initials) if each)
+    tagged = [line for line in lines if line.lower().startswith(tags)]
+    copied, known = set(words(" ".join(ours))), set(words(" ".join([*ours, *theirs])))
+    places = [place for place, line in enumerate(lines) if words(line) and set(words(line)) <= copied]
+    if not places:
+        return tagged
+    within = [*lines[places[0] : places[-1]], *takewhile(str.strip, lines[places[-1] :])]
+    added = [line for line in within if set(words(line)) - known and not _introduces(line)]
+    return list(dict.fromkeys([*tagged, *added]))
+
+
+def _introduces(line: str) -> bool:
+    """As an older mail's headers do, or the line that says who wrote it."""
+    return bool(re.search(r"<[^>]*@|\d:\d\d|:$|^\*{0,2}(From|To|Cc|Sent|Date|Subject)\b", line))
+
+
+def _start_of_history(lines: list[str]) -> int:
     shortened = "\n".join(line[:LONGEST_LINE] for line in lines)  # The library's patterns are slow on long lines.
-    _, *quoted = quotequail.quote(shortened, quote_intro_line=True, limit=len(lines) + 1)
-    start = len(lines) - len(quoted[0][1].split("\n")) if quoted else len(lines)
-    unwrapped = quotequail.unwrap(shortened) or {}  # Outlook begins its history with headers, and no other mark.
-    if {"from", "subject", "text_top"} <= unwrapped.keys() and not quoted:
-        start = len(lines) - len(shortened.partition(unwrapped["text_top"])[2].split("\n")) + 1
-    above, below = lines[:start], lines[start:]
-    marked = next(
-        (place for place, line in enumerate(below[:LONGEST_INTRODUCTION]) if line.startswith(">")), len(below)
-    )
-    kept = [line for line in above + below[marked:] if not line.startswith(">")]
-    return "\n".join(kept).strip() or text
-
-
-def _without_a_signature(lines: list[str]) -> list[str]:
-    """The library takes all that follows a "Thanks," for one. What is plainly a message there is put back."""
-    tail = lines[-SIGNATURE_LINES:]
-    while len("\n".join(tail)) > SIGNATURE_LENGTH:
-        tail.pop(0)
-    replies = EmailMessage("\n".join(["Text", *tail]), list(LANGUAGES), keep_hyphen_lists=True).read().replies
-    signature = replies[-1].signatures.splitlines() if replies else []
-    before = lines[: len(lines) - len(signature)]
-    if not signature or len(words(signature[0])) > 5 or not "".join(before).strip():
-        return lines
-    is_marked, small_print = signature[0].strip() == "--", "\n".join(replies[-1].disclaimers)
-    for paragraph in "\n".join(signature[1:]).split("\n\n"):
-        rest = "\n".join(dropwhile(_is_a_name, paragraph.splitlines())).strip()
-        is_a_sentence = _is_prose(rest) and not is_marked and rest not in small_print
-        if rest.endswith("?") or is_a_sentence or _is_a_postscript(rest) or ORDER_NUMBER.search(rest):
-            before += ["", *rest.splitlines()]
-    return before
-
-
-def _is_prose(text: str) -> bool:
-    """A title or a company's name is mostly in capitals."""
-    return text.endswith((".", "!")) and sum(map(str.islower, text.split())) > len(text.split()) / 2
-
-
-def _is_a_name(line: str) -> bool:
-    is_short = len(line.split()) < SHORTEST_SENTENCE
-    return is_short and not (line.endswith("?") or _is_a_postscript(line) or ORDER_NUMBER.search(line))
-
-
-def _is_a_postscript(text: str) -> bool:
-    return words(text)[:1] == ["ps"] or words(text)[:2] == ["p", "s"]
-
-
-def _is_a_farewell(line: str, name: str) -> bool:
-    said, own = set(words(line)), set(words(name))
-    return said <= own or (line.endswith(",") and is_pleasantry(line)) or said == {"regards"}
-
-
-def _is_a_greeting(line: str) -> bool:
-    return line.rstrip().endswith(",") and len(words(line)) <= LONGEST_GREETING and words(line)[:1] in GREETINGS
+    blocks = quotequail.quote(shortened, quote_intro_line=True, limit=len(lines) + 1)
+    marked = len(lines) - len(blocks[1][1].split("\n")) if len(blocks) > 1 else len(lines)
+    headers = HEADERS.search(shortened)
+    return min(marked, shortened.count("\n", 0, headers.start()) if headers else len(lines))

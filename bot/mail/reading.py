@@ -4,44 +4,40 @@ import logging
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from email import message_from_bytes, policy
+from email import policy
 from email.message import EmailMessage
-from email.parser import BytesHeaderParser
 from email.utils import getaddresses
 
 import webencodings
 from bs4 import BeautifulSoup
 from markdownify import MarkdownConverter
 
-from bot.core.errors import CandorError
-from bot.core.text import is_address, is_pleasantry
+from bot.core.text import is_address
 from bot.handoff import files
 from bot.handoff.files import File
 from bot.handoff.masking import mask
 from bot.handoff.transcript import UNSTORABLE
 from bot.locales import letters
-from bot.mail import machines, message_ids, quoting, subjects
+from bot.mail import machines, message_ids, parsing, subjects, wording
 from bot.mail.message_ids import MESSAGE_ID
+from bot.mail.parsing import PastALimit
+from bot.mail.wording import Wording
 
 log = logging.getLogger(__name__)
 
-LARGEST_MAIL = 25 * 1024 * 1024
-DEEPEST, MOST_PARTS = 10, 100
+DEEPEST = 10
 LONGEST_BODY, LONGEST_TEXT = 500_000, 6000
 """In characters: a body with its markup and quotations, and the new words in it."""
-LONGEST_HEADER, MOST_REFERENCES = 8000, 20
-LONGEST_TOPIC = 3
-"""In words."""
+MOST_REFERENCES = 20
 LARGEST_LOGO = 30_000
 SHOWN_HEADERS = ("From", "Reply-To", "To", "Cc", "Date", "Subject")
 SIGNATURES = ("application/pkcs7-signature", "application/x-pkcs7-signature", "application/pgp-signature")
 SOFT_BREAK = re.compile(r"(?<!^--) \n", re.M)
 """Where a mail program has wrapped a line, even in the middle of a word."""
+REACTION = "text/vnd.google.email-reaction+json"
+FAILED_DMARC = re.compile(r"\bdmarc ?= ?fail\b", re.I)
+MAY_BE_FORGED = "it failed DMARC, so its sender may be forged"
 AS_PROSE = ["p", "div", "br", "li", "ul", "ol", "blockquote", "script", "style"]
-
-
-class PastALimit(CandorError):
-    pass
 
 
 @dataclass(frozen=True)
@@ -52,12 +48,18 @@ class Mail:
     references: tuple[str, ...] = ()
     sender: str = ""
     """Empty unless it names just one usable address."""
-    has_reply_to: bool = False
+    reply_to: str = ""
+    poster: str = ""
+    group: str = ""
+    """These two are of mail through a Google Group: who wrote it, and the group's List-Id."""
+    is_doubted: bool = False
+    """Its sender's address was typed into a form, or failed DMARC."""
     name: str = ""
     subject: str = ""
     whole: str = ""
     """Its headers and all of its words."""
-    text: str = ""
+    body: str = ""
+    said: Wording = field(default_factory=Wording)
     files: list[File] = field(default_factory=list)
     refused: list[str] = field(default_factory=list)
     machine: str = ""
@@ -70,13 +72,8 @@ class Mail:
 
 def read(raw: bytes) -> Mail:
     """Raises only PastALimit. Anything else that is wrong with it is its `fault`."""
-    if len(raw) > LARGEST_MAIL:
-        raise PastALimit(too_large())
-    # Parsing is itself slow on too many parts, so they are counted first.
-    if len(re.findall(rb"^content-type:", raw, re.I | re.M)) > MOST_PARTS:
-        raise PastALimit(f"The mail has more than {MOST_PARTS} parts.")
     try:
-        return _with_its_body(_heading(raw), message_from_bytes(raw, policy=policy.default))
+        return _with_its_body(_heading(raw), parsing.whole(raw))
     except PastALimit:
         raise
     except Exception as error:  # The standard library's parser raises many kinds.
@@ -94,24 +91,27 @@ def unread(raw: bytes, fault: str) -> Mail:
     return mail if mask(legible) == legible else replace(mail, raw=None)
 
 
-def too_large() -> str:
-    return f"The mail is larger than {LARGEST_MAIL // 2**20} MB."
-
-
 def _heading(raw: bytes) -> Mail:
-    message = BytesHeaderParser(policy=policy.default).parsebytes(raw)
+    message = parsing.heading(raw)
     unparsed = {name.lower(): value for name, value in reversed(list(message.raw_items()))}
 
     def header(name: str) -> str:
-        value = " ".join(unparsed.get(name.lower(), "")[:LONGEST_HEADER].split())
+        value = " ".join(unparsed.get(name.lower(), "").split())
         return _storable(" ".join(str(policy.default.header_factory("Subject", value)).split()))
 
     def ids(*names: str) -> list[str]:
         return [each for name in names for each in MESSAGE_ID.findall(unparsed.get(name, ""))]
 
-    # The address is read before any encoded word is, or a name could pass for an address.
-    senders = getaddresses([value[:LONGEST_HEADER] for name, value in message.raw_items() if name.lower() == "from"])
-    sender = senders[0][1].lower() if len(senders) == 1 and is_address(senders[0][1]) else ""
+    def every(name: str) -> list[str]:
+        return [value for each, value in message.raw_items() if each.lower() == name]
+
+    def address(name: str) -> str:
+        """It is read before any encoded word is, or a name could pass for an address."""
+        found = getaddresses(every(name))
+        return found[0][1].lower() if len(found) == 1 and is_address(found[0][1]) else ""
+
+    sender = address("from")
+    is_forged = any(map(FAILED_DMARC.search, every("authentication-results")))
     own_id = next(iter(ids("message-id")), "")
     subject = mask(header("Subject"))[:200]
     return Mail(
@@ -120,7 +120,11 @@ def _heading(raw: bytes) -> Mail:
         message_id=own_id,
         references=tuple(dict.fromkeys(ids("references", "in-reply-to")))[-MOST_REFERENCES:],
         sender=sender,
-        has_reply_to="reply-to" in unparsed,
+        reply_to=address("reply-to"),
+        poster=address("x-original-sender"),
+        group=header("List-Id").rpartition("<")[2].strip(">").lower()[:200],
+        is_doubted=is_forged,
+        held=MAY_BE_FORGED if is_forged else "",
         name=header("From").rpartition("<")[0].strip('" ')[:80],
         subject=subject,
         whole=mask("\n".join(f"{name}: {header(name)}" for name in SHOWN_HEADERS if header(name))) or "No headers.",
@@ -139,21 +143,20 @@ def _with_its_body(mail: Mail, message: EmailMessage) -> Mail:
     )
     if masked != body[:LONGEST_BODY]:
         mail = replace(mail, raw=None)
-    if mail.machine:  # A bounce names the letter that failed somewhere in its report.
-        quoted = MESSAGE_ID.findall(message.as_string()[:LONGEST_BODY]) if mail.machine == machines.BOUNCE else []
+    if mail.machine == machines.BOUNCE:  # It names the letter that failed somewhere in its report.
+        quoted = MESSAGE_ID.findall(message.as_string()[:LONGEST_BODY])
         return replace(mail, references=(*mail.references, *filter(message_ids.OURS.match, quoted))[-MOST_REFERENCES:])
     for part in leaves:
         if all(part is not text for text in texts) and not _is_decoration(part):
             _take(part, mail)
-    has_history = bool(mail.references) or subjects.bare(mail.subject) != mail.subject
-    text = quoting.new_words(masked, mail.name, has_history=has_history) if masked else ""
-    if (not mail.references or subjects.is_forwarded(mail.subject)) and _says_something(
-        subjects.bare(mail.subject), text
-    ):
-        text = f"{subjects.bare(mail.subject)}\n\n{text}".strip()
-    if len(text) > LONGEST_TEXT or len(body) > LONGEST_BODY:
-        return replace(mail, text=text[:LONGEST_TEXT], fault=f"It has more than {LONGEST_TEXT:,} characters.")
-    return replace(mail, text=text, fault="" if text or mail.files or mail.refused else "It has no text.")
+    is_prefixed = subjects.bare(mail.subject) != mail.subject
+    said = wording.of(masked, mail.name, mail.subject, is_a_reply=bool(mail.references) or is_prefixed)
+    if not (mail.references and subjects.has_a_prefix(mail.subject)) or subjects.is_forwarded(mail.subject):
+        said = said.under(mail.subject)
+    fault = "" if said.text or mail.files or mail.refused else "It has no text."
+    if len(said.text) > LONGEST_TEXT or len(body) > LONGEST_BODY:
+        fault = f"It has more than {LONGEST_TEXT:,} characters."
+    return replace(mail, body=masked, said=said, fault=fault)
 
 
 def _leaves(part: EmailMessage, depth: int, *, is_attached: bool = False) -> Iterator[EmailMessage]:
@@ -197,7 +200,7 @@ def _storable(text: str) -> str:
 def _is_decoration(part: EmailMessage) -> bool:
     """A signature's logo is no file that the shopper sent. A phone's photo is inline too, but far larger."""
     is_a_logo = "Content-ID" in part and not part.is_attachment() and len(_bytes(part)) <= LARGEST_LOGO
-    return is_a_logo or part.get_content_type() in SIGNATURES
+    return is_a_logo or part.get_content_type() in (*SIGNATURES, REACTION)
 
 
 def _take(part: EmailMessage, mail: Mail) -> None:
@@ -206,10 +209,3 @@ def _take(part: EmailMessage, mail: Mail) -> None:
         mail.files.append(files.checked(name, _bytes(part)))
     except files.BadFile as refusal:
         mail.refused.append(letters.not_taken(name, str(refusal)))
-
-
-def _says_something(subject: str, text: str) -> bool:
-    """Most subjects only name the topic, and would pass for a question of their own."""
-    is_completed = "?" not in text and len(subject.split()) > LONGEST_TOPIC
-    is_telling = "?" in subject or any(map(str.isdigit, subject)) or is_pleasantry(text) or is_completed
-    return is_telling and subject.casefold() not in text.casefold()

@@ -11,10 +11,10 @@ from bot.handoff import files, letters, transcript
 from bot.handoff.outbox import DeliveryError
 from bot.locales import desk
 from bot.locales import letters as words
-from bot.mail import headers, message_ids, smtp, writing
+from bot.mail import headers, message_ids, quoting, smtp, writing
 from bot.mail.subjects import in_reply
 from models.conversations import Conversation, Medium, Message, Role
-from models.handoffs import Outbox
+from models.handoffs import Errand, Outbox
 from models.letters import Author, Letter
 
 MOST_ATTACHED = 3
@@ -39,13 +39,16 @@ def send_replies(db: Database, settings: Settings, errand: Outbox) -> None:
             return
         if record:
             record.address = conversation.email.lower()  # They may have given another since.
-        if not settings.can_mail:
-            raise DeliveryError("Mail is not set up", permanent=True)
+            record.seqs = [each.replaces or each.seq for each in replies]
+        corrections = {each.seq for each in replies if each.replaces and each.replaces <= errand.payload["after"]}
+        said = {each: words.correcting(each.text) if each.seq in corrections else each.text for each in replies}
         if conversation.medium is Medium.MAIL:
-            letter = _in_the_thread(session, settings, errand, conversation, replies)
+            letter = _in_the_thread(session, settings, errand, conversation, said)
         else:
-            letter = _missed_in_the_chat(session, settings, errand, conversation, replies)
+            letter = _missed_in_the_chat(session, settings, errand, conversation, said)
         attached = [files.find(session, conversation.id, each.attachment["id"]) for each in replies if each.attachment]
+    if not settings.can_mail:
+        raise DeliveryError("Mail is not set up", permanent=True)
     if is_the_bots or not letter["In-Reply-To"]:
         letter["Auto-Submitted"] = "auto-replied" if is_the_bots else "auto-generated"
     for file in filter(None, attached if letter["In-Reply-To"] else attached[:MOST_ATTACHED]):
@@ -61,11 +64,13 @@ def _replies(session: Session, conversation: Conversation, errand: Outbox, *, wi
 
 
 def _in_the_thread(
-    session: Session, settings: Settings, errand: Outbox, conversation: Conversation, replies: list[Message]
+    session: Session, settings: Settings, errand: Outbox, conversation: Conversation, replies: dict[Message, str]
 ) -> EmailMessage:
     answered = [each for each in letters.received(session, conversation.id) if each.author is Author.SHOPPER][-1]
     storefront = next((origin for origin in settings.origins if origin != "*"), "")
-    text = writing.letter(replies, load_profile(session).name, storefront, _refused(session, conversation, replies))
+    text = writing.letter(
+        replies, load_profile(session).name, storefront, _refused(session, conversation, list(replies))
+    )
     subject = in_reply(answered.subject or words.NO_SUBJECT)
     letter = _letter(session, settings, errand, conversation.email or "", subject, text, answered.references)
     del letter["Reply-To"]
@@ -80,11 +85,11 @@ def _refused(session: Session, conversation: Conversation, replies: list[Message
 
 
 def _missed_in_the_chat(
-    session: Session, settings: Settings, errand: Outbox, conversation: Conversation, replies: list[Message]
+    session: Session, settings: Settings, errand: Outbox, conversation: Conversation, replies: dict[Message, str]
 ) -> EmailMessage:
     shop, token = load_profile(session).name, transcript.link(session, conversation.id)
     link = f"{(settings.public_url or '').rstrip('/')}/chat#{conversation.id}.{token}"
-    said = "\n\n".join(f"{each.agent.name if each.agent else shop}:\n{each.text}" for each in replies)
+    said = "\n\n".join(f"{each.agent.name if each.agent else shop}:\n{text}" for each, text in replies.items())
     return _letter(session, settings, errand, conversation.email or "", *desk.replies_mail(shop, said, link))
 
 
@@ -102,6 +107,7 @@ def _letter(
     message_id = f"<{errand.id}.{errand.created_at:%Y%m%d%H%M%S%f}@{sender.partition('@')[2]}>"
     if record := session.get(Letter, errand.payload.get("letter") or ""):
         message_id, record.subject = message_ids.ours(record.key, sender), headers.plain(subject)
+        record.text = quoting.LINK.sub("", text) if errand.errand is Errand.MAIL_REPLIES else subject
     letter = headers.addressed(profile.name, sender, to, subject, message_id)
     if record:
         headers.put_in_thread(letter, thread or [])

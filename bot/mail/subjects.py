@@ -16,6 +16,10 @@ def bare(subject: str) -> str:
     return PREFIXES.sub("", subject)
 
 
+def has_a_prefix(subject: str) -> bool:
+    return bool(ANY_PREFIXES.match(subject))
+
+
 def is_same(one: str, other: str) -> bool:
     first, second = (words(ANY_PREFIXES.sub("", each)[:COMPARED]) for each in (one, other))
     return first == second

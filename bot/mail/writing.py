@@ -1,6 +1,6 @@
 """Messages, put together as one letter."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 from urllib.parse import urljoin
 
@@ -10,9 +10,10 @@ from bot.locales import letters as words
 from models.conversations import Message, Role
 
 
-def letter(replies: list[Message], shop: str, storefront: str, refused: list[str]) -> str:
-    """`storefront` completes links that name only a path."""
-    paragraphs = [paragraph for reply in replies if not reply.attachment for paragraph in _body(reply, storefront)]
+def letter(replies: Mapping[Message, str], shop: str, storefront: str, refused: list[str]) -> str:
+    """Each reply comes with the text to send for it. `storefront` completes links that name only a path."""
+    bodies = (_body(reply, text, storefront) for reply, text in replies.items() if not reply.attachment)
+    paragraphs = [paragraph for body in bodies for paragraph in body]
     sources = (source for reply in replies for source in reply.extras.get("sources", []))
     cited = dict.fromkeys(f"- {_linked(source['title'], source, storefront)}" for source in sources)
     signatures = []
@@ -25,8 +26,8 @@ def letter(replies: list[Message], shop: str, storefront: str, refused: list[str
     return "\n\n".join(filter(None, paragraphs))
 
 
-def _body(reply: Message, storefront: str) -> Iterator[str]:
-    yield words.reworded(reply.text) if reply.role is Role.SYSTEM else reply.text
+def _body(reply: Message, text: str, storefront: str) -> Iterator[str]:
+    yield words.reworded(text) if reply.role is Role.SYSTEM else text
     links = [link for link in source_links.of(reply.extras.get("sources", [])) if link.url not in reply.text]
     addresses = [(link.text, urljoin(storefront, link.url)) for link in links]
     yield "\n".join(f"{text}: {address}" for text, address in addresses if is_link(address))

@@ -47,8 +47,16 @@ class Case:
 
     @property
     def question(self) -> str:
+        return "\n".join(message.text for message in self._asked)
+
+    @property
+    def as_written(self) -> str:
+        return "\n".join(message.as_written for message in self._asked)
+
+    @property
+    def _asked(self) -> list[Message]:
         turn = self.handoff.turn
-        return "\n".join(m.text for m in self._from_the_shopper if turn.first_seq <= m.seq <= turn.last_seq)
+        return [message for message in self._from_the_shopper if turn.first_seq <= message.seq <= turn.last_seq]
 
     @property
     def wait(self) -> str:

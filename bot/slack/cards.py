@@ -29,7 +29,7 @@ def card(case: Case) -> Post:
     return blocks.post(
         f"{case.why}: {case.question}",
         blocks.header(case.why),
-        *blocks.sections(clipped(case.question, LONGEST_QUESTION)),
+        *blocks.sections(clipped(case.as_written, LONGEST_QUESTION)),
         blocks.context(f"Risk: {turn.risk}", confidence, _status(conversation)),
         blocks.context(*case.shopper),
         *blocks.sections(f"Summary, by AI: {conversation.summary}" if conversation.summary else ""),
@@ -59,7 +59,7 @@ def is_on_the_card(case: Case, message: Message) -> bool:
     """Whether the card does a message justice, so that the thread needs no copy of it."""
     if message.seq > case.handoff.seq or message.attachment or message.faults:
         return False
-    is_cut_off = message.role is Role.SHOPPER and len(case.question) > LONGEST_QUESTION
+    is_cut_off = message.role is Role.SHOPPER and len(case.as_written) > LONGEST_QUESTION
     return message.seq < case.handoff.turn.first_seq or not is_cut_off
 
 
@@ -82,9 +82,10 @@ def nudge(agent: Agent, minutes: int) -> Post:
 def mirror(message: Message, note: str = "") -> Post:
     speaker = _speaker(message) + (" (edited)" if message.replaces and message.text else "")
     text = clipped(message.text, 3 * SECTION) or "A message was deleted."
+    written = blocks.sections(clipped(message.as_written, 3 * SECTION) or text)
     faults = blocks.sections(clipped("\n".join(f"⚠ {fault}" for fault in message.faults), SECTION))
     links = blocks.links(source_links.of(message.extras.get("sources", [])))
-    return blocks.post(f"{speaker}: {text}", blocks.context(speaker, note), *blocks.sections(text), *links, *faults)
+    return blocks.post(f"{speaker}: {text}", blocks.context(speaker, note), *written, *links, *faults)
 
 
 def _transcript(case: Case) -> list[Block]:
@@ -94,7 +95,7 @@ def _transcript(case: Case) -> list[Block]:
         if seq < case.handoff.turn.first_seq and "unsent" not in message.extras
     ]
     earlier = earlier[-TRANSCRIPT_LINES:]
-    lines = [clipped(f"{_speaker(message)}: {message.text}", TRANSCRIPT // len(earlier)) for message in earlier]
+    lines = [clipped(f"{_speaker(message)}: {message.as_written}", TRANSCRIPT // len(earlier)) for message in earlier]
     return [blocks.markup("*Before that*"), *blocks.sections("\n".join(lines))] if lines else []
 
 

@@ -7,6 +7,7 @@ from sqlalchemy import func, select
 from bot.core.database_health import fault_of
 from bot.core.errors import Busy
 from bot.handoff import incoming, outages, outbox, queue, spending
+from bot.mail import mailbox
 from bot.web.check import has_the_key
 from bot.web.site import ThisSite
 from models.base import now
@@ -17,9 +18,16 @@ router = APIRouter()
 
 @router.get("/healthz")
 def healthz(site: ThisSite) -> dict[str, str]:
+    _require_the_database(site)
+    with site.db.read() as session:
+        if stall := mailbox.stall(session, site.settings):
+            raise Busy(stall)
+    return {"status": "ok"}
+
+
+def _require_the_database(site: ThisSite) -> None:
     if fault := fault_of(site.db):
         raise Busy(f"Messages cannot be stored: {fault}.")
-    return {"status": "ok"}
 
 
 @router.get("/readyz")
@@ -27,7 +35,8 @@ def readyz(site: ThisSite) -> dict[str, str]:
     """The models are loaded before any request is answered. The broker may be down, since no shopper waits for it."""
     if site.streams.closed:
         raise HTTPException(503, "The server is stopping.")
-    return healthz(site)
+    _require_the_database(site)
+    return {"status": "ok"}
 
 
 @router.get("/metrics", dependencies=[Depends(has_the_key)], include_in_schema=False)
@@ -37,6 +46,7 @@ def metrics(site: ThisSite) -> Response:
     with site.db.read() as session:
         overdue = session.scalar(outbox.due().with_only_columns(Outbox.due_at).order_by(None).order_by(Outbox.due_at))
         down = {outage.service for outage in outages.current(session)}
+        down |= {Service.MAILBOX} if mailbox.stall(session, site.settings) else set()
         gauges = {
             "waiting_conversations": queue.length(session),
             "queued_turns": incoming.queued_turns(session),

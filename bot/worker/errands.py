@@ -25,6 +25,7 @@ from bot.worker import webhooks
 from bot.worker.executing import Executor, NotYet
 from bot.worker.uploads import import_uploads
 from models.handoffs import Errand, Lane, Outbox, Service
+from models.letters import Letter
 
 log = logging.getLogger(__name__)
 
@@ -87,7 +88,8 @@ class Errands:
                 outages.note(session, service, str(failure) if failure else None)
             if conversation and errand.errand is Errand.MAIL_REPLIES and failure and failure.permanent:
                 by_hand = f"A reply is unseen, and could not be mailed. {failure}. Write to {conversation.email}."
-                letters.flag(session, conversation, by_hand)
+                letter = session.get(Letter, errand.payload.get("letter", ""))
+                letters.fail(session, letter, by_hand) if letter else letters.flag(session, conversation, by_hand)
 
     def _run(self, errand: Outbox) -> bool:
         """Whether it used its lane's service."""

@@ -13,6 +13,10 @@ def upgrade() -> None:
     op.add_column("conversations", sa.Column("follows_id", sa.Text(), nullable=True))
     op.create_index("ix_conversations_follows_id", "conversations", ["follows_id"])
     op.add_column("agents", sa.Column("is_waiting", sa.Boolean(), nullable=False, server_default=sa.false()))
+    op.add_column("letters", sa.Column("fingerprint", sa.Text(), nullable=True))
+    op.add_column("letters", sa.Column("is_doubted", sa.Boolean(), nullable=False, server_default=sa.false()))
+    op.add_column("letters", sa.Column("seqs", sa.JSON(), nullable=False, server_default="[]"))
+    op.add_column("letters", sa.Column("has_failed", sa.Boolean(), nullable=False, server_default=sa.false()))
     _count_spending_by_payer()
 
 

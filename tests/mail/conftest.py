@@ -59,7 +59,7 @@ def desk(_desk):
     yield _desk
     _desk.settle()
     _desk.forget()
-    _desk.set(drafts_mail=False, mail_minutes=3)
+    _desk.set(drafts_mail=False, mail_minutes=3, relays="")
     with _desk.db.write() as session:
         session.execute(delete(Letter))
     _desk.mailbox.letters.clear()

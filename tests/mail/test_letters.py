@@ -7,7 +7,7 @@ from copy import copy
 import pytest
 
 from bot.handoff import letters, privacy
-from bot.mail import reading
+from bot.mail import parsing
 from tests.actions.conftest import amounts, shows
 from tests.clients import PDF, Chat, photo
 from tests.standins.loopback import eventually
@@ -47,7 +47,7 @@ def test_one_message_id_is_handled_once_even_after_its_conversation_is_erased(de
 
 def test_the_route_needs_the_key_and_refuses_past_its_limits(desk):
     nested = b"".join(b"Content-Type: multipart/mixed; boundary=b%d\n\n--b%d\n" % (n, n) for n in range(12))
-    large = mail("Hello").as_bytes() + b"x" * reading.LARGEST_MAIL
+    large = mail("Hello").as_bytes() + b"x" * parsing.LARGEST_MAIL
     refused = [desk.post(mail(CANADA), key="wrong"), *map(desk.post, (b" ", nested, nested * 20, large))]
     assert [each.status_code for each in refused] == [401, 422, 422, 422, 413]
     assert ("nested more than 10" in refused[2].text, desk.conversations()) == (True, [])
@@ -188,13 +188,12 @@ def test_a_machines_mail_is_set_aside_and_never_answered(desk, headers):
     [
         "no-reply@forms.example",
         "DoNotReply@forms.example",
-        "mailer@platform.example",
         "chat@shop.example",
         "a@b.example, c@d.example",
     ],
 )
 def test_an_address_that_takes_no_reply_gets_none_and_its_mail_goes_to_a_person(desk, sender):
-    desk.post(mail(CANADA, sender, Reply_To="ann@example.com"))
+    desk.post(mail(f"{CANADA} I am ann@example.com", sender))
     shows(desk.card(), "nothing can be mailed from here")
     desk.settle()
     assert (desk.mailbox.letters, desk.conversations()[0].visitor) == ([], None)
@@ -205,8 +204,8 @@ def test_an_address_that_takes_no_reply_gets_none_and_its_mail_goes_to_a_person(
 
 def test_automatic_replies_to_one_address_are_capped_and_the_rest_go_to_a_person(desk, monkeypatch):
     monkeypatch.setattr(letters, "MOST_AUTOMATIC", 2)
-    for _ in range(5):
-        desk.post(mail(CANADA))
+    for number in range(5):
+        desk.post(mail(CANADA, f"ann+{number}@example.com"))
     desk.settle()
     assert (len(desk.mailbox.letters), [each.state for each in desk.conversations()].count("waiting")) == (2, 3)
 
@@ -301,3 +300,27 @@ def test_an_agent_sees_the_source_of_the_held_back_draft_and_not_of_the_answer_b
     card = r'confident</span></h3>\s*<p dir="auto">(.*?)</p>\s*<blockquote[^>]*>(.*?) <cite'
     draft, source = re.search(card, desk.page()).groups()
     assert source in draft
+
+
+def mailed_reply(desk):
+    desk.answer_to(mail("I want to speak to a person."))
+    here = f"/conversations/{desk.conversations()[0].id}"
+    desk.manager.post(f"{here}/take")
+    desk.manager.post(f"{here}/reply", text="It costs $5.", client_id="1")
+    return re.search(r"/admin(/conversations/\w+/messages/\d+/edit)", desk.page())[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "told"), [("It costs $6.", "correct our earlier message"), ("", "disregard our earlier message")]
+)
+def test_changing_a_reply_that_was_mailed_says_so_to_both_sides(desk, text, told):
+    edit = mailed_reply(desk)
+    eventually(lambda: len(desk.mailbox.letters) == 2)
+    assert ("cannot be taken back" in desk.page(), "no longer see" in desk.page()) == (True, False)
+    assert told in words_of(desk.next_letter(lambda: desk.manager.post(edit, text=text)))
+
+
+def test_a_reply_that_could_not_be_mailed_does_not_look_sent(desk):
+    mailed_reply(desk)
+    desk.mailbox.refusals.append("554 No")
+    eventually(lambda: "Not delivered" in desk.page())

@@ -2,6 +2,7 @@
 
 import time
 import uuid
+from datetime import timedelta
 
 import pytest
 from imapclient import IMAPClient
@@ -12,11 +13,12 @@ from bot.cli import backups
 from bot.cli.checkups import check_everything
 from bot.core.settings import Settings
 from bot.handoff import outages, restoring
-from bot.mail import intake, mailbox, reading
+from bot.mail import intake, mailbox, parsing
+from models.base import now
 from models.conversations import Message, Role
 from models.settings import Setting
 from tests import programs
-from tests.clients import serving
+from tests.clients import call, serving
 from tests.conftest import opened
 from tests.standins.loopback import eventually
 from tests.standins.mail import Mailbox, mail, words_of
@@ -113,7 +115,7 @@ def test_a_mail_that_the_server_will_not_hand_over_goes_to_a_person_and_holds_up
 
 
 def test_a_mail_past_the_limit_goes_to_a_person_and_holds_up_no_other(shop, monkeypatch):
-    monkeypatch.setattr(reading, "LARGEST_MAIL", 1000)
+    monkeypatch.setattr(parsing, "LARGEST_MAIL", 1000)
     shop.fetch()
     shop.deliver(mail("A long line.\n" * 200, subject="The large one"))
     shop.deliver("A small mail")
@@ -151,3 +153,19 @@ def test_mail_that_came_after_a_backup_is_not_answered_again_after_its_restore(s
         eventually(lambda: len(unsent()) == 2)
     assert (unsent(), shop.outgoing.letters) == ([restoring.MAY_BE_ANSWERED] * 2, [])
     db.engine.dispose()
+
+
+def test_a_mail_that_cannot_be_parsed_in_time_holds_up_no_other(shop):
+    shop.fetch()
+    shop.dovecot.deliver(shop.user, b'From: bo@example.com\nContent-Type: text/plain; a="' + b";" * 400_000 + b"\n\nHi")
+    shop.deliver("The next one")
+    assert shop.fetch() == ["A mail with no text.", "The next one"]
+
+
+def test_an_intake_that_has_stalled_shows_in_health(shop, monkeypatch):
+    shop.fetch()
+    monkeypatch.setattr(mailbox, "fetch", lambda *_: None)
+    with serving(shop.db, shop.settings) as url:
+        assert call("GET", f"{url}/healthz").status_code == 200
+        monkeypatch.setattr(mailbox, "now", lambda: now() + timedelta(minutes=11))
+        assert [call("GET", f"{url}/{check}").status_code for check in ("healthz", "readyz")] == [503, 200]

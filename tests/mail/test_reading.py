@@ -2,7 +2,7 @@ import email.policy
 
 import pytest
 
-from bot.mail import reading
+from bot.mail import parsing, quoting, reading
 from bot.understanding import passages
 from tests.clients import photo
 from tests.standins.mail import mail
@@ -29,13 +29,24 @@ OUTLOOK = "________________________________\nFrom: Shop <a@shop.example>\nSent: 
         ("Where is it?\n\nThanks,\nAnn\nOrder #1042", "Where is it?\n\nOrder #1042"),
         ("Is it blue?\n\nThanks,\nAnn\nP.S. My lid\nis broken", "Is it blue?\n\nP.S. My lid\nis broken"),
         ("Is it blue?\n\nRegards,\nAnn Lee\nHead of Sales and Marketing\nExample Co., Ltd.", "Is it blue?"),
+        ("Hi,\nThanks, but keep it open.\nAnn", "Thanks, but keep it open."),
+        ("Send it here.\n\nThanks,\nAnn\n4 Mill Lane\nLeeds", "Send it here.\n\n4 Mill Lane\nLeeds"),
+        ("Thanks!\nAnn\nCANCEL THE REST", "Thanks!\n\nCANCEL THE REST"),
+        ("Thanks!\n\nAnn Lee\nBuyer | Example Ltd\n555 0100", "Thanks!"),
+        ("Is it blue?\n\nGet Outlook for Android<https://example.com/a>", "Is it blue?"),
+        ("Is it blue?\nSent from the wrong address, sorry", "Is it blue?\nSent from the wrong address, sorry"),
+        ("Is it blue?\n\nVon: Shop\nGesendet: Montag\nBetreff: AW: x\n\nOld?", "Is it blue?"),
+        ("Is it blue?\n\nThis mail is confidential. If you are not its addressee, tell the sender.", "Is it blue?"),
+        ("❤️\n\nAnn Lee reacted via Gmail\n<https://example.com/a>", "Thanks"),
+        ("[like]  Ann Lee reacted to your message:\n" + OUTLOOK, "Thanks"),
+        ("👎\n\nAnn reacted via Gmail", "👎\n\nAnn reacted via Gmail"),
         ("Two things:\n- the lid\n- the box", "Two things:\n- the lid\n- the box"),
         ("Refund please,\nit is broken", "Refund please,\nit is broken"),
     ],
 )
 def test_only_the_new_words_are_read(text, new):
-    read = reading.read(mail(text, "Ann Lee <ann@example.com>", In_Reply_To="<1@shop.example>").as_bytes())
-    assert (read.text, text.splitlines()[-1] in read.whole) == (new, True)
+    read = reading.read(mail(text, "Ann Lee <ann@example.com>", "Re: x", In_Reply_To="<1@shop.example>").as_bytes())
+    assert (read.said.text, text.splitlines()[-1] in read.whole) == (new, True)
 
 
 def test_html_alone_gives_the_same_words_and_a_logo_is_no_file():
@@ -47,7 +58,7 @@ def test_html_alone_gives_the_same_words_and_a_logo_is_no_file():
     sent.set_content(html, subtype="html", charset="iso-8859-1")
     sent.add_related(photo(), "image", "png", cid="<logo>")
     read = reading.read(sent.as_bytes())
-    assert (read.text, read.files) == ("Is the café mug blue?", [])
+    assert (read.said.text, read.files) == ("Is the café mug blue?", [])
 
 
 @pytest.mark.parametrize(
@@ -60,7 +71,7 @@ def test_html_alone_gives_the_same_words_and_a_logo_is_no_file():
     ],
 )
 def test_text_is_read_as_mail_programs_mean_it(kind, body, text):
-    assert reading.read(b"From: ann@example.com\nContent-Type: text/%s\n\n%s" % (kind, body)).text == text
+    assert reading.read(b"From: ann@example.com\nContent-Type: text/%s\n\n%s" % (kind, body)).said.text == text
 
 
 @pytest.mark.parametrize("subject", ["Auto: roof rack", "Out of office delivery, please"])
@@ -83,7 +94,7 @@ def test_a_shoppers_subject_or_attached_bounce_makes_no_machine_of_them(subject)
 )
 def test_a_card_number_is_kept_nowhere(raw):
     read = reading.read(raw)
-    assert ("4111" in read.text + read.whole, read.raw) == (False, None)
+    assert ("4111" in read.said.text + read.whole, read.raw) == (False, None)
 
 
 @pytest.mark.parametrize(
@@ -100,7 +111,7 @@ def test_a_card_number_is_kept_nowhere(raw):
     ],
 )
 def test_the_subject_is_read_where_it_says_something(subject, text, read):
-    assert reading.read(mail(text, subject=subject).as_bytes()).text == read
+    assert reading.read(mail(text, subject=subject).as_bytes()).said.text == read
 
 
 def test_a_mail_is_cut_after_each_question_with_its_background():
@@ -113,3 +124,25 @@ def test_a_mail_is_cut_after_each_question_with_its_background():
         "Price of the wok",
         "Do you ship to Peru? No hurry.",
     ]
+
+
+def test_the_team_sees_every_word_that_was_written_and_where_history_was_cut():
+    text = "Hi,\n\n> Which size?\nLarge.\n\nRegards,\nAnn\nExample Ltd"
+    said = reading.read(mail(text, subject="Re: x", In_Reply_To="<1@shop.example>").as_bytes()).said
+    assert (said.text, said.written) == ("Large.", text.replace("> Which size?", quoting.CUT))
+
+
+@pytest.mark.parametrize(
+    ("raw", "limit"),
+    [
+        (b'Content-Type: text/plain; a="' + b";" * 400_000 + b"\n\nHi", "header of more than"),
+        (b"Content-Type: multipart/mixed; boundary=b\n\n" + b"--b\n\nHi\n" * 5000, "100 parts"),
+        (b"X-A: b\n" * 5000 + b"\nHi", "1,000 headers"),
+        (b"\n" * 700_000, "600,000 lines"),
+    ],
+    ids=["header", "parts", "headers", "lines"],
+)
+def test_a_mail_that_would_take_minutes_to_parse_is_past_a_limit_and_still_has_its_sender(raw, limit):
+    with pytest.raises(parsing.PastALimit, match=limit):
+        reading.read(raw := b"From: ann@example.com\n" + raw)
+    assert reading.unread(raw, limit).sender == "ann@example.com"

@@ -26,6 +26,7 @@ from bot.handoff import (
     transcript,
     unanswered,
 )
+from bot.mail import mailbox
 from bot.reports import conversations, past, recalls
 from bot.web.admin.access import AsAgent, Denied, Visit, see
 from bot.web.admin.forms import RowOrNone
@@ -39,6 +40,7 @@ router = APIRouter()
 def inbox(visit: AsAgent, approved: RowOrNone = 0, left: RowOrNone = 0) -> Response:
     with visit.site.db.read() as session:
         troubles = [outages.in_words(outage) for outage in outages.current(session)]
+        troubles += filter(None, [mailbox.stall(session, visit.site.settings)])
         troubles += spending.warnings(session) if visit.agent.is_manager else []
         requests = approvals.still_open(session)
         return visit.page(
@@ -98,6 +100,7 @@ def show(visit: Visit, conversation_id: str, refusal: str = "", unsent: str = ""
             conversation=conversation,
             case=case,
             draft_heading=drafts.heading,
+            mailed=letters.fates(session, conversation_id),
             linked=conversations.linked(session, conversation),
             entries=conversations.entries(session, conversation_id),
             turns=conversations.turns_by_reply(session, conversation_id),
