@@ -25,7 +25,7 @@ ALLOWED_WHILE = {
 
 @dataclass(frozen=True)
 class Terms:
-    return_days: int
+    return_days: int | None
     final_sale_tag: str
 
 
@@ -112,6 +112,9 @@ def _earlier_refunds(change: Change) -> Check:
 
 def _window(change: Change, terms: Terms, today: datetime) -> Check:
     order = change.order
+    if terms.return_days is None:
+        is_unshipped = order.progress in UNSHIPPED
+        return Check(WINDOW, is_unshipped, "not shipped" if is_unshipped else "none is set in Settings", binding=False)
     if not (start := order.delivered_at or order.shipped_at):
         if order.placed_at and (days := (today - order.placed_at).days) <= terms.return_days:
             return Check(WINDOW, True, f"{days} of {terms.return_days} days since it was placed", binding=False)

@@ -81,6 +81,8 @@ class Approval(Base):
 
     full_amount: Mapped[Decimal | None]
     """What its items come to, if a person has set another amount."""
+    leaves_items_out: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """An agent made it for fewer items than the shopper asked for, or than the order has."""
     explanation: Mapped[str] = mapped_column(default="", server_default="")
     """A person's reason for that amount, or for a denial. The shopper reads it."""
     label: Mapped[str] = mapped_column(default="", server_default="")

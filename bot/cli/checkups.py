@@ -139,7 +139,8 @@ def _action_server(own: OwnActions, server: ActionServer) -> Finding:
 def _returns(db: Database) -> Finding:
     with db.read() as session:
         profile = load_profile(session)
-    window = f"shoppers are told of a {profile.return_days}-day window"
+    days = profile.return_days
+    window = "shoppers are told of no window" if days is None else f"shoppers are told of a {days}-day window"
     if profile.return_instructions or profile.return_address or profile.return_link:
         return fine(window)
     return Finding(Verdict.OFF, f"{window}, and get no instructions", "Set your terms under Settings in /admin.")

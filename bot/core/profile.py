@@ -81,7 +81,8 @@ class Profile(BaseModel):
 
     retention_days: int = Field(default=0, ge=0, le=36_500)
     """How long a closed conversation keeps its text. 0 is for ever."""
-    return_days: int = Field(default=30, ge=0, le=3650)
+    return_days: int | None = Field(default=None, ge=0, le=3650)
+    """With None, the bot states no window."""
     final_sale_tag: str = Field(default="final sale", pattern=r"[^\W_]", max_length=80)
     return_fee: Decimal | None = Field(default=None, ge=0, max_digits=12, decimal_places=3)
     exchange_fee: Decimal | None = Field(default=None, ge=0, max_digits=12, decimal_places=3)
@@ -158,7 +159,7 @@ class Profile(BaseModel):
             raise ValueError(f'"{text}" is not an email address')
         return text
 
-    @field_validator("return_fee", "exchange_fee", mode="before")
+    @field_validator("return_days", "return_fee", "exchange_fee", mode="before")
     @classmethod
     def _unknown_if_empty(cls, given: object) -> object:
         if not isinstance(given, str):

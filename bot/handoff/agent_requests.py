@@ -138,7 +138,9 @@ def submit(
         raise CandorError("Another order has been looked up since. Look this one up again.")
     approval = _drafted(session, found, form)
     approval.raised_by = agent.name
+    approval.leaves_items_out = _leaves_items_out(approval, found.order, amended)
     if amended:
+        amended.leaves_items_out = approval.leaves_items_out
         session.execute(delete(Claim).filter_by(approval_id=amended.id))
         for name in AMENDABLE:
             setattr(amended, name, getattr(approval, name))
@@ -152,6 +154,15 @@ def submit(
     raised = request_news.raised(request_text.subject(approval), agent.name, is_amended=bool(amended))
     said = joined(raised, return_terms.in_words(session, approval, found.order))
     approvals.advance(session, conversation, approval, Stage.PENDING, by=agent if amended else None, said=said)
+
+
+def _leaves_items_out(approval: Approval, order: StoreOrder, amended: Approval | None) -> bool:
+    """Without a request of the shopper's own to go by, they may have asked for the whole order."""
+    asked = {line.id: line.quantity for line in order.lines}
+    if amended and not amended.leaves_items_out:
+        asked = {item["id"]: item["quantity"] for item in amended.items}
+    given = {item["id"]: item["quantity"] for item in approval.items}
+    return approval.kind is Kind.REFUND and any(given.get(line, 0) < count for line, count in asked.items())
 
 
 def _is_used(session: Session, key: str) -> bool:
@@ -170,7 +181,8 @@ def _drafted(session: Session, found: Lookup, form: RequestForm) -> Approval:
         raise CandorError("Give the reason, for the approver.")
     approval = approvals.drafted(session, kind, order, found.identity, items)
     approval.key, approval.reason = found.key, transcript.checked(form.reason, amounts.LONGEST_REASON)
-    approval.explanation = ""
+    has_one = kind is Kind.REFUND and form.explanation.strip()
+    approval.explanation = transcript.checked(form.explanation, amounts.LONGEST_REASON) if has_one else ""
     if kind is Kind.ADDRESS:
         approval.address = vars(_address(form))
     if kind is Kind.REFUND and form.amount.strip():

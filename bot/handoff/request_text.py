@@ -82,7 +82,8 @@ def subject(approval: Approval) -> Subject:
     """A weak identity is told no sum."""
     sees_details = approval.identity and identities.from_json(approval.identity).sees_details
     amount = str(Money(approval.amount, approval.currency)) if approval.amount and sees_details else ""
-    return Subject(approval.kind, approval.order_name, amount, approval.is_partial, approval.explanation or "")
+    is_partial = approval.is_partial or bool(approval.leaves_items_out)
+    return Subject(approval.kind, approval.order_name, amount, is_partial, approval.explanation or "")
 
 
 def news(approval: Approval) -> str:

@@ -30,7 +30,9 @@ def in_words(session: Session, approval: Approval, order: StoreOrder) -> str:
         return words.NOT_SHIPPED
     profile = profile_for_order(session, order.placed_at)
     failed = {each.name for each in rule_checks.run(session, approval, order) if not each.passed}
-    if last := rules.last_day(order, profile.return_days):
+    if profile.return_days is None:
+        timing = words.NO_WINDOW
+    elif last := rules.last_day(order, profile.return_days):
         window = words.outside_the_window if rules.WINDOW in failed else words.within_the_window
         timing = window(profile.return_days, last.astimezone(profile.hours.zone))
     else:

@@ -6,6 +6,7 @@ from bot.locales.orders import day
 from bot.locales.requests import NOUNS
 from models.approvals import Kind
 
+NO_WINDOW = "The team will confirm whether it is still in time."
 NOT_SHIPPED = "That order hasn't shipped yet, so there is nothing to send back. I can ask to cancel it instead."
 EXCEPTION = "so a person would have to make an exception."
 FINAL_SALE = f"It includes a final-sale item, {EXCEPTION}"

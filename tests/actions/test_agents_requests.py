@@ -32,7 +32,7 @@ def test_an_agent_who_took_the_chat_early_raises_the_request_once_and_it_waits_f
     assert "from 0 to 1" in desk.slack.submit("U2", view, kind="refund", reason="It leaks", **{kettle: "2"}).text
     for _ in range(2):
         assert desk.slack.submit("U2", view, kind="refund", reason="It leaks", **{kettle: "1"}).text == ""
-    assert [text for text in chat.texts("system") if "your refund for order #1042" in text] == [chat.told("has put in")]
+    assert [text for text in chat.texts("system") if "put in your partial refund" in text] == [chat.told("has put in")]
     for words in ("Refund for #1042, $119.00", "Raised by Agent Two: It leaks", "✓ Ownership"):
         shows(thread, words)
     thread.press("approve", "U2")
@@ -101,3 +101,17 @@ def test_an_agents_request_meets_the_same_checks(desk):
     assert "needs a sign-in or a code" in send(kind="address_change", reason="Moved", **address).text
     assert "Choose what" in send(kind="return", reason="Unshipped").text
     assert "Approvals and to-dos" not in manager.get("/inbox").text
+
+
+def test_a_refund_that_is_amended_to_fewer_items_is_told_as_partial_with_the_agents_reason(desk):
+    chat, thread = desk.request(
+        "I want a refund for everything in order #1042, order1042@example.com, because it leaks"
+    )
+    thread.press("take", "U2")
+    view = looked_up(desk, thread, "amend_request")
+    kettle, coffee = lines(view)
+    desk.slack.submit("U2", view, **{kettle: "0", coffee: "1"}, explanation="Only one bag was torn.")
+    shows(thread, "Refund for #1042, $17.00")
+    thread.press("approve", "U1")
+    told = chat.told("We've refunded")
+    assert ("partial refund" in told, "Only one bag was torn." in told) == (True, True)

@@ -123,3 +123,9 @@ def test_a_fee_that_changes_before_the_yes_is_told_and_confirmed_again(desk):
     desk.set(return_fee="7.50", terms_corrected_at=now())
     assert "$7.50" in chat.say("Yes.")["text"]
     assert "Nothing changes until" in chat.say("Yes.")["text"]
+
+
+def test_no_window_is_stated_that_the_shop_has_not_given(desk):
+    desk.set(return_days="")
+    told = terms(desk)
+    assert ("still in time" in told, "-day" in told) == (True, False)
