@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 
+from actions.money import Money
 from actions.stores import (
     RECENT,
     Change,
@@ -18,11 +19,11 @@ from actions.stores import (
 )
 from actions.stores import shopify_content as content
 from actions.stores import shopify_records as records
-from actions.stores.shopify_api import Api, Json, next_cursor
+from actions.stores.shopify_api import VERSION, Api, Json, NotGranted, next_cursor
 from actions.stores.shopify_records import UNSETTLED
 from models.approvals import Kind
 
-SCOPES = ("write_orders", "write_returns", "read_customers", "read_products")
+SCOPES = ("write_orders", "write_returns", "read_customers", "read_products", "read_locations")
 SIXTY_DAYS = "Only the last 60 days of orders can be found. For older ones, ask Shopify for read_all_orders"
 WORTH_HAVING = {
     SIXTY_DAYS: ("read_all_orders",),
@@ -42,10 +43,16 @@ class Shopify:
     def check(self) -> str:
         found = self._api.query("Check")
         granted = {scope["handle"] for scope in found["currentAppInstallation"]["accessScopes"]}
-        if missing := [scope for scope in SCOPES if not {scope, scope.replace("read_", "write_")} & granted]:
+        granted |= {scope.replace("write_", "read_") for scope in granted}
+        granted |= {"read_locations"} if "read_inventory" in granted else set()
+        if missing := [scope for scope in SCOPES if scope not in granted]:
             raise StoreDown(f"The Shopify app lacks {', '.join(missing)}")
+        if other := self._api.other_version:
+            raise StoreDown(f"Shopify answers with version {other} of its API, not {VERSION}. Upgrade Candor")
+        # No scope shows whether the app may read customers' emails and addresses.
+        read = [f"It has read order {self._order(each['id']).name}" for each in self._search("")[:1]]
         lacks = [lack for lack, scopes in WORTH_HAVING.items() if granted.isdisjoint(scopes)]
-        return ". ".join([found["shop"]["name"], *lacks])
+        return ". ".join([found["shop"]["name"], *read, *lacks])
 
     def find_order(self, number: str) -> StoreOrder | None:
         # A search also finds #10421 for 1042, so the name is compared here.
@@ -60,6 +67,12 @@ class Shopify:
         return [self._order(order_id) for order_id in own[:RECENT]]
 
     def apply(self, change: Change) -> Result:
+        try:
+            return self._apply(change)
+        except NotGranted as refusal:  # Waiting would not mend it.
+            raise StoreRefused(f"{refusal}. `candor doctor` lists the scopes that it needs") from refusal
+
+    def _apply(self, change: Change) -> Result:
         if change.kind is Kind.REFUND:
             return self._refund(change)
         if change.kind is Kind.CANCEL:
@@ -138,6 +151,8 @@ class Shopify:
             raise StoreRefused("The order's payments cannot cover that amount")
         refund = {"orderId": change.order.id, "currency": change.order.currency, "note": change.mark, "notify": True}
         refund |= {"refundLineItems": self._refunded_lines(change), "transactions": transactions}
+        if suggested and (shipping := _for_shipping(change, suggested["shipping"])):
+            refund["shipping"] = {"amount": str(shipping)}
         return _moved([self._api.mutate("Refund", input=refund, key=change.key)["refund"]])
 
     def _refunded_lines(self, change: Change) -> list[Json]:
@@ -178,6 +193,16 @@ class Shopify:
         if any(left.values()):
             raise StoreRefused("Some of those items have not shipped, or are being returned already")
         return lines
+
+
+def _for_shipping(change: Change, shipping: Json) -> Decimal:
+    """What is paid beyond the items. Unless it is booked, Shopify offers to refund the shipping again."""
+    for_items = sum((line.price * change.items.get(line.id, 0) for line in change.order.lines), Decimal(0))
+    beyond = Money((change.amount or 0) + change.paid_already - for_items, change.order.currency).rounded().amount
+    is_for_all = not change.is_partial and all(
+        change.items.get(each.id, 0) >= each.quantity for each in change.order.lines
+    )
+    return max(min(beyond, records.amount(shipping["maximumRefundableSet"])), Decimal(0)) if is_for_all else Decimal(0)
 
 
 def _opened(change: Change) -> Result:

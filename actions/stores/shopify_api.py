@@ -1,5 +1,6 @@
 """Shopify's Admin GraphQL API: tokens, throttling and errors."""
 
+import logging
 import re
 import threading
 import time
@@ -13,7 +14,9 @@ from actions.deadlines import FRESH_CONNECTIONS
 from actions.stores import OutcomeUnknown, StoreDown, StoreRefused
 from actions.stores.calling import TRIES, Answer, Unauthorised, call, pause
 
-VERSION = "2026-04"
+log = logging.getLogger(__name__)
+
+VERSION = "2026-10"
 Json = dict[str, Any]
 
 
@@ -26,6 +29,8 @@ class Api:
         """Give a permanent `token`, or an `app`'s client id and secret, which are traded for one that lasts a day."""
         self._client, self._app = httpx.Client(base_url=url, limits=FRESH_CONNECTIONS), app
         self._token, self._expires, self._lock = token or "", 0.0, threading.Lock()
+        self.other_version = ""
+        """Once a version has ended, Shopify answers with a newer one, and only a header says so."""
 
     def query(self, name: str, **variables: object) -> Json:
         return self._send(name, variables, writes=False)
@@ -42,6 +47,7 @@ class Api:
         request = {"query": operation(name), "operationName": name, "variables": variables}
         for _ in range(TRIES):
             answer = self._post(request, writes=writes)
+            self._note_version(answer.headers.get("X-Shopify-API-Version", VERSION))
             errors = answer.body.get("errors") or []
             codes = {error.get("extensions", {}).get("code") for error in errors if isinstance(error, dict)}
             if "THROTTLED" in codes:
@@ -58,6 +64,11 @@ class Api:
             else:
                 return dict(answer.body["data"])
         raise StoreDown("The store is throttling Candor")
+
+    def _note_version(self, version: str) -> None:
+        if version not in (VERSION, self.other_version):
+            self.other_version = version
+            log.error("Shopify answers with version %s of its API, not %s. Upgrade Candor.", version, VERSION)
 
     def _post(self, request: Json, *, writes: bool) -> Answer:
         def post() -> Answer:

@@ -50,7 +50,7 @@ def order(order: Json, lines: list[Json]) -> StoreOrder:
         currency=order["presentmentCurrencyCode"],
         paid=amount(order["totalReceivedSet"]),
         refunded=amount(order["totalRefundedSet"]) + on_its_way,
-        lines=tuple(_line(line, adds_tax=not order["taxesIncluded"]) for line in lines),
+        lines=tuple(_line(line, _share_paid(order), adds_tax=not order["taxesIncluded"]) for line in lines),
         delivered_at=max(deliveries, default=None) if len(deliveries) == len(parcels) else None,
         tracking=tuple(parcel.tracking for parcel in parcels if parcel.tracking),
         address=Address(*(to[part] for part in ADDRESS)) if to else None,
@@ -90,7 +90,13 @@ def _moment(text: str | None) -> datetime | None:
     return datetime.fromisoformat(text) if text else None
 
 
-def _line(line: Json, *, adds_tax: bool) -> Line:
+def _share_paid(order: Json) -> Decimal:
+    """A new address makes Shopify work out the tax again, and the lines then show sums that nobody paid."""
+    paid, total = amount(order["totalReceivedSet"]), amount(order["totalPriceSet"])
+    return paid / total if total and paid == amount(order["originalTotalPriceSet"]) else Decimal(1)
+
+
+def _line(line: Json, share_paid: Decimal, *, adds_tax: bool) -> Line:
     tax = sum((amount(each["priceSet"]) for each in line["taxLines"] if adds_tax), Decimal(0))
     left = line["refundableQuantity"]
     return Line(
@@ -98,7 +104,7 @@ def _line(line: Json, *, adds_tax: bool) -> Line:
         line["name"],
         line["sku"] or "",
         left,
-        amount(line["discountedUnitPriceAfterAllDiscountsSet"]) + tax / max(line["quantity"], 1),
+        (amount(line["discountedUnitPriceAfterAllDiscountsSet"]) + tax / max(line["quantity"], 1)) * share_paid,
         tags=tuple((line["product"] or {}).get("tags", ())),
         refunded=line["quantity"] - left,
         unshipped=min(line["unfulfilledQuantity"], left),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
+from decimal import Decimal
 from urllib.parse import quote
 
 from actions.stores import (
@@ -35,7 +36,8 @@ class WooCommerce:
         self._api = WooCommerceApi(url, key, secret, keys_in_url=keys_in_url)
 
     def check(self) -> str:
-        self._api.get("/orders", per_page=1)
+        for order in self._api.get("/orders", per_page=1).body[:1]:
+            self._order(order)
         return f"prices in {Storefront.of(self._api).currency}"
 
     def find_order(self, number: str) -> StoreOrder | None:
@@ -64,7 +66,8 @@ class WooCommerce:
             except (StoreDown, StoreRefused):
                 return Result.BY_HAND
         if change.address:
-            self._api.write("PUT", path, {"shipping": dict(zip(ADDRESS, vars(change.address).values(), strict=True))})
+            address = dict(zip(ADDRESS, vars(change.address).values(), strict=True))
+            self._api.write("PUT", path, {"shipping": address, "meta_data": records.note_of_payment(change.order)})
             return Result.DONE
         return Result.BY_HAND  # WooCommerce has no returns.
 
@@ -120,6 +123,8 @@ class WooCommerce:
         order = self._api.get(path).body
         if change.order.manual_payment or not self._can_refund(order["payment_method"]):
             return Result.BY_HAND
+        if Decimal(order["total"]) < min((change.amount or 0) + change.order.refunded, change.order.paid):
+            return Result.BY_HAND  # It refunds no more than its own total, which a new address has lowered.
         # A cancellation has put its items back in stock already.
         restocks = change.kind is Kind.REFUND and change.order.progress is Progress.PREPARING
         refund: Json = {"amount": str(change.amount), "reason": change.mark, "line_items": refund_lines(change, order)}

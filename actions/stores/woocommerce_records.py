@@ -1,6 +1,7 @@
 """WooCommerce's orders and products, read into Candor's."""
 
 from collections import Counter
+from dataclasses import replace
 from datetime import UTC, datetime
 from decimal import Decimal
 from html import unescape
@@ -16,6 +17,7 @@ from models.knowledge import Stock
 ADDRESS = ("address_1", "address_2", "city", "state", "postcode", "country")
 STOCK = {"instock": Stock.IN_STOCK, "outofstock": Stock.SOLD_OUT, "onbackorder": Stock.BACKORDER}
 MANUAL_GATEWAYS = ("bacs", "cheque", "cod", "")
+AS_PAID = "candor_as_paid"
 PROGRESS = {
     "pending": Progress.AWAITING_PAYMENT,
     "on-hold": Progress.AWAITING_PAYMENT,
@@ -32,6 +34,12 @@ def shipments(order: Json) -> list[Json]:
     return list(_meta(order, "_wc_shipment_tracking_items") or [])
 
 
+def note_of_payment(order: StoreOrder) -> list[Json]:
+    """A new address makes WooCommerce work out the tax and the total again, and it keeps no record of the old ones."""
+    paid = {"total": str(order.paid), "lines": {line.id: str(line.price) for line in order.lines}}
+    return [{"key": AS_PAID, "value": paid}] if order.paid else []
+
+
 def order(order: Json, refunds: list[Json], links: dict[str, str]) -> StoreOrder:
     """`links` are by tracking number."""
     returned: Counter[str] = Counter()
@@ -44,6 +52,8 @@ def order(order: Json, refunds: list[Json], links: dict[str, str]) -> StoreOrder
     # A status that a plugin has added may well mean that something has left.
     progress = PROGRESS.get(order["status"], Progress.UNCLEAR)
     lines = (_line(line, returned[str(line["id"])], order["currency"], progress) for line in order["line_items"])
+    as_paid = _meta(order, AS_PAID) or {"total": order["total"], "lines": {}}
+    prices = dict(as_paid["lines"])
     is_manual = order["payment_method"] in MANUAL_GATEWAYS
     return StoreOrder(
         f"#{order['number']}",
@@ -54,9 +64,9 @@ def order(order: Json, refunds: list[Json], links: dict[str, str]) -> StoreOrder
         id=str(order["id"]),
         customer=str(order["customer_id"] or ""),
         currency=order["currency"],
-        paid=Decimal(order["total"] if order["date_paid_gmt"] else 0),
+        paid=Decimal(as_paid["total"] if order["date_paid_gmt"] else 0),
         refunded=sum((Decimal(refund["amount"]) for refund in refunds), Decimal(0)),
-        lines=tuple(lines),
+        lines=tuple(replace(line, price=Decimal(prices.get(line.id, line.price))) for line in lines),
         tracking=tuple(parcel.tracking for parcel in parcels if parcel.tracking),
         address=Address(*(order["shipping"][part] for part in ADDRESS)) if order["shipping"]["address_1"] else None,
         placed_at=_moment(order["date_created_gmt"]),

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import pytest
 
-from actions.stores import Change, Progress, Result, StoreDown
+from actions.stores import Change, Progress, Result, StoreDown, StoreRefused
 from actions.stores.imported import ImportedOrders
 from bot.knowledge.importers import read
 from bot.knowledge.library import import_documents
@@ -155,3 +155,42 @@ def test_the_keys_stay_out_of_addresses_on_any_other_host(woocommerce, client_of
     with pytest.raises(StoreDown, match="credentials"):
         client_of(woocommerce, woocommerce_secret=f"{SECRET}-old").check()
     assert not any(SECRET in path for path in woocommerce.paths)
+
+
+def test_without_read_locations_the_refund_is_refused_once_and_the_doctor_says_why(shopify, client_of):
+    shopify.scopes.remove("read_locations")
+    store = client_of(shopify)
+    with pytest.raises(StoreRefused, match="read_locations"):
+        store.apply(refund_of(store, 1046, 2, "36.00"))
+    with pytest.raises(StoreDown, match="lacks read_locations"):
+        store.check()
+
+
+def test_the_doctor_reads_a_real_order(shopify, client_of):
+    assert "read order #" in client_of(shopify).check()
+
+
+def test_the_doctor_notices_another_api_version(shopify, client_of):
+    shopify.version = "2027-01"
+    with pytest.raises(StoreDown, match="answers with version 2027-01"):
+        client_of(shopify).check()
+
+
+def test_what_was_paid_stays_what_was_paid_when_a_new_address_changes_the_tax(live, client_of):
+    store = client_of(live)
+    before = store.find_order("1046")
+    for region in ("WA", "CA"):
+        moving = change(store, Kind.ADDRESS)
+        store.apply(replace(moving, address=replace(moving.address, region=region)))
+    after = store.find_order("1046")
+    assert live.orders[1046].new_tax
+    assert (after.paid, round(after.lines[0].price, 2)) == (before.paid, before.lines[0].price)
+
+
+def test_refunded_shipping_is_booked_on_shopify(shopify, client_of):
+    held = shopify.orders[1042]
+    held.total += 6
+    store = client_of(shopify)
+    order = store.find_order("1042")
+    store.apply(Change("a-key", Kind.REFUND, order, {line.id: line.quantity for line in order.lines}, order.refundable))
+    assert held.refunds[0].shipping == held.shipping >= 6

@@ -15,6 +15,18 @@ APP = {"client_id": "an-app", "client_secret": "its-secret"}
 ADDRESS = ("address1", "address2", "city", "provinceCode", "zip")
 LOCATION, OTHER_REASON = "gid://shopify/Location/1", "gid://shopify/ReturnReasonDefinition/1"
 GATEWAYS = {"card": "Card", "bacs": "Bank transfer"}
+NEEDS = {
+    "Order": "read_orders",
+    "Customer": "read_customers",
+    "Product": "read_products",
+    "Location": "read_locations",
+    "Return": "read_returns",
+    "Returnable": "read_returns",
+    "shopPolicies": "read_legal_policies",
+    "pages": "read_content",
+    "returnCreate": "write_returns",
+} | dict.fromkeys(("refundCreate", "orderCancel", "orderUpdate"), "write_orders")
+"""By a type or a field, as the schema's requiredAccess has them."""
 OK = {"userErrors": [], "orderCancelUserErrors": []}
 
 
@@ -43,7 +55,8 @@ class Shopify(Store):
         super().reset()
         self.tokens, self._answered = set(), {}
         self.policies, self.pages = [], []
-        self.scopes = ["write_orders", "write_returns", "read_customers", "read_products"]
+        self.scopes = ["write_orders", "write_returns", "read_customers", "read_products", "read_locations"]
+        self.version = "2026-10"
 
     def settings(self):
         return {"shopify_url": self.url} | {f"shopify_{name}": value for name, value in APP.items()}
@@ -64,14 +77,15 @@ class Shopify(Store):
         if headers["X-Shopify-Access-Token"] not in self.tokens:
             return 401, {"errors": "Invalid API key or access token"}
         request = json.loads(body)
-        return 200, graphql.graphql_sync(SCHEMA, request["query"], self._root(), None, request["variables"]).formatted
+        asked = (SCHEMA, request["query"], self._root(), None, request["variables"])
+        result = graphql.graphql_sync(*asked, middleware=[self])
+        return 200, result.formatted, {"X-Shopify-API-Version": self.version}
 
     def _root(self):
-        policies = self._only_with("read_legal_policies", lambda _: self.policies)
         shop = {"name": "Wrenfield", "currencyCode": "USD", "primaryDomain": {"url": "https://shop.example"}}
         return {
-            "shop": shop | {"shopPolicies": policies},
-            "pages": self._only_with("read_content", paged(self.pages)),
+            "shop": shop | {"shopPolicies": self.policies},
+            "pages": paged(self.pages),
             "productsCount": lambda _, limit: {"count": min(len(self.products), limit or len(self.products))},
             "currentAppInstallation": {"accessScopes": [{"handle": scope} for scope in self.scopes]},
             "order": lambda _, id: _order(self.by_id(number_in(id))),
@@ -86,13 +100,12 @@ class Shopify(Store):
             "returnCreate": self._return,
         }
 
-    def _only_with(self, scope, resolve):
-        def guarded(info, **arguments):
-            if scope not in self.scopes:
-                raise graphql.GraphQLError(f"Access denied: {scope} is required", extensions={"code": "ACCESS_DENIED"})
-            return resolve(info, **arguments)
-
-        return guarded
+    def resolve(self, resolve, parent, info, **arguments):
+        """As graphql-core's middleware, it refuses what the app has no scope for."""
+        scope = NEEDS.get(info.field_name) or NEEDS.get(info.parent_type.name)
+        if scope and not {scope, scope.replace("read_", "write_")} & set(self.scopes):
+            raise graphql.GraphQLError(f"Access denied: {scope} is required", extensions={"code": "ACCESS_DENIED"})
+        return resolve(parent, info, **arguments)
 
     def _products(self, info, query=None, **paging):
         changed = self.changed_after(query and re.fullmatch("updated_at:>'(.+)'", query)[1])
@@ -102,7 +115,7 @@ class Shopify(Store):
     def _search(self, _, query, **__):
         """Loosely, as Shopify does."""
         wanted = [json.loads(each).lower() for each in re.findall(r'\w+:("(?:[^"\\]|\\.)*")', query)]
-        found = (o for o in self.orders.values() if any(each in f"#{o.number} {o.email}" for each in wanted))
+        found = (o for o in self.orders.values() if any(each in f"#{o.number} {o.email}" for each in wanted or [""]))
         return {"nodes": [_order(order) for order in found][::-1]}
 
     def _returnable(self, _, orderId, first):
@@ -128,6 +141,7 @@ class Shopify(Store):
             if not (made := self.refund(self.by_id(number_in(input["orderId"])), amount, input["note"], items)):
                 return refused("The refund was declined")
             made.taken_off = {number_in(each["lineItemId"]): each["quantity"] for each in cancelled}
+            made.shipping = Decimal(input.get("shipping", {}).get("amount", 0))
             self._answered[key] = made
         return OK | {"refund": _refund(self._answered[key])}
 
@@ -145,7 +159,7 @@ class Shopify(Store):
         order, to = self.by_id(number_in(input["id"])), input["shippingAddress"]
         if self.is_refusing or not to.get("lastName"):
             return refused("Enter a last name")
-        order.address = tuple(to[part] or "" for part in (*ADDRESS, "countryCode"))
+        order.move_to(tuple(to[part] or "" for part in (*ADDRESS, "countryCode")))
         self.writes.append(("address", order.number))
         return OK
 
@@ -169,7 +183,8 @@ def _order(order):
 
     def suggested(_, refundLineItems=(), **__):
         lines = [{"lineItem": {"id": each["lineItemId"]}, "location": {"id": LOCATION}} for each in refundLineItems]
-        return {"suggestedTransactions": [payment], "refundLineItems": lines}
+        shipping = {"maximumRefundableSet": money(order.shipping - sum(each.shipping for each in order.refunds))}
+        return {"suggestedTransactions": [payment], "refundLineItems": lines, "shipping": shipping}
 
     return {
         "createdAt": order.placed_at.isoformat(),
@@ -184,6 +199,8 @@ def _order(order):
         "taxesIncluded": False,
         "presentmentCurrencyCode": "USD",
         "totalReceivedSet": money(order.total * order.is_paid),
+        "originalTotalPriceSet": money(order.total),
+        "totalPriceSet": money(order.recalculated(order.total)),
         "totalRefundedSet": money(settled),
         "shippingAddress": dict(zip((*ADDRESS, "countryCodeV2"), order.address, strict=True), lastName="Shopper"),
         "fulfillments": [_parcel(order, *each) for each in zip(order.tracking_numbers(), order.parcels, strict=False)],
@@ -212,7 +229,7 @@ def _line(order, line):
         "sku": line.sku,
         "refundableQuantity": line.quantity - order.returned(line),
         "discountedUnitPriceAfterAllDiscountsSet": money(line.price - 1),
-        "taxLines": [{"priceSet": money(line.quantity)}],
+        "taxLines": [{"priceSet": money((order.recalculated(line.price) - line.price + 1) * line.quantity)}],
         "quantity": line.quantity,
         "unfulfilledQuantity": order.to_ship(line),
     }

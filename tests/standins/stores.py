@@ -37,6 +37,7 @@ class Refund:
     """The units that will no longer ship, by line."""
     booked: dict = field(default_factory=dict)
     """What the accounts show, by line: the sum without tax, and the tax."""
+    shipping: Decimal = Decimal(0)
 
 
 @dataclass
@@ -65,6 +66,16 @@ class Order:
     """Or "bacs", a bank transfer, for which a store can only record a refund."""
     is_voided: bool = False
     is_with_warehouse: bool = False
+    new_tax: Decimal = Decimal(0)
+    """What a new address adds to each sum. Nobody has paid it."""
+    meta: list = field(default_factory=list)
+
+    def move_to(self, address):
+        self.new_tax = Decimal("0.1") if address[3] != self.address[3] else self.new_tax
+        self.address = address
+
+    def recalculated(self, amount):
+        return round(amount * (1 + self.new_tax), 2)
 
     @property
     def id(self):

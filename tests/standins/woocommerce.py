@@ -93,7 +93,8 @@ class WooCommerce(Store):
             order.is_cancelled = True
             self.writes.append(("cancel", order.number))
         if "shipping" in changes:
-            order.address = tuple(changes["shipping"][part] for part in ADDRESS)
+            order.move_to(tuple(changes["shipping"][part] for part in ADDRESS))
+            order.meta = changes.get("meta_data", order.meta)
             self.writes.append(("address", order.number))
         return 200, _order(order)
 
@@ -124,7 +125,7 @@ def _order(order):
         "number": str(order.number),
         "status": next(name for name, holds in states.items() if holds),
         "currency": "USD",
-        "total": str(order.total),
+        "total": str(order.recalculated(order.total)),
         "customer_id": order.customer,
         "billing": {"email": order.email},
         "shipping": dict(zip(ADDRESS, order.address, strict=True)),
@@ -134,8 +135,10 @@ def _order(order):
         "date_paid_gmt": "2026-11-01T00:00:00" if order.is_paid else None,
         "date_completed_gmt": order.shipped_at and f"{order.shipped_at:%Y-%m-%dT%H:%M:%S}",
         "refunds": [{"total": str(-refund.amount)} for refund in order.refunds],
-        "meta_data": [{"key": "_wc_shipment_tracking_items", "value": parcels}] if parcels else [],
-        "line_items": [vars(line) | _sums(line.price * line.quantity) | {"price": 0.0} for line in order.lines],
+        "meta_data": order.meta + ([{"key": "_wc_shipment_tracking_items", "value": parcels}] if parcels else []),
+        "line_items": [
+            vars(line) | _sums(order.recalculated(line.price * line.quantity)) | {"price": 0.0} for line in order.lines
+        ],
         "shipping_lines": [{"id": SHIPPING} | _sums(order.shipping)],
         "fee_lines": [],
     }
