@@ -31,6 +31,7 @@ app.add_typer(team.slack, name="slack")
 app.command()(upkeep.migrate)
 app.command()(upkeep.backup)
 app.command()(upkeep.restore)
+app.command()(upkeep.webhook_secret)
 app.add_typer(upkeep.shopper, name="shopper")
 
 

@@ -87,6 +87,8 @@ def check_everything(settings: Settings) -> Iterator[tuple[str, Finding]]:
     if reached and model.verdict is Verdict.FINE and settings.model != LOCAL_MODEL:
         yield "Audition", _audition(reached, settings)
     yield from _slack(settings)
+    if settings.webhook_url:
+        yield "Webhook", fine("its receiver verifies with the secret that `candor webhook-secret` prints")
     yield "Mail", _mail(settings)
     yield "Mailbox", _mailbox(settings, reached)
 

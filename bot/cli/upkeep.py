@@ -36,6 +36,17 @@ def restore(file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, he
     typer.echo(f"Restored {backups.restore(file, db, settings.home):,} rows into {db.name}.")
 
 
+def webhook_secret() -> None:
+    """Print the webhook's secret as a Standard Webhooks library takes it."""
+    from bot.core.errors import CandorError
+    from bot.core.settings import load_settings
+    from bot.worker.webhooks import standard_form
+
+    if not (secret := load_settings().webhook_secret):
+        raise CandorError("CANDOR_WEBHOOK_SECRET is not set.")
+    typer.echo(standard_form(secret))
+
+
 @shopper.command()
 def export(who: Who) -> None:
     """Print what is kept about them, as JSON."""

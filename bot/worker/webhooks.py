@@ -1,11 +1,12 @@
 """Deliver an event to the shop's webhook, signed as the Standard Webhooks specification says."""
 
-import hmac
 import json
-from base64 import b64decode, b64encode
+from base64 import b64encode
 from datetime import timedelta
 
 import httpx
+from pydantic import SecretStr
+from standardwebhooks import Webhook
 
 from actions.deadlines import deadline
 from bot.core.database import Database
@@ -23,9 +24,9 @@ ENCODED = "whsec_"
 def deliver(db: Database, settings: Settings, errand: Outbox) -> None:
     if not (settings.webhook_url and settings.webhook_secret):
         return
-    body, stamp = _body(db, settings, errand), int(now().timestamp())
-    signed = _signature(settings.webhook_secret.get_secret_value(), f"{errand.payload['id']}.{stamp}.{body}")
-    headers = {"webhook-id": errand.payload["id"], "webhook-timestamp": str(stamp), "webhook-signature": f"v1,{signed}"}
+    body, at, own_id = _body(db, settings, errand), now(), errand.payload["id"]
+    signature = Webhook(standard_form(settings.webhook_secret)).sign(own_id, at, body)
+    headers = {"webhook-id": own_id, "webhook-timestamp": str(int(at.timestamp())), "webhook-signature": signature}
     headers["Content-Type"] = "application/json"
     is_last = now() - errand.created_at > PATIENCE
     try:
@@ -57,6 +58,7 @@ def _body(db: Database, settings: Settings, errand: Outbox) -> str:
     return json.dumps(event | {"data": about | errand.payload["data"]})
 
 
-def _signature(secret: str, content: str) -> str:
-    key = b64decode(secret.removeprefix(ENCODED) + "==") if secret.startswith(ENCODED) else secret.encode()
-    return b64encode(hmac.digest(key, content.encode(), "sha256")).decode()
+def standard_form(secret: SecretStr) -> str:
+    """As a receiver's library takes it. A plain secret keeps its bytes."""
+    text = secret.get_secret_value()
+    return text if text.startswith(ENCODED) else ENCODED + b64encode(text.encode()).decode()

@@ -10,6 +10,7 @@ from hmac import digest
 import pytest
 from playwright.sync_api import expect
 from sqlalchemy import delete, select
+from standardwebhooks import Webhook
 
 from bot.cli.demo import load_demo_shop
 from bot.core.settings import Settings
@@ -147,7 +148,7 @@ def test_a_long_chat_gets_two_lines_from_the_hosted_model_that_the_shopper_never
         assert "Wants a refund" not in json.dumps(chat.read())
 
 
-def test_webhooks_are_signed_in_order_and_tried_again_under_the_same_id(desk):
+def test_webhooks_are_signed_in_order_and_tried_again_under_the_same_id(desk, candor, monkeypatch):
     desk.receiver.refusals.append(500)
     _, thread = desk.request()
     thread.press("deny", "U1")
@@ -159,7 +160,10 @@ def test_webhooks_are_signed_in_order_and_tried_again_under_the_same_id(desk):
     events = [json.loads(body) for _, body in calls]
     assert [each["type"].partition(".")[2] for each in events] == ["handed_off", "handed_off", "decided", "closed"]
     assert (len({headers["webhook-id"] for headers, _ in calls}), events[2]["data"]["decision"]) == (3, "denied")
-    for headers, body in calls:
+    monkeypatch.setenv("CANDOR_WEBHOOK_SECRET", SECRET)
+    receiver = Webhook(candor("webhook-secret").strip())
+    for (headers, body), event in zip(calls, events, strict=True):
+        assert receiver.verify(body, dict(headers)) == event
         signed = f"{headers['webhook-id']}.{headers['webhook-timestamp']}.".encode() + body
         assert headers["webhook-signature"] == f"v1,{b64encode(digest(SECRET.encode(), signed, 'sha256')).decode()}"
 
