@@ -9,8 +9,10 @@ from sqlalchemy import select
 
 from bot.cli.backups import restore
 from bot.core.profile import load_profile
+from bot.handoff import spending
 from bot.knowledge.search import Knowledge
 from bot.reports.knowledge import extra_fields
+from models.base import now
 from models.lessons import SavedReply
 
 RELEASE = Path(__file__).parent / "releases" / "schema-0015.sql"
@@ -22,7 +24,7 @@ def upgraded(db, tmp_path):
     def run(changes=""):
         with closing(sqlite3.connect(file := tmp_path / "released.db")) as connection:
             connection.executescript(RELEASE.read_text("utf-8") + changes)
-        restore(file, db)
+        restore(file, db, tmp_path)
         return db
 
     return run
@@ -77,3 +79,21 @@ def test_a_field_that_was_quoted_before_fields_were_private_is_private_now(upgra
     assert ("Material: Stoneware" in quotes(db), "Factory: Acme" in quotes(db)) == (True, False)
     with db.read() as session:
         assert extra_fields(session) == {"Factory": "Acme"}
+
+
+@pytest.mark.parametrize(
+    ("stored", "change", "days"),
+    [(30, None, None), (60, None, 60), (30, '{"return_days": 14}\', \'{"return_days": 30}', 30)],
+)
+def test_a_window_of_30_days_stays_only_if_a_manager_chose_it(upgraded, stored, change, days):
+    sql = f"UPDATE settings SET value = json_set(value, '$.return_days', {stored}) WHERE name = 'profile';"
+    if change:
+        sql += f"""INSERT INTO setting_changes ("before", "after", created_at) VALUES ('{change}', '2026-12-01');"""
+    with upgraded(sql).read() as session:
+        assert load_profile(session).return_days == days
+
+
+def test_what_was_spent_today_still_counts(upgraded):
+    spent = f"""INSERT INTO settings VALUES ('spending', '{{"day": "{now().date()}", "dollars": 1.5}}');"""
+    with upgraded(spent).read() as session:
+        assert spending.today(session) == 1.5

@@ -49,17 +49,18 @@ def stored(file, like=None):
         return found
 
 
-def without_the_currency(rows):
-    """A later migration tells the old default from a currency that a manager set."""
+def without_old_defaults(rows):
+    """Later migrations tell a default currency or window from one that a manager set."""
     columns, settings = rows["settings"]
-    return rows | {
-        "settings": (columns, [re.sub(r'(, "found_currency"|"currency"): "\w*"', "", each) for each in settings])
-    }
+    defaults = r'(, "found_currency"|"currency"): "\w*"|"return_days": (30|null)'
+    return rows | {"settings": (columns, [re.sub(defaults, "", each) for each in settings])}
 
 
 def contents(db):
+    """Without the notes that backing up and restoring leave."""
     with db.read() as session:
-        return {t.name: session.execute(select(t).order_by(*t.primary_key)).all() for t in Base.metadata.sorted_tables}
+        rows = {t.name: session.execute(select(t).order_by(*t.primary_key)).all() for t in Base.metadata.sorted_tables}
+    return rows | {"settings": [row for row in rows["settings"] if row.name not in ("backups", "restored")]}
 
 
 def test_a_release_is_whole_after_every_later_migration(released):
@@ -70,12 +71,12 @@ def test_a_release_is_whole_after_every_later_migration(released):
     for script in reversed(list(scripts.walk_revisions())):
         with db.write() as session:
             command.upgrade(alembic_config(session.connection()), script.revision)
-        assert without_the_currency(stored(released, before)) == without_the_currency(before), script.revision
+        assert without_old_defaults(stored(released, before)) == without_old_defaults(before), script.revision
     db.engine.dispose()
 
 
 def test_a_release_is_restored_into_either_database_backed_up_again_and_served(released, any_db, tmp_path):
-    restore(released, any_db)
+    restore(released, any_db, tmp_path)
     back_up(any_db, tmp_path / "again.db")
     for file in (released, tmp_path / "again.db"):
         (source := Database(f"sqlite:///{file}")).migrate()
@@ -95,10 +96,10 @@ def test_a_release_is_restored_into_either_database_backed_up_again_and_served(r
 def test_nothing_is_overwritten_and_a_stray_file_is_named(released, db, tmp_path):
     (stray := tmp_path / "notes.txt").write_text("Not a database at all. " * 9)
     with pytest.raises(CandorError, match="not a backup"):
-        restore(stray, db)
-    restore(released, db)
+        restore(stray, db, tmp_path)
+    restore(released, db, tmp_path)
     with pytest.raises(CandorError, match="holds a shop already"):
-        restore(released, db)
+        restore(released, db, tmp_path)
     with pytest.raises(CandorError, match="exists already"):
         back_up(db, released)
 
@@ -108,14 +109,14 @@ def test_a_database_with_no_shop_is_not_backed_up_and_one_in_use_is_not_restored
         back_up(db, tmp_path / "empty.db")
     (live := Database(f"sqlite:///{tmp_path}/live.db")).migrate()
     with pytest.raises(CandorError, match="in use"):
-        restore(tmp_path / "live.db", db)
+        restore(tmp_path / "live.db", db, tmp_path)
     live.engine.dispose()
 
 
-def test_a_request_that_may_have_run_since_the_backup_goes_back_to_a_person(released, db):
+def test_a_request_that_may_have_run_since_the_backup_goes_back_to_a_person(released, db, tmp_path):
     with closing(sqlite3.connect(released)) as connection, connection:
         connection.execute("UPDATE approvals SET stage = 'approved', started_at = NULL")
-    restore(released, db)
+    restore(released, db, tmp_path)
     assert {row.stage for row in contents(db)["approvals"]} == {"unknown"}
 
 
@@ -149,5 +150,5 @@ def test_a_conversation_stored_in_the_middle_of_a_request_carries_on(tmp_path, e
 def test_an_address_that_failed_its_lookup_in_a_release_is_doubted(any_db, tmp_path):
     with closing(sqlite3.connect(file := tmp_path / "released.db")) as connection:
         connection.executescript(next(dump for dump in RELEASES if dump.stem == "schema-0007").read_text("utf-8"))
-    restore(file, any_db)
+    restore(file, any_db, tmp_path)
     assert [row.email for row in contents(any_db)["conversations"] if row.email_is_doubted] == ["order1083@example.com"]

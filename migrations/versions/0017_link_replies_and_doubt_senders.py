@@ -28,7 +28,7 @@ def _count_spending_by_payer() -> None:
         "spending",
         sa.Column("day", sa.Text(), nullable=False),
         sa.Column("payer", sa.Text(), nullable=False),
-        sa.Column("dollars", sa.Float(), nullable=False),
+        sa.Column("dollars", sa.Double(), nullable=False),
         sa.Column("warning", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("day", "payer", name=op.f("pk_spending")),
     )

@@ -137,7 +137,7 @@ def test_shopify_gets_a_new_token_when_one_is_revoked_and_names_a_missing_scope(
 def test_a_store_that_trickles_is_down(live, client_of, monkeypatch):
     monkeypatch.setattr("actions.stores.calling.READ_TIMEOUT", 0.3)
     live.trickles = True
-    with pytest.raises(StoreDown, match="ReadTimeout"):
+    with pytest.raises(StoreDown, match="TooSlow"):
         client_of(live).find_order("1042")
 
 
