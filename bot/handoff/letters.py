@@ -53,11 +53,11 @@ def _without_figures(text: str) -> list[str]:
 
 
 def texts(session: Session, conversation: Conversation) -> tuple[list[str], list[str]]:
-    """Of our letters, and of all else that was said. Ours count only if all were kept, which schema 0015 did not."""
+    """Of our letters, and of all else that was said."""
     own = Letter.conversation_id.in_([conversation.id, conversation.follows_id])
-    rows = session.execute(select(Letter.author, Letter.text).where(own, Letter.subject != "")).all()
+    rows = session.execute(select(Letter.author, Letter.text).where(own).order_by(Letter.created_at)).all()
     ours = [text for author, text in rows if author in (Author.BOT, Author.TEAM)]
-    return ours if all(ours) else [], [text for _, text in rows]
+    return list(filter(None, ours)), [text for _, text in rows]
 
 
 def fates(session: Session, conversation_id: str) -> dict[int, bool]:

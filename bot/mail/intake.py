@@ -1,16 +1,18 @@
 """Store a mail, once, in the conversation that it belongs to."""
 
 from dataclasses import replace
+from datetime import datetime
 
 from sqlalchemy.orm import Session
 
 from bot.core.database import Database, take_lock
 from bot.core.profile import load_profile
 from bot.core.settings import Settings
-from bot.handoff import incoming, letters
+from bot.handoff import incoming, letters, restoring
 from bot.locales.letters import not_taken
-from bot.mail import machines, message_ids, quoting, relays, threads
+from bot.mail import machines, message_ids, quoting, threads
 from bot.mail.reading import LONGEST_TEXT, Mail
+from bot.mail.relays import Relays
 from models.conversations import Conversation
 from models.letters import Author, Letter
 
@@ -19,11 +21,17 @@ IN_THE_QUOTE = "Part of it is typed into the quoted text."
 REPEATED = "it repeats the sender's last mail, as an auto-responder would"
 
 
-def receive(db: Database, settings: Settings, mail: Mail) -> None:
+def receive(db: Database, settings: Settings, mail: Mail, came_at: datetime | None = None) -> None:
+    """`came_at` is for mail that has waited in a mailbox."""
     own_address = (settings.mail_from or "").lower()
     with db.write() as session:
         take_lock(session, MAIL_LOCK)
-        mail = relays.unwrapped(mail, own_address, load_profile(session).relay_addresses)
+        relays = Relays(own_address, load_profile(session).relay_addresses)
+        mail = relays.unwrapped(mail)
+        if came_at and (restored := restoring.last(session)) and came_at < restored.at:
+            if restored.has_erased(mail.sender, came_at):
+                return
+            mail = replace(mail, held=restoring.MAY_BE_ANSWERED)
         fingerprint = message_ids.digest(f"{mail.key} {mail.sender} {mail.said.text}".encode(errors="replace"))
         if _was_handled(session, mail, fingerprint, own_address):
             return
@@ -37,7 +45,7 @@ def receive(db: Database, settings: Settings, mail: Mail) -> None:
         else:
             try:
                 with session.begin_nested():
-                    letter.conversation_id = _admit(session, mail, is_answerable=mail.sender != own_address)
+                    letter.conversation_id = _admit(session, mail, is_answerable=not relays.is_the_shops(mail.sender))
                 letter.author = Author.SHOPPER
             except incoming.Blocked:
                 letter.note = "Its sender is blocked"

@@ -4,7 +4,6 @@ import logging
 import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from typing import Any
 from urllib.parse import SplitResult, unquote, urlsplit
@@ -18,7 +17,7 @@ from sqlalchemy.orm import Session
 
 from bot.core.database import Database, take_lock
 from bot.core.settings import LOOPBACK, Settings
-from bot.handoff import outages, restoring
+from bot.handoff import outages
 from bot.mail import intake, message_ids, parsing, reading
 from bot.mail.reading import Mail
 from models.base import now
@@ -98,7 +97,7 @@ def opened(settings: Settings) -> Iterator[tuple[IMAPClient, dict[bytes, Any]]]:
 def _fetch(db: Database, settings: Settings, client: IMAPClient, folder: dict[bytes, Any]) -> None:
     name, validity = _name(settings), folder[b"UIDVALIDITY"]
     with db.read() as session:
-        stored, restored = session.get(Setting, name), restoring.last(session)
+        stored = session.get(Setting, name)
     if not stored:
         _save(db, name, Place(validity=validity, uid=max(client.search(["UID", "*"]), default=0), since=now()))
         return
@@ -111,19 +110,16 @@ def _fetch(db: Database, settings: Settings, client: IMAPClient, folder: dict[by
     for uid, about in sorted(client.fetch(found, ["INTERNALDATE", "RFC822.SIZE"]).items()):
         came_at = about[b"INTERNALDATE"].astimezone(UTC)
         if came_at >= since and (mail := _mail(client, uid, about[b"RFC822.SIZE"], f"{name} {validity} {uid}")):
-            if restored and came_at < restored.at:
-                mail = replace(mail, held=restoring.MAY_BE_ANSWERED)
-            if not (restored and restored.has_erased(mail.sender, came_at)):
-                _receive(db, settings, mail)
+            _receive(db, settings, mail, came_at)
         if place.validity == validity:
             _save(db, name, place.model_copy(update={"uid": uid}))
     if place.validity != validity:
         _save(db, name, place.model_copy(update={"validity": validity, "uid": folder.get(b"UIDNEXT", 1) - 1}))
 
 
-def _receive(db: Database, settings: Settings, mail: Mail) -> None:
+def _receive(db: Database, settings: Settings, mail: Mail, came_at: datetime) -> None:
     try:
-        intake.receive(db, settings, mail)
+        intake.receive(db, settings, mail, came_at)
     except (OperationalError, PoolExhausted):
         raise
     except Exception as error:  # Whatever is wrong with one mail, it must not hold up those behind it.

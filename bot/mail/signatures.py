@@ -5,28 +5,39 @@ from itertools import dropwhile
 
 from bot.core.text import EMAIL, is_thanks, words
 
-GREETINGS = (["hi"], ["hello"], ["hey"], ["dear"], ["good"])
-SIGN_OFFS = frozenset(
-    """thanks thank you thx ty many much so very again in advance cheers regards rgds best kind kindest warm warmest
-    wishes all the with and sincerely yours faithfully truly grüße gruß mit freundlichen viele liebe danke cordialement
-    merci saludos gracias groeten met vriendelijke groet cordiali saluti grazie""".split()
+GREETING = re.compile(
+    r"(?i:hi|hello|hey|dear|good (?:morning|afternoon|evening|day))"
+    r"(?: (?:there|team|all|sir|or|madam|everyone|support|customer|service|folks|[A-Z][a-z.]{0,20})){0,3},"
 )
-MOST_WORDS_OF_A_GREETING = 4
+SIGN_OFFS = frozenset(
+    """thanks thank thx ty cheers regards rgds best wishes sincerely faithfully truly grüße gruß danke cordialement
+    merci saludos gracias groeten groet saluti grazie""".split()
+)
+AROUND_A_SIGN_OFF = frozenset(
+    """you many much so very again in advance kind kindest warm warmest all the with and yours mit freundlichen viele
+    liebe met vriendelijke cordiali""".split()
+)
 LONGEST_SIGNATURE = 30
 """In lines."""
 FOOTER = re.compile(
-    r"(sent|get|envoy\w+|von meinem|gesendet|enviado|verzonden|verstuurd|inviato) [^?]{0,40}"
+    r"(sent (from|via|with|using)|get|envoy\w+ de\w*|von meinem|gesendet|enviado de\w*|verzonden|verstuurd|inviato da)"
+    r" [^?,]{0,20}"
     r"\b(iphone|ipad|android|ios|samsung|galaxy|outlook|windows|smartphone|mobile|proton ?mail|yahoo mail|aol)\b"
     r"[^?,]{0,25}(\s?<?http\S+)?",
     re.I,
 )
+OF_A_RELAY = re.compile(
+    r"(-- ?\n)?(You received this message because you are subscribed|This e-?mail was sent from a contact form)"
+)
+ABOUT_THE_MAIL = re.compile(r"\bthis (e?-?mail|message|communication|transmission)|registered (in|office)", re.I)
 SMALL_PRINT = re.compile(
     r"\b(confidential|privileged|intended|addressee|recipient|in error|by mistake|delete|notify|sender|legal"
     r"|prohibited|virus|unauthori[sz]ed|disclos|liab|registered (?:in|office)|company (?:no|number))",
     re.I,
 )
 FEWEST_MARKS_OF_SMALL_PRINT = 3
-BUSINESS = re.compile(r"\||https?:|www\.|\+\d|\d{3}[ .-]\d{4}\b|\b(ltd|llc|inc|gmbh|tel|phone|mobile)\b", re.I)
+COMPANY = re.compile(r"\||https?:|www\.|\b(ltd|llc|inc|gmbh|limited)\b", re.I)
+STREET_OR_NUMBER = re.compile(r"^\d{1,5}\w?,? [^\W\d]|[^\W\d]{4} \d{1,4}\w?$|^\d{3,8}$", re.M)
 ADDITION = re.compile(r"\?(\s|$)|^p\.? ?s\b|# ?\d|\border\b", re.I)
 
 
@@ -36,23 +47,33 @@ def message_in(text: str, name: str) -> str:
     paragraphs = [first, *(each for each in others if not _is_small_print(each))]
     first, *others = "\n\n".join(paragraphs).splitlines() or [""]
     lines = [first, *(line for line in others if not FOOTER.fullmatch(line.strip()))]
-    if "".join(lines[1:]).strip() and _is_a_greeting(lines[0]):
+    if "".join(lines[1:]).strip() and GREETING.fullmatch(lines[0].strip()):
         lines = "\n".join(lines[1:]).strip().splitlines()
     tail = range(max(len(lines) - LONGEST_SIGNATURE, 1), len(lines))
     end = next((place for place in tail if _signs_off(lines[place], name)), len(lines))
     message = "\n".join(lines[:end]).strip()
+    if message.endswith(":"):  # The name begins an address.
+        return "\n".join(lines).strip()
     below = "\n".join(dropwhile(lambda line: not line.strip() or _signs_off(line, name), lines[end:]))
     return "\n\n".join(filter(None, [message, *_added(below, is_all=is_thanks(message))]))
 
 
 def _added(below: str, *, is_all: bool) -> list[str]:
     """Of what follows the sign-off. With `is_all`, a mail would be taken for thanks without it."""
-    is_a_business = bool(BUSINESS.search(below) or EMAIL.search(below))
-    is_telling = any(map(str.isdigit, below)) or (is_all and len(below.split()) > 1)
-    if is_telling and not is_a_business:  # It may be an address to deliver to.
+    is_a_companys = bool(COMPANY.search(below))
+    rest = EMAIL.sub("", below)
+    is_more_than_a_name = len(rest.split()) > 1 or rest.isupper()
+    if not is_a_companys and (STREET_OR_NUMBER.search(below) or (is_all and is_more_than_a_name)):
         return [below.strip()]
-    paragraphs = (each.splitlines() for each in below.split("\n\n"))
+    paragraphs = [each.splitlines() for each in below.split("\n\n")]
+    if is_a_companys and len(paragraphs[0]) > 1 and _may_be_a_title(paragraphs[0][0]):
+        paragraphs[0].pop(0)
     return ["\n".join(dropwhile(lambda line: not _is_a_sentence(line), lines)) for lines in paragraphs]
+
+
+def _may_be_a_title(line: str) -> bool:
+    is_personal = {"i", "my", "me", "it", "please"} & set(words(line))
+    return not (is_personal or ADDITION.search(line) or line.rstrip().endswith((".", "!")))
 
 
 def _is_a_sentence(line: str) -> bool:
@@ -63,7 +84,7 @@ def _is_a_sentence(line: str) -> bool:
 
 
 def _signs_off(line: str, name: str) -> bool:
-    said = set(words(line))
+    said = set(words(line)) - AROUND_A_SIGN_OFF
     is_one = bool(said) and said <= SIGN_OFFS | set(words(name)) and "?" not in line
     return is_one or line.strip() == "--"
 
@@ -71,9 +92,5 @@ def _signs_off(line: str, name: str) -> bool:
 def _is_small_print(paragraph: str) -> bool:
     marks = {mark.lower() for mark in SMALL_PRINT.findall(paragraph)}
     is_personal = "?" in paragraph or {"i", "my", "me"} & set(words(paragraph))
-    return len(marks) >= FEWEST_MARKS_OF_SMALL_PRINT and not is_personal
-
-
-def _is_a_greeting(line: str) -> bool:
-    said = words(line)
-    return line.rstrip().endswith(",") and len(said) <= MOST_WORDS_OF_A_GREETING and said[:1] in GREETINGS
+    is_legal = len(marks) >= FEWEST_MARKS_OF_SMALL_PRINT and ABOUT_THE_MAIL.search(paragraph) and not is_personal
+    return bool(is_legal or OF_A_RELAY.match(paragraph))

@@ -10,11 +10,11 @@ LONGEST_TOPIC = 3
 """In words."""
 FORWARDED = re.compile(r"^(-{3,20} ?Forwarded message|Begin forwarded message)", re.I | re.M)
 REACTION = re.compile(
-    r"(?:[^\w\s]{1,8}|\[(?:like|heart|celebrate|laugh)\])\s{1,4}[^\n?]{1,60} reacted (?:via|to your message)[^\n]{0,20}"
+    r"(?:[👍❤🙏😊🙂😀😃😄😍🥰🎉👏🙌👌✅💖💯😂][^\w\s]{0,3}|\[(?:like|heart|celebrate|laugh)\])"
+    r"\s{1,4}[^\n?]{1,60} reacted (?:via|to your message)[^\n]{0,20}"
     r"(?:\s{1,4}<?http\S+)?"
 )
-DISPLEASED = re.compile("[👎😠😡🤬😢😭😞😕🙁☹❓❗]")
-IS_A_FORWARD = "It passes on another mail, and asks nothing itself."
+IS_A_FORWARD = "It passes on another mail."
 ALL_QUOTED = "All of it is quoted text."
 
 
@@ -35,14 +35,14 @@ class Wording:
 def of(body: str, name: str, subject: str, *, is_a_reply: bool) -> Wording:
     """`name` is the sender's. Only a reply or a forward has history that is not marked as such."""
     body = re.sub(r"\n\s*\n\s*\n", "\n\n", body.strip())
-    is_a_forward = subjects.is_forwarded(subject) or bool(FORWARDED.search(body))
-    has_history = is_a_reply or is_a_forward or "\n>" in body
+    has_history = is_a_reply or FORWARDED.search(body) or "\n>" in body
     parts = quoting.divided(body) if has_history else quoting.Divided(body, body)
     text = signatures.message_in(parts.own, name)
-    if REACTION.fullmatch(parts.own) and not DISPLEASED.search(parts.own):
+    if REACTION.fullmatch(parts.own):
         return Wording("Thanks", parts.shown)
-    if is_a_forward and parts.history:
-        return Wording(text, body) if "?" in text else Wording(body, body, fault=IS_A_FORWARD)
+    opening = f"{parts.own}\n{parts.history.lstrip('> ')[:100]}"
+    if FORWARDED.search(opening) or (subjects.is_forwarded(subject) and parts.history):
+        return Wording(body, body, fault=IS_A_FORWARD)
     if parts.history and not parts.own:
         return Wording(body, body, fault=ALL_QUOTED)
     return Wording(text, parts.shown, parts.history)

@@ -40,6 +40,12 @@ OUTLOOK = "________________________________\nFrom: Shop <a@shop.example>\nSent: 
         ("❤️\n\nAnn Lee reacted via Gmail\n<https://example.com/a>", "Thanks"),
         ("[like]  Ann Lee reacted to your message:\n" + OUTLOOK, "Thanks"),
         ("👎\n\nAnn reacted via Gmail", "👎\n\nAnn reacted via Gmail"),
+        ("Thanks.\nSent the wrong iPad cover though.", "Thanks.\nSent the wrong iPad cover though."),
+        ("Good but it leaks,\nthanks", "Good but it leaks,"),
+        ("Thanks\nAnn\nCANCEL", "Thanks\n\nCANCEL"),
+        ("Post it to:\nAnn Lee\n4 Mill Lane\nTel 555 0100", "Post it to:\nAnn Lee\n4 Mill Lane\nTel 555 0100"),
+        ("Is it blue?\nAnn Lee\nHead of buying\nExample Ltd", "Is it blue?"),
+        ("Engrave this\nFrom: Bo\nTo: Gran\nSubject: Love", "Engrave this\nFrom: Bo\nTo: Gran\nSubject: Love"),
         ("Two things:\n- the lid\n- the box", "Two things:\n- the lid\n- the box"),
         ("Refund please,\nit is broken", "Refund please,\nit is broken"),
     ],
@@ -146,3 +152,21 @@ def test_a_mail_that_would_take_minutes_to_parse_is_past_a_limit_and_still_has_i
     with pytest.raises(parsing.PastALimit, match=limit):
         reading.read(raw := b"From: ann@example.com\n" + raw)
     assert reading.unread(raw, limit).sender == "ann@example.com"
+
+
+@pytest.mark.parametrize(
+    ("copy", "added"),
+    [
+        ("Would you like a refund or\na new one?\n\nSam, Loft", []),
+        (
+            "Would you like a refund or a new one? Neither\n\nSam, Loft",
+            ["Would you like a refund or a new one? Neither"],
+        ),
+        ("Would you like a refund or a new one?\nA refund\n\nSam, Loft", ["A refund"]),
+        ("Would you like a refund or a new one?\n\nSam, Loft\n\nKeep the order open", ["Keep the order open"]),
+    ],
+)
+def test_what_is_added_to_a_copy_of_our_letter_is_found(copy, added):
+    ours = "Would you like a refund or a new one?\n\n-- \nSam, Loft"
+    history = f"From: Loft <a@shop.example>\nSubject: Re: A jug\n\n{copy}"
+    assert quoting.typed_into(history, "Ann Lee", [ours], [ours]) == added

@@ -3,6 +3,9 @@
 import pytest
 
 from bot.handoff import privacy
+from bot.mail import reading
+from bot.mail.machines import NOTICE
+from bot.mail.relays import SHOPIFYS, Relays
 from tests.actions.conftest import shows
 from tests.mail.test_letters import CANADA, OWNER
 from tests.standins.mail import mail, words_of
@@ -50,3 +53,39 @@ def test_a_relay_that_the_manager_names_is_answered_by_the_bot(desk, relay):
     desk.manager.post("/settings", relays=f"other@shop.example, {relay}")
     letter = desk.answer_to(mail(CANADA, relay, **RELAYS[relay]))
     assert (letter.recipients, "$19" in words_of(letter)) == (["ann@example.com"], True)
+
+
+FIELDS = "Name: Ann\nEmail: ann@example.com\nWhat is it about?: Order 1042\nMessage: Thanks"
+
+
+@pytest.mark.parametrize(
+    ("sent", "sender", "is_held", "machine"),
+    [
+        (mail(FIELDS, "kontakt@laden.example"), "ann@example.com", True, ""),
+        (mail("From: Ann <ann@example.com>\nMessage Body:\nHi", "named@shop.example"), "ann@example.com", False, ""),
+        (mail("Hi", "eve@example.com", **GROUP | {"List_Id": "<help.shop.example>"}), "ann@example.com", True, ""),
+        (
+            mail(
+                FIELDS, "help@shop.example", **GROUP | {"List_Id": "<help.shop.example>", "X_Original_Sender": SHOPIFYS}
+            ),
+            "ann@example.com",
+            False,
+            "",
+        ),
+        (
+            mail("A jug, $9", "named@shop.example", "[Loft]: New order #12", Reply_To="ann@example.com"),
+            "named@shop.example",
+            False,
+            NOTICE,
+        ),
+    ],
+    ids=["any form", "contact form 7", "a false group", "a form through a group", "an order's notice"],
+)
+def test_who_is_behind_a_mail(sent, sender, is_held, machine):
+    found = Relays("help@shop.example", ["named@shop.example"]).unwrapped(reading.read(sent.as_bytes()))
+    assert (found.sender, bool(found.held), found.machine) == (sender, is_held, machine)
+
+
+def test_a_forms_other_fields_are_read_with_its_message():
+    found = Relays("help@shop.example", []).unwrapped(reading.read(mail(FIELDS, SHOPIFYS, "New message").as_bytes()))
+    assert found.said.text == "What is it about?: Order 1042"
