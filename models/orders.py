@@ -9,6 +9,15 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 from models.base import Base
 
 
+class ErasedAddress(Base):
+    """So that importing an order file again does not bring it back."""
+
+    __tablename__ = "erased_addresses"
+
+    digest: Mapped[str] = mapped_column(primary_key=True)
+    erased_at: Mapped[datetime]
+
+
 class OrderLine(Base):
     __tablename__ = "order_lines"
 

@@ -21,7 +21,7 @@ from models.gaps import Unanswered
 from models.handoffs import Errand, Outbox, OutboxStatus, Thread
 from models.lessons import AnswerStatus, SavedAnswer
 from models.letters import Author, Letter
-from models.orders import Order
+from models.orders import ErasedAddress, Order
 from models.rehearsals import KeptTest, Take
 from models.trust import ScoredDraft
 
@@ -87,6 +87,8 @@ def erase_shopper(session: Session, who: str) -> list[str]:
     loose = [each.key for each in letters.mentioning(session, who.lower())]
     letters.erase(session, (Letter.address == who.lower()) | Letter.key.in_(loose))
     session.execute(update(Order).where(Order.email == who.casefold()).values(email=""))
+    if is_address(who):
+        session.merge(ErasedAddress(digest=digest(who.lower()), erased_at=now()))
     return [who, digest(who.lower()), *conversations, *loose]
 
 

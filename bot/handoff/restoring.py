@@ -8,12 +8,13 @@ from sqlalchemy.orm import Session
 
 from bot.handoff import approvals, letters, privacy, transcript
 from bot.handoff.erasures import key_of
+from bot.knowledge.vectors import digest
 from models.approvals import ENDED, Approval, Claim, Stage
 from models.base import now
 from models.conversations import Conversation, Medium, Turn, TurnStatus
 from models.handoffs import Errand, Outbox, OutboxStatus
 from models.letters import Letter
-from models.orders import Order
+from models.orders import ErasedAddress, Order
 from models.rehearsals import KeptTest
 from models.settings import Setting
 
@@ -59,6 +60,7 @@ def _erase_addresses(session: Session, restored: Restored) -> None:
     for order_id, email, placed_at in session.execute(select(Order.id, Order.email, Order.placed_at)).all():
         if key_of(email) in restored.erased and (not placed_at or restored.has_erased(email, placed_at)):
             session.execute(update(Order).filter_by(id=order_id).values(email=""))
+            session.merge(ErasedAddress(digest=digest(email), erased_at=restored.erased[key_of(email)]))
     for key, address, created_at in session.execute(select(Letter.key, Letter.address, Letter.created_at)).all():
         if restored.has_erased(address, created_at) or key_of(key) in restored.erased:
             letters.erase(session, Letter.key == key)

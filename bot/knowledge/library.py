@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
-from datetime import timedelta
+from dataclasses import asdict, replace
+from datetime import datetime, timedelta
 from typing import Any
 
 from sqlalchemy import delete, insert, select, update
@@ -41,7 +41,7 @@ from bot.knowledge.sources import product_name, with_heading
 from bot.runtime import SHIPPED, Encoders
 from models.base import now
 from models.knowledge import Generation, Passage, Product, Variant, WebSource
-from models.orders import Order, OrderLine
+from models.orders import ErasedAddress, Order, OrderLine
 
 FLIP_LOCK = 0xF119
 ABANDONED_AFTER = timedelta(days=1)
@@ -146,7 +146,8 @@ def _stage(db: Database, document: Document, report: Report) -> Generation:
             )
     for orders in vectors.batches(document.orders, BATCH):
         with db.write() as session:
-            session.add_all(_order(generation.id, order) for order in orders)
+            erased = {each.digest: each.erased_at for each in session.scalars(select(ErasedAddress))}
+            session.add_all(_order(generation.id, _unless_erased(order, erased)) for order in orders)
     return generation
 
 
@@ -171,6 +172,12 @@ def _passages(generation_id: int, product: str | None, title: str, url: str, lin
 def _add(session: Session, table: type[Passage | Variant], rows: list[dict[str, Any]]) -> None:
     if rows:
         session.execute(insert(table).execution_options(render_nulls=True), rows)
+
+
+def _unless_erased(order: OrderRecord, erased: dict[str, datetime]) -> OrderRecord:
+    """A shopper who has ordered again since keeps the new order."""
+    erased_at = erased.get(vectors.digest(order.email))
+    return replace(order, email="") if erased_at and (order.placed_at or erased_at) <= erased_at else order
 
 
 def _order(generation_id: int, order: OrderRecord) -> Order:

@@ -19,6 +19,12 @@ def upgrade() -> None:
     op.add_column("letters", sa.Column("seqs", sa.JSON(), nullable=False, server_default="[]"))
     op.add_column("letters", sa.Column("has_failed", sa.Boolean(), nullable=False, server_default=sa.false()))
     op.add_column("approvals", sa.Column("leaves_items_out", sa.Boolean(), nullable=False, server_default=sa.false()))
+    op.create_table(
+        "erased_addresses",
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("erased_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("digest", name=op.f("pk_erased_addresses")),
+    )
     _count_spending_by_payer()
     _forget_the_default_window(op.get_bind())
 

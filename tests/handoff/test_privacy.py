@@ -160,3 +160,10 @@ def test_a_restore_does_not_bring_back_a_shopper_who_was_erased_since(desk, cand
     with restored.read() as session:
         assert "money back" in transcript.messages(session, desk.other.id)[0].text
     restored.engine.dispose()
+
+
+def test_importing_the_orders_again_does_not_bring_back_an_erased_address(desk):
+    deny(desk)
+    erase(desk, EMAIL)
+    import_documents(desk.db, [read_file(demo.FOLDER / "orders.csv")])
+    assert (traces(desk), traces(desk, ["order1041@"])) == (set(), {"orders"})
