@@ -34,7 +34,7 @@ class Wording:
 
 def of(body: str, name: str, subject: str, *, is_a_reply: bool) -> Wording:
     """`name` is the sender's. Only a reply or a forward has history that is not marked as such."""
-    body = re.sub(r"\n\s*\n\s*\n", "\n\n", body.strip())
+    body = re.sub(r"\n\s*\n\s*\n", "\n\n", re.sub("[\u00a0\u202f]", " ", body).strip())
     has_history = is_a_reply or FORWARDED.search(body) or "\n>" in body
     parts = quoting.divided(body) if has_history else quoting.Divided(body, body)
     text = signatures.message_in(parts.own, name)

@@ -46,6 +46,7 @@ OUTLOOK = "________________________________\nFrom: Shop <a@shop.example>\nSent: 
         ("Post it to:\nAnn Lee\n4 Mill Lane\nTel 555 0100", "Post it to:\nAnn Lee\n4 Mill Lane\nTel 555 0100"),
         ("Is it blue?\nAnn Lee\nHead of buying\nExample Ltd", "Is it blue?"),
         ("Engrave this\nFrom: Bo\nTo: Gran\nSubject: Love", "Engrave this\nFrom: Bo\nTo: Gran\nSubject: Love"),
+        ("Is it blue?\n\nDe\u00a0: Loft\nEnvoyé\u00a0: lundi\nObjet\u00a0: x\n\nOld?", "Is it blue?"),
         ("Two things:\n- the lid\n- the box", "Two things:\n- the lid\n- the box"),
         ("Refund please,\nit is broken", "Refund please,\nit is broken"),
     ],
