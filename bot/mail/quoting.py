@@ -21,7 +21,7 @@ DATED = re.compile(
     r"@|^\W{0,2}(Sent|Date|Gesendet|Datum|Envoyé|Inviato|Data|Verzonden|Enviado|Fecha|Skickat|Sendt)", re.M
 )
 LINK = re.compile(r"https?://\S+|mailto:\S+")
-INTRODUCES = re.compile(r"<[^>]*@|wrote:$|^\*{0,2}(From|To|Cc|Sent|Date|Subject):")
+INTRODUCES = re.compile(r"<[^<>@]{1,64}@|wrote:$|^\*{0,2}(From|To|Cc|Sent|Date|Subject):")
 MOST_LETTERS, MOST_COMPARED = 3, 1500
 CUT = "[Quoted text is left out here. See the original.]"
 

@@ -20,7 +20,9 @@ FIRST_FIELD = re.compile(r"^[^\n:]{1,80}:(?!//)", re.M)
 EMAIL_FIELD = re.compile(r"^(?:(?:your )?e-?mail(?: address)? ?:\s*|from:[^<\n]*<)([^\s<>]+)", re.I | re.M)
 NAME_FIELD = re.compile(r"^(?:your |full )?name ?:\s*(.{1,80})", re.I | re.M)
 STOCK_SUBJECT = re.compile(r"\b(contact|form|[ei]nquiry|message|submission|website)\b", re.I)
-STORES_NOTICE = re.compile(r"\bnew (customer )?order\b|\border\b.*\b(placed by|has failed|has been)|\bnew user\b", re.I)
+STORES_NOTICE = re.compile(
+    r"\bnew (customer )?order\b|\border\b.{0,40}\b(placed by|has failed|has been)|\bnew user\b", re.I
+)
 """A store tells its owner of these from the same address, with the customer in Reply-To."""
 UNKNOWN = "it came through {}, which is not among the forms and groups in Settings"
 

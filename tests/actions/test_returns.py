@@ -126,6 +126,6 @@ def test_a_fee_that_changes_before_the_yes_is_told_and_confirmed_again(desk):
 
 
 def test_no_window_is_stated_that_the_shop_has_not_given(desk):
-    desk.set(return_days="")
+    desk.set(return_days="", terms_corrected_at=now())
     told = terms(desk)
     assert ("still in time" in told, "-day" in told) == (True, False)

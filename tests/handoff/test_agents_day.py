@@ -276,6 +276,8 @@ def test_typed_text_outlasts_take_a_colleagues_label_and_the_end_of_a_sign_in(de
     (reply := inbox.get_by_label("Your reply")).fill("Hello.")
     inbox.get_by_role("button", name="Take", exact=True).click()
     expect(inbox.get_by_role("button", name="Close")).to_be_visible()
+    expect(reply).to_have_value("// Hello.")  # It was typed as a note.
+    reply.fill("Hello.")
     inbox.get_by_text("Edit and send").click()
     inbox.get_by_label("The edited draft").fill("It is $19.")
     desk.slack.thread_for(chat).press("wrong_draft", "U2")

@@ -7,6 +7,7 @@ from sqlalchemy import select
 
 from bot import demo
 from bot.cli import backups
+from bot.core.database import Database
 from bot.core.settings import Settings
 from bot.handoff import outbox, privacy, transcript
 from bot.knowledge.importers import read_file
@@ -21,7 +22,6 @@ from models.handoffs import Errand
 from models.lessons import AnswerStatus, SavedAnswer
 from models.people import Agent
 from tests.clients import Staff, photo, serving
-from tests.conftest import opened
 from tests.desk import Desk
 from tests.standins.loopback import eventually
 from tests.standins.slack import Slack
@@ -155,7 +155,8 @@ def test_a_restore_does_not_bring_back_a_shopper_who_was_erased_since(desk, cand
     desk.settle()
 
     (home := tmp_path / "new").mkdir()
-    backups.restore(file, restored := opened(Settings(home=home)), home)
+    (restored := Database(f"sqlite:///{home / 'candor.db'}")).migrate()
+    backups.restore(file, restored, home)
     assert traces(Desk(restored, desk.url, desk.slack)) == set()
     with restored.read() as session:
         assert "money back" in transcript.messages(session, desk.other.id)[0].text

@@ -28,7 +28,7 @@ def test_a_capable_model_earns_trust_once_and_at_a_counted_cost(db, settings, ho
         audition.hold_if_due(shop)
     assert (shop.is_trusted(), len(hosted.requests)) == (True, 19)
     with db.read() as session:
-        assert spending.today(session) == shop.audition().cost == pytest.approx(0.19)
+        assert [spending.today(session), shop.audition().cost] == pytest.approx([0.19, 0.19])
 
 
 def test_another_model_must_earn_its_own(db, settings):

@@ -284,7 +284,9 @@ def test_samples_are_marked_never_fitted_on_and_gone_from_a_real_shop(with_sampl
 def test_a_hosted_models_calls_are_priced_samples_included(db, tmp_path, hosted):
     load_demo_shop(db)
     hosted.reply, hosted.cites, hosted.ignores = "Shipping to Canada is $19.", "Canada", {"n"}
-    settings = Settings(home=tmp_path, model_prices=(1000, 9000), **hosted.settings() | {"audit_share": 1})
+    settings = Settings(
+        home=tmp_path, model_prices=(1000, 9000), daily_cap=1000, **hosted.settings() | {"audit_share": 1}
+    )
     with serving(db, settings) as url:
         Chat(url).say(CANADA)
         assert len(hosted.requests) == 6  # Each of one token in and one out, so a cent.

@@ -8,11 +8,14 @@ import pytest
 from playwright.sync_api import expect
 from sqlalchemy import select
 
+from actions.identity import Identity, Proof
 from bot.core.profile import load_profile
+from bot.handoff import identities
 from bot.knowledge.gaps import group
 from bot.knowledge.library import remove_document
 from bot.knowledge.search import Knowledge
 from bot.reports import trust
+from models.base import now
 from models.conversations import Conversation
 from tests.clients import Staff, call, sign_in_link
 from tests.desk import age
@@ -144,6 +147,9 @@ def test_a_whole_shopper_is_previewed_exported_and_erased_across_all_dates(small
     small.manager = Staff(small.db, small.url)
     new, mention = small.ask(AUSTRALIA), small.ask("Did ann@example.com order from you?")
     new.tell("email", email="Ann@example.com")
+    with small.db.write() as session:
+        for chat in (old, new):
+            identities.remember(session.get(Conversation, chat.id), Identity("ann@example.com", Proof.CODE), now())
     assert "/admin/privacy?email=ann%40example.com" in small.page(f"/conversations/{old.id}")
 
     preview = small.page("/privacy", email=" ANN@example.com ")

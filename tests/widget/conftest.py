@@ -1,6 +1,6 @@
 """The demo shop's widget, on a storefront of another origin that has a strict policy and the worst of styles."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 import pytest
 
@@ -11,6 +11,7 @@ from tests.clients import Shopper, Staff, serving
 from tests.conftest import opened
 from tests.desk import Desk
 from tests.standins.mail import Mailbox
+from tests.standins.shopify import Shopify
 from tests.standins.slack import Slack
 from tests.standins.website import Website
 
@@ -37,6 +38,15 @@ class Storefront(Desk):
     def stop(self):
         self._running.close()
         self.is_up = False
+
+    @contextmanager
+    def connected_to(self, store):
+        self.stop()
+        usual, self._settings = self._settings, Settings(**self._settings.model_dump() | store.settings())
+        self.start()
+        yield
+        self.stop()
+        self._settings = usual
 
     def page(self, path="/", tag="", html=""):
         policy = (
@@ -75,6 +85,13 @@ def front(_front):
     _front.start()
     _front.set(contact_email="help@shop.example", widget={}, is_demo=True)
     return _front
+
+
+@pytest.fixture
+def live_store(front):
+    """Only a connected store knows which customer an order is for."""
+    with Shopify() as store, front.connected_to(store):
+        yield
 
 
 @pytest.fixture

@@ -117,7 +117,7 @@ def test_it_works_with_storage_blocked(front, new_page):
         ask(shopper, text)
 
 
-def test_another_signed_in_shopper_gets_a_fresh_conversation(front, visit):
+def test_another_signed_in_shopper_gets_a_fresh_conversation(front, live_store, visit):
     def signed_in(number):
         return front.page(f"/{number}", f'data-identity="{signed_identity(front.db, number)}"')
 
