@@ -11,6 +11,7 @@ from bot.knowledge import search
 from bot.knowledge.importers import read
 from bot.knowledge.library import import_documents
 from bot.knowledge.questions import Said
+from bot.mail import intake, reading
 from bot.turn import runner
 from bot.turn.fallback import Responder
 from bot.turn.inquiry import Inquiry
@@ -19,6 +20,7 @@ from models.knowledge import Stock, Variant
 from models.recalls import Cause, Hold, Recall
 from tests.clients import Chat, serving
 from tests.standins.loopback import eventually
+from tests.standins.mail import mail
 
 PAGE = b"# Shipping\n\nGift wrapping costs $6. Standard delivery takes 4 days."
 PRODUCTS = b"Name,Price,Stock,Description\nOak Tray,20,5,Oiled by hand."
@@ -135,6 +137,19 @@ def test_a_person_is_asked_while_every_thread_waits_for_the_model(db, settings, 
         hosted.gate.set()
         assert [chat.reply_after(1)["text"] for chat in others] == [ANSWER] * 3
         assert len(drafting.texts("bot")) == 1
+
+
+def test_a_flood_of_mail_leaves_threads_for_chat(db, settings, hosted, monkeypatch):
+    monkeypatch.setattr(runner, "HOSTED_THREADS", 4)
+    hosted.gate.clear()
+    with serving(db, settings) as url:
+        for number in range(8):
+            intake.receive(db, settings, reading.read(mail(QUESTION, f"ann{number}@example.com").as_bytes()))
+        eventually(lambda: hosted.requests)
+        Chat(url).post(f"{QUESTION} This is the chat.")
+        eventually(lambda: "This is the chat" in str(hosted.requests))
+        assert len(hosted.requests) == 2
+        hosted.gate.set()
 
 
 def test_a_slow_rebuild_of_the_index_holds_up_no_question(db, monkeypatch):
