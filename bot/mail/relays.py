@@ -21,7 +21,7 @@ EMAIL_FIELD = re.compile(r"^(?:(?:your )?e-?mail(?: address)? ?:\s*|from:[^<\n]*
 NAME_FIELD = re.compile(r"^(?:your |full )?name ?:\s*(.{1,80})", re.I | re.M)
 STOCK_SUBJECT = re.compile(r"\b(contact|form|[ei]nquiry|message|submission|website)\b", re.I)
 STORES_NOTICE = re.compile(
-    r"\bnew (customer )?order\b|\border\b.{0,40}\b(placed by|has failed|has been)|\bnew user\b", re.I
+    r"\[[^\]]{1,80}\]:? (new (customer )?order:? \(?#|order \S{1,20} (placed by|has failed|has been)|new user)", re.I
 )
 """A store tells its owner of these from the same address, with the customer in Reply-To."""
 UNKNOWN = "it came through {}, which is not among the forms and groups in Settings"
@@ -56,7 +56,7 @@ class Relays:
     def _behind_a_form(self, mail: Mail) -> Mail:
         has_a_message = bool(MESSAGE_LABEL.search(mail.body)) and not mail.references
         is_the_shops = self.is_the_shops(mail.sender) or machines.takes_no_reply(mail.sender)
-        if is_the_shops and not has_a_message and STORES_NOTICE.search(mail.subject):
+        if is_the_shops and not has_a_message and STORES_NOTICE.match(mail.subject):
             return replace(mail, machine=machines.NOTICE)
         if not (shopper := self._shopper(mail, has_a_message=has_a_message, is_the_shops=is_the_shops)):
             return mail

@@ -324,3 +324,10 @@ def test_a_reply_that_could_not_be_mailed_does_not_look_sent(desk):
     mailed_reply(desk)
     desk.mailbox.refusals.append("554 No")
     eventually(lambda: "Not delivered" in desk.page())
+
+
+def test_a_reply_to_a_sender_with_no_address_does_not_look_sent(desk):
+    desk.post(mail(CANADA, "no-reply@forms.example"))
+    (thread := desk.card()).press("take", "U1")
+    thread.reply("It is $19.", "U1")
+    assert "Not delivered" in desk.page()

@@ -78,8 +78,21 @@ FIELDS = "Name: Ann\nEmail: ann@example.com\nWhat is it about?: Order 1042\nMess
             False,
             NOTICE,
         ),
+        (
+            mail("Help", "named@shop.example", "My new order has been lost", Reply_To="ann@example.com"),
+            "ann@example.com",
+            False,
+            "",
+        ),
     ],
-    ids=["any form", "contact form 7", "a false group", "a form through a group", "an order's notice"],
+    ids=[
+        "any form",
+        "contact form 7",
+        "a false group",
+        "a form through a group",
+        "an order's notice",
+        "about an order",
+    ],
 )
 def test_who_is_behind_a_mail(sent, sender, is_held, machine):
     found = Relays("help@shop.example", ["named@shop.example"]).unwrapped(reading.read(sent.as_bytes()))
