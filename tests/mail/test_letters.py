@@ -128,7 +128,7 @@ def test_a_stranger_who_left_an_address_never_reads_what_its_owner_answers(desk)
         desk.post(answer := reply_to(missed, text))
         desk.settle()
     first, second = desk.conversations()
-    assert "1042" not in str(chat.read()).replace(OWNER, "")
+    assert "The large one" not in str(chat.read())
     assert (first.medium, second.follows_id, second.state) == ("chat", chat.id, "waiting")
     assert (f"/conversations/{chat.id}" in desk.page(), "was answered" in str(thread.lines())) == (True, True)
 

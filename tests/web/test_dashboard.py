@@ -295,7 +295,7 @@ def test_a_hosted_models_calls_are_priced_samples_included(db, tmp_path, hosted)
 
 def test_the_digest_counts_unanswered_questions_and_quotes_none(desk):
     chat_of(desk, "Does the kettle have bluetooth, asks Zebulon of Mill Lane?")
-    desk.settle()
+    gaps.group(desk.db, Knowledge(desk.db))
     with desk.db.read() as session:
         said = str(digest(session, Settings(home=desk.home), now().date()).blocks)
     assert ("A question that caused" in said, "bluetooth" in said) == (True, False)
