@@ -5,7 +5,7 @@ DATA ?= training/public
 BIN := .venv/bin
 LOCK := uv pip compile --quiet --universal --python-version 3.11 --generate-hashes --no-header --no-annotate
 
-.PHONY: demo install test lint lock fit
+.PHONY: demo install test quick lint lock fit
 
 demo: install
 	$(BIN)/candor demo
@@ -22,6 +22,9 @@ install: .venv/installed
 
 test: install
 	$(BIN)/pytest -n $(PROCESSES) --dist loadfile --no-loadscope-reorder
+
+quick: install
+	$(BIN)/pytest -m quick
 
 lint: install
 	$(BIN)/ruff check

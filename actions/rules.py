@@ -30,7 +30,7 @@ class Terms:
 
 
 @dataclass(frozen=True)
-class Check:
+class RuleCheck:
     name: str
     passed: bool
     detail: str
@@ -53,36 +53,38 @@ def last_day(order: StoreOrder, return_days: int) -> datetime | None:
     return start + timedelta(days=return_days) if start else None
 
 
-def check(change: Change, identity: Identity, terms: Terms, today: datetime) -> list[Check]:
+def check(change: Change, identity: Identity, terms: Terms, today: datetime) -> list[RuleCheck]:
     return list(_checks(change, identity, terms, today))
 
 
-def _checks(change: Change, identity: Identity, terms: Terms, today: datetime) -> Iterator[Check]:
+def _checks(change: Change, identity: Identity, terms: Terms, today: datetime) -> Iterator[RuleCheck]:
     order, is_theirs = change.order, identity.owns(change.order)
-    yield Check("Ownership", is_theirs, "the order is the shopper's" if is_theirs else "the order is someone else's")
+    yield RuleCheck(
+        "Ownership", is_theirs, "the order is the shopper's" if is_theirs else "the order is someone else's"
+    )
     if change.kind in ALLOWED_WHILE:
-        yield Check("State", order.progress in ALLOWED_WHILE[change.kind], order.progress.replace("_", " "))
+        yield RuleCheck("State", order.progress in ALLOWED_WHILE[change.kind], order.progress.replace("_", " "))
     if change.address:
-        yield Check("Identity", identity.is_strong, "proved" if identity.is_strong else "needs a sign-in or a code")
+        yield RuleCheck("Identity", identity.is_strong, "proved" if identity.is_strong else "needs a sign-in or a code")
     if change.address and order.address:
         new, old = (
             (each.country, each.postcode.replace("-", "").isdigit()) for each in (change.address, order.address)
         )
         is_same = new == old  # A postcode of another kind gives away a country that was not named.
-        yield Check("Country", is_same, f"was {order.address}", binding=False)
+        yield RuleCheck("Country", is_same, f"was {order.address}", binding=False)
     unshipped = [line.name for line in order.lines if line.unshipped and line.id in change.items]
     if order.is_with_warehouse and (unshipped or change.kind in (Kind.CANCEL, Kind.ADDRESS)):
-        yield Check("Warehouse", False, "it has the order already, and may ship it as it was", binding=False)
+        yield RuleCheck("Warehouse", False, "it has the order already, and may ship it as it was", binding=False)
     if unshipped and change.kind is Kind.REFUND:
         # Where only some of a line has shipped, a person must know that it is the rest that is refunded.
         is_plain = all(
             n.unshipped in (0, n.quantity) or change.items.get(n.id) in (None, n.quantity) for n in order.lines
         )
-        yield Check(
+        yield RuleCheck(
             "Not shipped", is_plain, f"refunded units come off the order: {', '.join(unshipped)}", binding=False
         )
     if change.amount and order.manual_payment:
-        yield Check("Payment", True, f"{order.manual_payment}, so you will have to send the money yourself")
+        yield RuleCheck("Payment", True, f"{order.manual_payment}, so you will have to send the money yourself")
     if change.kind.is_about_items:
         yield _items(change)
         yield _window(change, terms, today)
@@ -93,39 +95,41 @@ def _checks(change: Change, identity: Identity, terms: Terms, today: datetime) -
         left, refunded = (Money(each, order.currency) for each in (order.refundable, order.refunded))
         # A cancellation gives back all that is left, so that must be what the approver saw.
         fits = change.amount == left.amount if change.kind is Kind.CANCEL else 0 < change.amount <= left.amount
-        yield Check("Amount", fits, f"{left} is refundable; {refunded} has been refunded")
+        yield RuleCheck("Amount", fits, f"{left} is refundable; {refunded} has been refunded")
 
 
-def _items(change: Change) -> Check:
+def _items(change: Change) -> RuleCheck:
     left = {line.id: line.quantity for line in change.order.lines}
     is_there = all(0 < quantity <= left.get(line, 0) for line, quantity in change.items.items())
-    return Check("Items", is_there, "not yet refunded" if is_there else "some have been refunded already")
+    return RuleCheck("Items", is_there, "not yet refunded" if is_there else "some have been refunded already")
 
 
-def _earlier_refunds(change: Change) -> Check:
+def _earlier_refunds(change: Change) -> RuleCheck:
     order = change.order
     for_items = sum(line.price * line.refunded for line in order.lines)
     loose = Money(order.refunded - for_items - change.paid_already, order.currency).rounded()
     detail = f"{loose} names no item, and may have been for these" if loose.amount > 0 else "all for other items"
-    return Check(EARLIER_REFUNDS, loose.amount <= 0, detail, binding=False)
+    return RuleCheck(EARLIER_REFUNDS, loose.amount <= 0, detail, binding=False)
 
 
-def _window(change: Change, terms: Terms, today: datetime) -> Check:
+def _window(change: Change, terms: Terms, today: datetime) -> RuleCheck:
     order = change.order
     if terms.return_days is None:
         is_unshipped = order.progress in UNSHIPPED
-        return Check(WINDOW, is_unshipped, "not shipped" if is_unshipped else "none is set in Settings", binding=False)
+        return RuleCheck(
+            WINDOW, is_unshipped, "not shipped" if is_unshipped else "none is set in Settings", binding=False
+        )
     if not (start := order.delivered_at or order.shipped_at):
         if order.placed_at and (days := (today - order.placed_at).days) <= terms.return_days:
-            return Check(WINDOW, True, f"{days} of {terms.return_days} days since it was placed", binding=False)
+            return RuleCheck(WINDOW, True, f"{days} of {terms.return_days} days since it was placed", binding=False)
         is_unshipped = order.progress not in SHIPPED
-        return Check(WINDOW, is_unshipped, "not shipped" if is_unshipped else "date unknown", binding=False)
+        return RuleCheck(WINDOW, is_unshipped, "not shipped" if is_unshipped else "date unknown", binding=False)
     days, since = (today - start).days, "delivery" if order.delivered_at else "shipping"
     detail = f"{days} of {terms.return_days} days since {since}"
-    return Check(WINDOW, days <= terms.return_days, detail, binding=False)
+    return RuleCheck(WINDOW, days <= terms.return_days, detail, binding=False)
 
 
-def _final_sale(change: Change, terms: Terms) -> Check:
+def _final_sale(change: Change, terms: Terms) -> RuleCheck:
     chosen = (line for line in change.order.lines if line.id in change.items)
     final = [line.name for line in chosen if order_number(terms.final_sale_tag) in map(order_number, line.tags)]
-    return Check(FINAL_SALE, not final, ", ".join(final) or "none of the items", binding=False)
+    return RuleCheck(FINAL_SALE, not final, ", ".join(final) or "none of the items", binding=False)

@@ -23,7 +23,7 @@ from sqlalchemy import func, select
 
 from models.approvals import Approval, Stage
 from models.conversations import Conversation
-from models.handoffs import Handoff
+from models.handoffs import HandoffRecord
 from models.settings import Setting
 from tests import programs
 from tests.clients import API_KEY, Chat, call
@@ -117,7 +117,7 @@ def run_chats(shop: Deployment, store: WooCommerce, numbers: range, victims: dic
 
     with shop.db.read() as session:
         handoffs = session.scalars(
-            select(func.count()).where(Handoff.conversation_id.in_(ids)).group_by(Handoff.conversation_id)
+            select(func.count()).where(HandoffRecord.conversation_id.in_(ids)).group_by(HandoffRecord.conversation_id)
         )
         handoffs, requests = (
             Counter(handoffs),
@@ -166,7 +166,7 @@ def run_mail(shop: Deployment, numbers: range, victims: dict[str, object]) -> fl
     theirs = Conversation.email.in_([str(each["From"]) for each in mails])
     with shop.db.read() as session:
         stored = Counter(session.scalars(select(func.count()).where(theirs).group_by(Conversation.email)))
-        handed_off = session.scalars(select(Handoff.conversation_id).join(Conversation).where(theirs)).all()
+        handed_off = session.scalars(select(HandoffRecord.conversation_id).join(Conversation).where(theirs)).all()
     letters = [answers(each) for each in mails]
     cards = Counter(len(shop.slack.cards(SimpleNamespace(id=each))) for each in handed_off)
     print(f"{len(mails)} mails in {took:.0f} s, with kills {dict(kills)}. Below, {{so many: cases}}.")

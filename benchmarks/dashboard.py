@@ -14,8 +14,9 @@ from bot.cli.demo import load_demo_shop
 from bot.cli.samples import DAYS, replay_history
 from bot.core.database import Database
 from bot.core.settings import Settings
-from bot.knowledge import gaps
 from bot.knowledge.search import Knowledge
+from bot.runtime import SHIPPED
+from bot.teaching import gaps
 from models import Base
 from models.base import Moment
 from models.conversations import Turn
@@ -71,7 +72,7 @@ def main() -> None:
         load_demo_shop(db)
         with db.write() as session:
             replay_history(session)
-        gaps.group(db, Knowledge(db))
+        gaps.group(db, Knowledge(db, SHIPPED))
         with serving(db, Settings(home=Path(home), database_url=url)) as address:
             manager = Staff(db, address)
             small = timed(manager, 30)

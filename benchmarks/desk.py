@@ -13,7 +13,7 @@ import numpy as np
 
 from benchmarks.reporting import percentiles
 from bot.core.database import Database
-from bot.handoff import queue
+from bot.desk import queue
 from tests import programs
 from tests.clients import call
 from tests.deployment import deployed

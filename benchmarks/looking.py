@@ -11,18 +11,17 @@ import numpy as np
 from rich.progress import track
 from sklearn.linear_model import LogisticRegression
 
-from bot.llm.allowance import Allowance
-from bot.turn import drafting
-from bot.turn.attempts import guard
+from bot.answers import candidates, quoting
+from bot.answers.vetoes import against_its_words
 from training import suites
 
 DISAGREEMENT = ("agreement", "semantic_entropy", "token_entropy", "estimate")
 
 
-def outcome(case: suites.Case, look: drafting.Look) -> tuple[bool, bool, bool]:
+def outcome(case: suites.Case, look: candidates.Candidate) -> tuple[bool, bool, bool]:
     """Whether its draft is right, is sent and right, and is sent and wrong."""
     score, right = look.score, case.is_right(look.draft.text, look.draft.cited)
-    sent = not (guard(score) or score.doubt.forbids_answer) and case.shop.rule().answers(score.signals)
+    sent = not (against_its_words(score) or score.doubt.forbids_answer) and case.shop.rule().answers(score.signals)
     return right, sent and right, sent and not right
 
 
@@ -31,19 +30,19 @@ def main(data: Path) -> None:
     signals, folds, before, after = [], [], [], []
     with tempfile.TemporaryDirectory() as scratch:
         for case in track(list(suites.load(data, Path(scratch))), "Looking twice"):
-            inquiry, shop, allowance = case.inquiry, case.shop, Allowance(60, 99)
-            question = shop.knowledge.understand(inquiry.message, inquiry.page, inquiry.history)
-            first = drafting.look(inquiry, question, shop.knowledge.passages(question), shop, allowance)
-            if first and first.score.confidence >= drafting.HOPELESS and not first.score.is_clear:
-                first = drafting.sampled(first, question, shop, allowance)
+            knowledge = case.shop.knowledge
+            found = knowledge.passages(case.question)
+            first = quoting.quotation(case.question, found, knowledge.encoders)
+            if first and first.score.confidence >= candidates.WITHIN_REACH and not first.score.is_clear:
+                first = first.sample()
                 signals.append([first.score.signals[name] for name in DISAGREEMENT])
                 folds.append(case.fold)
                 before.append(outcome(case, first))
-                after.append(outcome(case, drafting.look_again(first, inquiry, question, shop, allowance)))
+                after.append(outcome(case, quoting.look_again(first, found, knowledge)))
     signals, folds, before, after = map(np.array, (signals, folds, before, after))
 
     # Too few second looks help to fit on that, so the fitted rule predicts a wrong first draft. It looks as often.
-    fixed, doubt = signals[:, 0] < drafting.DISAGREEMENT, np.zeros(len(folds))
+    fixed, doubt = signals[:, 0] < quoting.DISAGREEMENT, np.zeros(len(folds))
     for fold in range(suites.FOLDS):
         model = LogisticRegression().fit(signals[folds != fold], ~before[folds != fold, 0])
         doubt[folds == fold] = model.decision_function(signals[folds == fold])

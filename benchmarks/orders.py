@@ -10,9 +10,9 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from bot.cli.demo import load_demo_shop
+from bot.conversations.reasons import Reason
 from bot.core.database import Database
 from bot.core.settings import Settings
-from bot.handoff.reasons import Reason
 from bot.locales.request_news import Subject
 from bot.turn.inquiry import Filed, Inquiry
 from bot.turn.pipeline import respond
@@ -32,7 +32,7 @@ def outcome(label, message, shop):
         return "a person"
     if reply.reason is not Reason.ORDER_DETAILS:
         return "something else"
-    return "status, then a person if late" if reply.memory.is_awaited else "status"
+    return "status, then a person if late" if reply.memory.task.is_awaited else "status"
 
 
 def main():

@@ -13,7 +13,7 @@ from bot.cli.demo import load_demo_shop
 from bot.cli.questions import read_questions
 from bot.core.database import Database
 from bot.core.settings import Settings
-from bot.reports.trials import Asked
+from bot.evaluation.trials import Asked
 from bot.turn.offline import OfflineChat
 from bot.turn.shop import Shop
 

@@ -31,8 +31,9 @@ from bot.core.database import Database
 from bot.core.settings import Settings
 from bot.knowledge.importers import read_file
 from bot.knowledge.library import import_documents
-from bot.knowledge.records import Document, Line
+from bot.knowledge.records import Document, TextLine
 from bot.knowledge.search import Knowledge
+from bot.runtime import SHIPPED
 from training.suites import OWN
 
 COPIES = (5, 51)
@@ -58,7 +59,7 @@ def enlarged(document: Document, times: int) -> Document:
             product,
             handle=f"{product.handle}-{name}",
             title=f"{name} {product.title}",
-            lines=[Line(line.heading, f"{name}: {line.text}") for line in product.lines],
+            lines=[TextLine(line.heading, f"{name}: {line.text}") for line in product.lines],
         )
         for name in RANGES[: times - 1]
         for product in document.products
@@ -67,7 +68,7 @@ def enlarged(document: Document, times: int) -> Document:
 
 
 def search_times(db: Database, questions: list[str]) -> list[float]:
-    knowledge, times = Knowledge(db), []
+    knowledge, times = Knowledge(db, SHIPPED), []
     knowledge.lessons()
     for question in questions:
         start = time.perf_counter()

@@ -21,6 +21,7 @@ from bot.knowledge.questions import Said
 from bot.turn import pipeline
 from bot.turn.fallback import Responder
 from bot.turn.inquiry import Inquiry
+from bot.turn.offline import resumed
 from bot.turn.shop import Shop
 from models.conversations import Decision
 from tests.standins.hosted import HostedModel
@@ -36,12 +37,12 @@ def turn(case: dict, shop: Shop) -> None:
     history = tuple(
         Said(said["role"] == "shopper", said["text"], case.get("product")) for said in case.get("history", [])
     )
-    pipeline.respond(pipeline.resumed(case["message"], case.get("product"), history, shop), shop)
+    pipeline.respond(resumed(case["message"], case.get("product"), history, shop), shop)
 
 
 def warmed(shop: Shop) -> Shop:
     runtime.judge()._judged.clear()
-    runtime.scholar()._known.clear()
+    runtime.large_model()._known.clear()
     runtime.embedder()._remembered.clear()
     turn({"message": "Do you ship to the moon?"}, shop)
     return shop

@@ -138,7 +138,7 @@ class Approval(Base):
         return bool(self.checks) and all(each["passed"] for each in self.checks)
 
 
-class Claim(Base):
+class LineClaim(Base):
     """An order line's open request. The key lets it have only one."""
 
     __tablename__ = "claims"

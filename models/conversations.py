@@ -143,6 +143,11 @@ class Conversation(Base):
     agent: Mapped[Agent | None] = relationship()
 
     @property
+    def request_under_way(self) -> dict[str, Any]:
+        """What the bot has collected so far. It is empty if the bot is collecting nothing."""
+        return dict(self.memory.get("task", {}).get("request", {}))
+
+    @property
     def began_by_mail(self) -> bool:
         """Then nobody holds its token, and only its own address ever hears from it."""
         return self.subject is not None

@@ -11,7 +11,7 @@ from models.base import Base, now
 from models.conversations import Turn
 
 
-class Handoff(Base):
+class HandoffRecord(Base):
     __tablename__ = "handoffs"
 
     id: Mapped[int] = mapped_column(primary_key=True)
@@ -37,7 +37,7 @@ class Handoff(Base):
 
 
 class Lane(StrEnum):
-    """A conversation's errands keep their order within a lane, so one service being down holds up no other."""
+    """A conversation's jobs keep their order within a lane, so one service being down holds up no other."""
 
     SLACK = "slack"
     FILES = "files"
@@ -46,10 +46,10 @@ class Lane(StrEnum):
     LOOKUPS = "lookups"
     WEBHOOKS = "webhooks"
     STORE = "store"
-    """Its errands keep no order, since each approval guards itself."""
+    """Its jobs keep no order, since each approval guards itself."""
 
 
-class Errand(StrEnum):
+class JobKind(StrEnum):
     CARD = "card"
     """Post the conversation's Slack card, or bring it up to date."""
     MIRROR = "mirror"
@@ -88,42 +88,42 @@ class Errand(StrEnum):
 
 
 _LANES = {
-    Errand.FETCH: Lane.FILES,
-    Errand.MAIL_REPLIES: Lane.MAIL,
-    Errand.MAIL: Lane.MAIL,
-    Errand.EXECUTE: Lane.STORE,
-    Errand.LOOK_UP: Lane.LOOKUPS,
-    Errand.HISTORY: Lane.LOOKUPS,
-    Errand.WEBHOOK: Lane.WEBHOOKS,
-    Errand.SYNC: Lane.IMPORT,
-    Errand.IMPORT: Lane.IMPORT,
-    Errand.REFRESH: Lane.IMPORT,
+    JobKind.FETCH: Lane.FILES,
+    JobKind.MAIL_REPLIES: Lane.MAIL,
+    JobKind.MAIL: Lane.MAIL,
+    JobKind.EXECUTE: Lane.STORE,
+    JobKind.LOOK_UP: Lane.LOOKUPS,
+    JobKind.HISTORY: Lane.LOOKUPS,
+    JobKind.WEBHOOK: Lane.WEBHOOKS,
+    JobKind.SYNC: Lane.IMPORT,
+    JobKind.IMPORT: Lane.IMPORT,
+    JobKind.REFRESH: Lane.IMPORT,
 }
 
 
-class OutboxStatus(StrEnum):
+class JobStatus(StrEnum):
     PENDING = "pending"
     DONE = "done"
     FAILED = "failed"
 
 
-class Outbox(Base):
-    """An errand for a worker, written in the transaction that made it necessary."""
+class Job(Base):
+    """A job for a worker, written in the transaction that made it necessary."""
 
     __tablename__ = "outbox"
 
     id: Mapped[int] = mapped_column(primary_key=True)
     conversation_id: Mapped[str | None] = mapped_column(ForeignKey("conversations.id", ondelete="CASCADE"), index=True)
-    errand: Mapped[Errand]
+    kind: Mapped[JobKind] = mapped_column("errand")
     lane: Mapped[Lane] = mapped_column(server_default=Lane.SLACK.value)
     priority: Mapped[int] = mapped_column(default=0, server_default="0")
     payload: Mapped[dict[str, Any]] = mapped_column(default=dict)
-    status: Mapped[OutboxStatus] = mapped_column(default=OutboxStatus.PENDING, index=True)
+    status: Mapped[JobStatus] = mapped_column(default=JobStatus.PENDING, index=True)
     attempts: Mapped[int] = mapped_column(default=0)
     due_at: Mapped[datetime] = mapped_column(default=now)
     """When a worker may next claim it. Claiming moves this ahead, so it is the lease's end too."""
     lease: Mapped[str | None]
-    """Names the latest claim. Only the worker that made it may renew or settle the errand."""
+    """Names the latest claim. Only the worker that made it may renew or settle the job."""
     error: Mapped[str | None]
     created_at: Mapped[datetime] = mapped_column(default=now)
 
@@ -139,7 +139,7 @@ class Thread(Base):
     channel: Mapped[str]
     ts: Mapped[str]
     opened_by: Mapped[int | None]
-    """The errand that posted the card."""
+    """The job that posted the card."""
     seq: Mapped[int] = mapped_column(default=0)
     """The last message that has been copied, or needed no copy."""
     is_lost: Mapped[bool] = mapped_column(default=False)

@@ -11,7 +11,8 @@ from contextlib import contextmanager
 import httpx
 from PIL import Image
 
-from bot.handoff import identities, staff
+from bot.conversations import identities
+from bot.desk import staff
 from bot.web.app import create_app
 from bot.web.server import Server, listen
 from tests.standins.loopback import eventually

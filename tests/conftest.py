@@ -24,9 +24,7 @@ hypothesis_settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def _isolated():
-    """Once the local models are here, no test can reach a real shop, Slack or hosted model."""
-    runtime.load_all()
-    runtime.logician()
+    """No test can reach a real shop, Slack or hosted model."""
     kept = ("CANDOR_MODEL_CACHE", "CANDOR_REQUIRE_PROGRAMS")
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
@@ -34,6 +32,21 @@ def _isolated():
                 patch.delenv(name)
         patch.setenv("OPENAI_API_KEY", "stand-in")
         yield
+
+
+@pytest.fixture(autouse=True)
+def _models(request, monkeypatch):
+    """A quick test fails if it loads a model. For the others, no download runs into a test's patience."""
+    if request.node.get_closest_marker("quick"):
+        monkeypatch.setattr(runtime, "ensure", lambda checkpoint: pytest.fail(f"It needs the {checkpoint.job}"))
+    else:
+        request.getfixturevalue("_downloaded")
+
+
+@pytest.fixture(scope="session")
+def _downloaded():
+    for checkpoint in runtime.CHECKPOINTS:
+        runtime.ensure(checkpoint)
 
 
 class Crashes(logging.Handler):

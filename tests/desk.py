@@ -7,7 +7,7 @@ from models import Base
 from models.approvals import Approval, Guess
 from models.base import Moment
 from models.conversations import Conversation, Turn, TurnStatus
-from models.handoffs import Outbox, OutboxStatus
+from models.handoffs import Job, JobStatus
 from models.people import Agent
 from models.recalls import Recall
 from models.settings import SettingChange
@@ -77,6 +77,6 @@ class Desk:
         def is_empty():
             with self.db.read() as session:
                 drafting = session.scalar(select(Turn.id).where(Turn.status == TurnStatus.OPEN))
-                return not (drafting or session.scalar(select(Outbox.id).where(Outbox.status == OutboxStatus.PENDING)))
+                return not (drafting or session.scalar(select(Job.id).where(Job.status == JobStatus.PENDING)))
 
         eventually(is_empty, seconds)

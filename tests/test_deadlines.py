@@ -7,15 +7,15 @@ from contextlib import suppress
 
 import pytest
 
+from bot.conversations import transcript
 from bot.core.settings import Settings
-from bot.handoff import transcript
-from bot.handoff.outbox import DeliveryError
+from bot.jobs.outbox import DeliveryError
 from bot.knowledge.importers import fetching
 from bot.knowledge.importers.website import read_address
 from bot.knowledge.records import Unreadable
 from bot.worker import webhooks
 from models.base import now
-from models.handoffs import Outbox
+from models.handoffs import Job
 
 
 @pytest.fixture
@@ -43,6 +43,6 @@ def test_a_webhook_is_given_up(trickle, db, tmp_path, monkeypatch):
     monkeypatch.setattr(webhooks, "TIMEOUT", 0.5)
     with db.write() as session:
         own, _ = transcript.start(session)
-    errand = Outbox(conversation_id=own, payload={"id": "1", "type": "x", "data": {}}, created_at=now())
+    job = Job(conversation_id=own, payload={"id": "1", "type": "x", "data": {}}, created_at=now())
     with pytest.raises(DeliveryError, match="TooSlow"):
-        webhooks.deliver(db, Settings(home=tmp_path, webhook_url=trickle, webhook_secret="s" * 16), errand)
+        webhooks.deliver(db, Settings(home=tmp_path, webhook_url=trickle, webhook_secret="s" * 16), job)

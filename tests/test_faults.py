@@ -10,7 +10,8 @@ import pytest
 
 from tests.clients import Chat
 from tests.deployment import RETURNS, deployed
-from tests.standins.hosted import UNKNOWN
+from tests.desk import REFUND
+from tests.standins.hosted import UNKNOWN, read_as
 from tests.standins.loopback import eventually
 from tests.standins.slack import CHANNEL, DROP, Thread, refusal, throttled
 from tests.standins.stores import LOST
@@ -35,6 +36,12 @@ def _deployment(postgres, tmp_path_factory, _hosted, store):
 @pytest.fixture
 def live(_deployment, hosted):
     hosted.reply, slack = RETURNS, _deployment.slack
+    kettle = {"order_number": "1042", "email": "order1042@example.com", "items": [{"words": "the kettle"}]}
+    hosted.readings = {
+        REFUND: read_as("start_request", kind="refund", reason="it leaks", **kettle),
+        "refund please": read_as("start_request", kind="refund"),
+        "This is outrageous, you are useless!": read_as("want_person", intent="anger"),
+    }
     _deployment.mend()
     yield _deployment
     slack.spacing, slack.channels, slack.on_call = 0, {CHANNEL, "C2"}, lambda *_, **__: None

@@ -4,7 +4,7 @@ import pytest
 
 from bot.core.errors import CandorError
 from bot.core.profile import Profile, changed
-from bot.handoff.wait_times import opening_in_words
+from bot.desk.wait_times import opening_in_words
 
 WEEK = ("9:00-12:00, 13-17", "", "", "", "22:00-06:00", "05:00-08:00", "")
 HOURS = Profile(time_zone="Europe/Berlin", week=WEEK, holidays="2027-01-04 to 2027-01-08").hours

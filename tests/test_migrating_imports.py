@@ -9,9 +9,10 @@ from sqlalchemy import select
 
 from bot.cli.backups import restore
 from bot.core.profile import load_profile
-from bot.handoff import spending
+from bot.jobs import spending
 from bot.knowledge.search import Knowledge
 from bot.reports.knowledge import extra_fields
+from bot.runtime import SHIPPED
 from models.base import now
 from models.lessons import SavedReply
 
@@ -31,11 +32,11 @@ def upgraded(db, tmp_path):
 
 
 def quotes(db):
-    return [source.quote for source in Knowledge(db).index().sources]
+    return [source.quote for source in Knowledge(db, SHIPPED).index().sources]
 
 
 def test_a_stored_row_gets_its_cells(upgraded):
-    rows = [source.cells for source in Knowledge(upgraded()).index().sources if source.cells]
+    rows = [source.cells for source in Knowledge(upgraded(), SHIPPED).index().sources if source.cells]
     assert (("Country", "Canada"), ("Shipping rate", "$19")) in rows
 
 

@@ -12,7 +12,7 @@ from types import SimpleNamespace
 
 import httpx
 import pytest
-import yaml
+from ruamel.yaml import YAML
 
 from bot.core.database import Database
 from bot.knowledge.importers import read
@@ -23,7 +23,7 @@ from tests.deployment import RETURNS
 from tests.standins.loopback import eventually
 from tests.standins.slack import SECRET, TOKEN, Slack
 
-SERVICES = yaml.safe_load((Path(__file__).parents[1] / "docker/compose.yaml").read_text())["services"]
+SERVICES = YAML(typ="safe").load((Path(__file__).parents[1] / "docker/compose.yaml").read_text())["services"]
 HEARTBEAT = SERVICES["worker"]["command"][-1]
 QUESTION = "How many days do I have to return something?"
 

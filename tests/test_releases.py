@@ -15,19 +15,24 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import select
 
 from bot.cli.backups import back_up, restore
+from bot.conversations import transcript
 from bot.core.database import Database, alembic_config
 from bot.core.errors import CandorError
 from bot.core.settings import Settings
-from bot.handoff import incoming, transcript
+from bot.turn import incoming
 from bot.turn.runner import Runner
 from bot.turn.shop import Shop
 from models import Base
 from models.approvals import Approval
 from models.conversations import Message
+from tests.actions.test_rasa import PROJECT, RULES
 from tests.clients import Chat, Staff, serving
 from tests.conftest import opened
 
-RELEASES = sorted((Path(__file__).parent / "releases").glob("*.sql"))
+FOLDER = Path(__file__).parent / "releases"
+RELEASES = [FOLDER / f"{name}.sql" for name in ("0.1.0", "schema-0007", "schema-0015")]
+MIDWAY = FOLDER / "schema-0015-midway.sql"
+"""It has a conversation in the middle of each kind of task, and little else."""
 
 
 @pytest.fixture(params=RELEASES, ids=lambda dump: dump.stem)
@@ -44,6 +49,7 @@ def stored(file, like=None):
         found = {}
         for table in like or set(tables) - {"alembic_version", "sqlite_sequence"}:
             columns = like[table][0] if like else [row[1] for row in connection.execute(f"PRAGMA table_info({table})")]
+            columns = [column for column in columns if column != "memory"]  # The tests below carry each one on.
             rows = connection.execute(f"SELECT {', '.join(map(json.dumps, columns))} FROM {table}")
             found[table] = columns, sorted(map(repr, rows))
         return found
@@ -120,6 +126,47 @@ def test_a_request_that_may_have_run_since_the_backup_goes_back_to_a_person(rele
     assert {row.stage for row in contents(db)["approvals"]} == {"unknown"}
 
 
+def carried_on(dump, settings, earlier, said):
+    """The database, the id of the conversation that has the `earlier` words, and the last reply to what is `said`."""
+    with closing(sqlite3.connect(settings.home / "candor.db")) as connection:
+        connection.executescript(dump.read_text("utf-8"))
+    runner = Runner(Shop(db := opened(settings), settings))
+    with db.read() as session:
+        chat = session.scalars(select(Message.conversation_id).where(Message.text.contains(earlier))).first()
+    for number, text in enumerate(said):
+        with db.write() as session:
+            incoming.from_shopper(session, transcript.find(session, chat), text, f"later-{number}", pressed=True)
+        runner.run_next()
+    with db.read() as session:
+        return db, chat, transcript.messages(session, chat)[-1].text
+
+
+@pytest.mark.parametrize(
+    ("earlier", "said", "reply"),
+    [
+        ("Where is my order?", ["order1041@example.com"], "Order #1041 shipped"),
+        ("hasn't arrived", ["1036, order1036@example.com"], "it hasn't reached you"),
+        ("I need a refund", ["1042, order1042@example.com"], "Which items"),
+        ("Please refund me", ["1", "it is stale"], "refund of 1 of the coffee, order #1042"),
+        ("return something", ["Beech Spoon Set", "too big"], "return of 1 \u00d7 Beech Spoon Set"),
+        ("exchange the knife", ["The same again", "it is blunt"], "exchange of the knife, order #1041"),
+        ("cancel my order", ["too dear"], "cancellation, all of order #1046"),
+        ("too slow", ["yes"], "I've sent your request"),
+        ("delivery address", ["5 New St, Austin TX 78701"], "order #1047, to 5 New St"),
+        ("lost my order number", ["000000"], "That code isn't right"),
+        ("how much is the knife", ["the second one"], "96.00"),
+        ("Book a fitting", ["m"], "Which branch?"),
+        ("loyalty points", ["Yes"], "You can spend 120"),
+        ("they are chipped", ["never mind, forget it"], "marked your refund for order #1040 as withdrawn"),
+    ],
+)
+def test_a_conversation_stored_in_the_middle_of_any_task_carries_on(tmp_path, earlier, said, reply):
+    own = {"actions": str(PROJECT / "actions"), "action_rules": RULES, "action_domain": PROJECT / "domain.yml"}
+    db, _, heard = carried_on(MIDWAY, Settings(home=tmp_path, **own), earlier, said)
+    db.engine.dispose()
+    assert reply in heard
+
+
 @pytest.mark.parametrize(
     ("email", "said", "filed"),
     [
@@ -130,16 +177,7 @@ def test_a_request_that_may_have_run_since_the_backup_goes_back_to_a_person(rele
     ],
 )
 def test_a_conversation_stored_in_the_middle_of_a_request_carries_on(tmp_path, email, said, filed):
-    with closing(sqlite3.connect(tmp_path / "candor.db")) as connection:
-        connection.executescript(next(dump for dump in RELEASES if dump.stem == "schema-0007").read_text("utf-8"))
-    db = opened(settings := Settings(home=tmp_path))
-    runner = Runner(Shop(db, settings))
-    with db.read() as session:
-        chat = session.scalars(select(Message.conversation_id).where(Message.text.contains(email))).first()
-    for number, text in enumerate(said):
-        with db.write() as session:
-            incoming.from_shopper(session, transcript.find(session, chat), text, f"later-{number}", pressed=True)
-        runner.run_next()
+    db, chat, _ = carried_on(FOLDER / "schema-0007.sql", Settings(home=tmp_path), email, said)
     with db.read() as session:
         made = session.scalars(select(Approval).filter_by(conversation_id=chat)).one()
         assert (made.kind, made.order_name, [item["quantity"] for item in made.items], made.reason) == filed

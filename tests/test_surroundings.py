@@ -22,15 +22,15 @@ from bot.cli import backups
 from bot.core import logs
 from bot.core.errors import CandorError
 from bot.core.settings import Settings
-from bot.handoff import outbox
-from bot.knowledge import editing
+from bot.jobs import outbox
 from bot.knowledge.search import Knowledge
-from bot.runtime import convert, download
+from bot.runtime import SHIPPED, convert, download
 from bot.runtime.download import ModelUnavailable, cache_folder, ensure
+from bot.teaching import editing
 from bot.trust.pipelines import knowledge_digest
 from bot.worker import broker
 from models.base import now
-from models.handoffs import Errand
+from models.handoffs import JobKind
 from models.lessons import Correction, SavedAnswer
 from models.letters import Author, Letter
 from models.people import Agent
@@ -139,7 +139,7 @@ def test_an_edit_after_the_clock_is_set_back_is_seen_at_once(any_db):
             editing.publish(session, SavedAnswer(author_id=1), question, "Yes.", "")
         session.add(Correction(passage="a", text="Old."))
     age(any_db, AN_HOUR_AHEAD)
-    knowledge = Knowledge(any_db)
+    knowledge = Knowledge(any_db, SHIPPED)
     with any_db.read() as session:
         before, certified = knowledge.lessons(), knowledge_digest(session)
     with any_db.write() as session:
@@ -166,7 +166,7 @@ def test_an_open_turn_is_answered_after_the_clock_is_set_back(db, tmp_path):
 
 def test_a_job_is_due_after_the_clock_is_set_back_and_not_before_its_time(db):
     with db.write() as session:
-        outbox.add(session, Errand.SYNC, None, wait=timedelta(seconds=5))
+        outbox.add(session, JobKind.SYNC, None, wait=timedelta(seconds=5))
         assert session.scalar(outbox.due()) is None
     age(db, -timedelta(minutes=5))
     with db.write() as session:

@@ -9,19 +9,19 @@ import numpy as np
 
 from bot.answers import computed
 from bot.answers.computed.findings import Finding
+from bot.answers.quoting import quotation
 from bot.answers.reader import worth_reading
 from bot.answers.signals import fitness
 from bot.calibration.calibrator import Calibrator, Point, curve, shipped_calibrator
 from bot.calibration.probe import shipped_probe
 from bot.core.profile import BUDGET
-from bot.knowledge import descriptions, reading
-from bot.knowledge.ranking import features
+from bot.knowledge.catalogue import descriptions
+from bot.knowledge.search import reading
+from bot.knowledge.search.ranking import features
 from bot.runtime import SHIPPED
 from bot.trust import signals
-from bot.turn import drafting, pipeline
-from bot.turn.flows.questions import SURE
-from bot.understanding import second_opinion
-from bot.understanding.classifier import classifier
+from bot.turn import pipeline
+from bot.turn.flows.local_answers import SURE
 from training import figures, learners, ranking
 from training.figures import Sent
 from training.folds import Folds, save
@@ -30,17 +30,6 @@ from training.ranking import Group
 from training.suites import Case, Described
 
 QUOTED = "answers reading retrieval token_mean covered lead by_rule from_product product_doubt question_length".split()
-
-
-def fit_risk(cases: Sequence[Case], folds: Folds, origin: str) -> None:
-    def row(case: Case) -> Row:
-        message = case.labels["message"]
-        evidence = second_opinion.evidence(message, SHIPPED.tagger().tag("none", message), SHIPPED)
-        return Row(case.fold, evidence, case.needs_a_person)
-
-    open_to_doubt = [case for case in cases if case.is_from_a_shop and not classifier().floor(case.labels["message"])]
-    rows = folds.run("Weighing risk", row, open_to_doubt)
-    folds.fit("risk", lambda seen: vars(learners.logistic(seen, origin)), rows)
 
 
 def fit_descriptions(phrases: Sequence[Described], folds: Folds, origin: str) -> None:
@@ -123,7 +112,7 @@ def fit_second_readings(cases: Sequence[Case], folds: Folds, origin: str) -> Non
 def fit_quoted(cases: Sequence[Case], folds: Folds, origin: str) -> None:
     def row(case: Case) -> Row | None:
         found = case.shop.knowledge.passages(case.question)
-        if not (look := drafting.look(case.inquiry, case.question, found, case.shop, case.shop.allowance())):
+        if not (look := quotation(case.question, found, SHIPPED)):
             return None
         evidence = signals.features(look.score.signals) | fitness.circumstances(look.draft, case.question)
         return Row(case.fold, evidence, case.is_right(look.draft.text, look.draft.cited), case.suite)
@@ -165,7 +154,7 @@ def _of_finding(case: Case, finding: Finding) -> Row:
 
 def _leanings(row: Row) -> np.ndarray:
     prompt, _ = row.features
-    return SHIPPED.scholar().leanings([prompt])[0]
+    return SHIPPED.large_model().leanings([prompt])[0]
 
 
 def _with_leanings(row: Row) -> Row:
@@ -174,4 +163,4 @@ def _with_leanings(row: Row) -> Row:
 
 def _with_the_probe(row: Row) -> Row:
     _, evidence = row.features
-    return replace(row, features=evidence | {"scholar": shipped_probe("answering").log_odds(_leanings(row))})
+    return replace(row, features=evidence | {"large_model": shipped_probe("answering").log_odds(_leanings(row))})

@@ -12,7 +12,7 @@ from bot.calibration.calibrator import Calibrator, curve, shipped_calibrator
 from bot.calibration.linear import Linear
 from bot.core.profile import BUDGET
 from bot.core.text import fold
-from bot.knowledge.questions import Question
+from bot.knowledge.questions import Query
 from bot.runtime import SHIPPED
 from bot.trust.signals import features
 from bot.turn.check_request import Check
@@ -78,8 +78,8 @@ def fit(replies: Sequence[Written], folds: Folds, origin: str) -> None:
 
 def _leanings(reply: Written) -> Row:
     asked = fold(reply.check.question or "").strip()
-    prompt = examination.prompt(as_draft(reply.check), Question(asked, asked))
-    return Row(reply.fold, SHIPPED.scholar().leanings([prompt])[0], reply.right)
+    prompt = examination.prompt(as_draft(reply.check), Query(asked, asked))
+    return Row(reply.fold, SHIPPED.large_model().leanings([prompt])[0], reply.right)
 
 
 def _signals(reply: Written) -> Row:

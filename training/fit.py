@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from training import answering, checking, cues, remembering, suites
+from training import answering, checking, remembering, suites
 from training.folds import Folds
 
 
@@ -18,12 +18,10 @@ def main(data: Path | None, scratch: Path) -> None:
     folds, cases, replies = Folds(scratch), list(suites.load(data, scratch)), list(checking.load(data))
     questions = [case for case in cases if not case.needs_a_person]
 
-    cues.fit()
     phrases = list(suites.described(cases))
     answering.fit_descriptions(phrases, folds, origin_of(len(phrases), "phrases", ""))
 
     origin = origin_of(len(cases), "messages", "ePQA's, labelled by its annotators" if data else "")
-    answering.fit_risk(cases, folds, origin)
     answering.fit_search(questions, folds, origin)
     answering.fit_reader(questions, folds, origin)
     answering.fit_computed(questions, folds, origin)

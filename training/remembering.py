@@ -19,8 +19,8 @@ def encoders() -> Encoders:
         (runtime.EMBEDDER, runtime.embedder(), "embed"),
         (runtime.RERANKER, runtime.reranker(), "score"),
         (runtime.JUDGE, runtime.judge(), "score"),
-        (runtime.SCHOLAR, runtime.scholar(), "_lean"),
-        (runtime.SCHOLAR, runtime.scholar(), "write"),
+        (runtime.LARGE_MODEL, runtime.large_model(), "_lean"),
+        (runtime.LARGE_MODEL, runtime.large_model(), "write"),
     ]:
         setattr(model, method, _kept(f"{checkpoint.id}.{method}", getattr(model, method)))
     return SHIPPED

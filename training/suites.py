@@ -14,11 +14,10 @@ from bot.core.database import Database
 from bot.core.settings import Settings
 from bot.knowledge.importers import read_file
 from bot.knowledge.library import import_documents
-from bot.knowledge.questions import Question, Said
+from bot.knowledge.questions import Query, Said
 from bot.knowledge.sources import Source
-from bot.trust.pipelines import Pipeline
-from bot.turn import pipeline
 from bot.turn.inquiry import Inquiry
+from bot.turn.offline import resumed
 from bot.turn.shop import Shop
 from models.lessons import AnswerStatus, SavedAnswer
 from models.people import Agent
@@ -27,12 +26,6 @@ FOLDS = 4
 OWN = Path(__file__).parent / "data"
 DEMO_QUESTIONS = Path(__file__).parent.parent / "benchmarks" / "data" / "demo-questions.jsonl"
 LONGEST_REPLY = 500
-
-
-class UnfittedShop(Shop):
-    def _fingerprint(self) -> Pipeline:
-        """A real one runs turns, which fail while the weights and the features that they name are out of step."""
-        return Pipeline(self.settings.model, "fitting")
 
 
 @dataclass(frozen=True)
@@ -47,11 +40,12 @@ class Case:
     def inquiry(self) -> Inquiry:
         page = self.labels.get("product")
         history = tuple(Said(said["role"] == "shopper", said["text"], page) for said in self.labels.get("history", []))
-        return pipeline.resumed(self.labels["message"], page, history, self.shop)
+        return resumed(self.labels["message"], page, history, self.shop)
 
     @cached_property
-    def question(self) -> Question:
-        return self.shop.local_interpreter.whole(self.inquiry.situation).question
+    def question(self) -> Query:
+        inquiry = self.inquiry
+        return self.shop.knowledge.understand(inquiry.message, inquiry.page, inquiry.history)
 
     @property
     def is_from_a_shop(self) -> bool:
@@ -131,7 +125,7 @@ def open_shop(scratch: Path, name: str, files: list[Path]) -> Shop:
     db = Database(f"sqlite:///{scratch / name}.db")
     db.migrate()
     import_documents(db, [read_file(file) for file in files])
-    return UnfittedShop(db, Settings(home=scratch, audit_share=0))
+    return Shop(db, Settings(home=scratch, audit_share=0))
 
 
 def _saved_answers(shop: Shop) -> Iterator[Case]:

@@ -85,7 +85,7 @@ class Run:
         elif f"utter_{payload.intent}" in self.own.domain.responses:
             self.perform(f"utter_{payload.intent}")
         elif payload.intent == "deny":
-            self.said.append(chat.DROPPED)
+            self.said.append(chat.NO_PROBLEM)
         else:
             self._fail(f'A button was pressed, and no action has its intent "{payload.intent}"')
 

@@ -24,13 +24,13 @@ class Unauthorised(StoreDown):
 
 
 @dataclass(frozen=True)
-class Answer:
+class Response:
     status: int
     body: Any
     headers: httpx.Headers
 
 
-def call(client: httpx.Client, method: str, path: str, *, writes: bool = False, **options: Any) -> Answer:
+def call(client: httpx.Client, method: str, path: str, *, writes: bool = False, **options: Any) -> Response:
     """An answer in JSON, after waiting out a little throttling."""
     lost, seconds = (OutcomeUnknown, WRITE_TIMEOUT) if writes else (StoreDown, READ_TIMEOUT)
     for _ in range(TRIES):
@@ -48,7 +48,7 @@ def call(client: httpx.Client, method: str, path: str, *, writes: bool = False, 
         if response.status_code in (401, 403) or response.is_redirect:
             raise Unauthorised(f"The store turned away Candor's address or credentials (HTTP {response.status_code})")
         try:
-            return Answer(response.status_code, response.json(), response.headers)
+            return Response(response.status_code, response.json(), response.headers)
         except ValueError as error:
             raise lost(f"The store answered HTTP {response.status_code}, and not in JSON") from error
     raise StoreDown("The store is throttling Candor")

@@ -12,7 +12,7 @@ import httpx
 
 from actions.deadlines import FRESH_CONNECTIONS
 from actions.stores import OutcomeUnknown, StoreDown, StoreRefused
-from actions.stores.calling import TRIES, Answer, Unauthorised, call, pause
+from actions.stores.calling import TRIES, Response, Unauthorised, call, pause
 
 log = logging.getLogger(__name__)
 
@@ -70,8 +70,8 @@ class Api:
             self.other_version = version
             log.error("Shopify answers with version %s of its API, not %s. Upgrade Candor.", version, VERSION)
 
-    def _post(self, request: Json, *, writes: bool) -> Answer:
-        def post() -> Answer:
+    def _post(self, request: Json, *, writes: bool) -> Response:
+        def post() -> Response:
             headers = {"X-Shopify-Access-Token": self._access_token()}
             path = f"/admin/api/{VERSION}/graphql.json"
             return call(self._client, "POST", path, writes=writes, json=request, headers=headers)

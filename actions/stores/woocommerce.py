@@ -22,7 +22,7 @@ from actions.stores import woocommerce_records as records
 from actions.stores.calling import persistently
 from actions.stores.woocommerce_api import PAGE, Json, WooCommerceApi, checked
 from actions.stores.woocommerce_records import ADDRESS
-from actions.stores.woocommerce_taxes import Storefront, refund_lines
+from actions.stores.woocommerce_taxes import PriceDisplay, refund_lines
 from models.approvals import Kind
 
 NO_SUCH_ORDER = "woocommerce_rest_shop_order_invalid_id"
@@ -38,7 +38,7 @@ class WooCommerce:
     def check(self) -> str:
         for order in self._api.get("/orders", per_page=1).body[:1]:
             self._order(order)
-        return f"prices in {Storefront.of(self._api).currency}"
+        return f"prices in {PriceDisplay.of(self._api).currency}"
 
     def find_order(self, number: str) -> StoreOrder | None:
         wanted, found = order_number(number), []
@@ -90,7 +90,7 @@ class WooCommerce:
         )
         storefront = None
         for product in self._api.all("/products", is_patient=True, status="any", orderby="id", order="asc", **changed):
-            storefront = storefront or persistently(lambda: Storefront.of(self._api))
+            storefront = storefront or persistently(lambda: PriceDisplay.of(self._api))
             path = f"/products/{product['id']}/variations"
             sold = self._api.all(path, is_patient=True) if product["variations"] else [product]
             variants = [records.variant(each, product, storefront) for each in sold if each["status"] == "publish"]

@@ -9,7 +9,7 @@ import httpx
 
 from actions.deadlines import FRESH_CONNECTIONS
 from actions.stores import OutcomeUnknown, StoreDown, StoreRefused
-from actions.stores.calling import Answer, Unauthorised, call, persistently
+from actions.stores.calling import Response, Unauthorised, call, persistently
 
 Json = dict[str, Any]
 
@@ -37,14 +37,14 @@ class WooCommerceApi:
         auth = KeysInTheAddress(key, secret) if keys_in_url else httpx.BasicAuth(key, secret)
         self._client = httpx.Client(base_url=f"{self.root}/wc/v3", auth=auth, limits=FRESH_CONNECTIONS)
 
-    def ask(self, path: str, **query: object) -> Answer:
+    def ask(self, path: str, **query: object) -> Response:
         """Whatever its status."""
         try:
             return call(self._client, "GET", path, params=query)
         except Unauthorised as refusal:
             raise Unauthorised(f"{refusal}. {STRIPPED}") from refusal
 
-    def get(self, path: str, **query: object) -> Answer:
+    def get(self, path: str, **query: object) -> Response:
         return checked(self.ask(path, **query))
 
     def all(self, path: str, *, is_patient: bool = False, **query: object) -> Iterator[Json]:
@@ -64,7 +64,7 @@ class WooCommerceApi:
         return dict(answer.body)
 
 
-def checked(answer: Answer) -> Answer:
+def checked(answer: Response) -> Response:
     if answer.status != 200:
         raise StoreDown(f"WooCommerce answered HTTP {answer.status}: {str(answer.body)[:200]}")
     return answer

@@ -11,7 +11,7 @@ from urllib.parse import unquote
 from actions.money import Money
 from actions.stores import Address, Line, Parcel, Progress, StoreOrder, StoreProduct, StoreVariant, Transit
 from actions.stores.woocommerce_api import Json
-from actions.stores.woocommerce_taxes import Storefront
+from actions.stores.woocommerce_taxes import PriceDisplay
 from models.knowledge import Stock
 
 ADDRESS = ("address_1", "address_2", "city", "state", "postcode", "country")
@@ -129,7 +129,7 @@ def product(product: Json, variants: list[StoreVariant]) -> StoreProduct:
     )
 
 
-def variant(sold: Json, parent: Json, storefront: Storefront) -> StoreVariant:
+def variant(sold: Json, parent: Json, storefront: PriceDisplay) -> StoreVariant:
     tax_class = parent["tax_class"] if sold["tax_class"] == "parent" else sold["tax_class"]
 
     def shown(entered: str) -> Decimal | None:

@@ -11,7 +11,7 @@ from models.approvals import Kind
 
 
 @dataclass(frozen=True)
-class Storefront:
+class PriceDisplay:
     """How prices are shown to a visitor at the shop's own address."""
 
     currency: str

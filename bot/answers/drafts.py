@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from bot.core.text import PLEASANTRIES, STOPWORDS, sentences, terms, words
 from bot.knowledge.sources import Source
-from bot.llm.messages import Token as Token
+from bot.llm.messages import Token
 
 UNKNOWN = "UNKNOWN"
 CITATION = re.compile(r"\s{0,4}\[(\d{1,4}(?:\s*,\s*\d{1,4})*)(?:\W+inferred)?\]", re.I)

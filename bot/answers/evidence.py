@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Any, Self
 
-from bot.knowledge.sources import Kind, Source
+from bot.knowledge.sources import Source, SourceKind
 
 
 @dataclass(frozen=True)
@@ -44,10 +44,10 @@ def _sections(lines: Iterable[tuple[int, Source]]) -> list[dict[str, Any]]:
 
 
 def _heading(line: Source) -> str:
-    if line.kind in (Kind.PRODUCT, Kind.FIELD) or not line.heading:
+    if line.kind in (SourceKind.PRODUCT, SourceKind.FIELD) or not line.heading:
         return line.title
     return line.heading if line.heading.startswith(line.title) else f"{line.title}: {line.heading}"
 
 
 def _text(line: Source) -> str:
-    return line.text if line.kind is Kind.PRODUCT else line.quote
+    return line.text if line.kind is SourceKind.PRODUCT else line.quote

@@ -1,12 +1,11 @@
 """The JSON that a model replies in. Each form is its schema too, for models that have structured output."""
 
-from decimal import Decimal
 from enum import StrEnum
 from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
-from bot.knowledge.catalogue import Query, Sort
 from bot.llm.model import ModelFailed
 
 
@@ -19,25 +18,7 @@ class Form(BaseModel):
         return {name: value for name, value in given.items() if value is not None} if isinstance(given, dict) else given
 
 
-class Lookup(Form):
-    tool: Literal["products", "pages", "today"]
-    words: str = ""
-    types: list[str] = []
-    brand: str = ""
-    options: list[str] = []
-    min_price: float | None = None
-    max_price: float | None = None
-    in_stock: bool = False
-    on_sale: bool = False
-    sort: Sort | None = None
-
-    def as_query(self) -> Query:
-        low, high = (None if price is None else Decimal(str(price)) for price in (self.min_price, self.max_price))
-        types, options = tuple(self.types), tuple(self.options)
-        return Query(self.words, types, self.brand, options, low, high, self.in_stock, self.on_sale, self.sort)
-
-
-class Result(StrEnum):
+class DraftResult(StrEnum):
     ANSWER = "answer"
     UNKNOWN = "unknown"
     CONFLICT = "conflict"
@@ -50,34 +31,12 @@ class CitedSentence(Form):
     lines: list[int] = []
 
 
-class NamedItem(Form):
-    words: str = ""
-    edit: Literal["item", "add", "only", "keep", "all"] = "item"
-    count: int | None = Field(None, gt=0)
-
-
-class Matter(Form):
-    words: str = ""
-    intent: str
-    act: str = ""
-    kind: str = ""
-    order_number: str = ""
-    email: str = ""
-    items: list[NamedItem] = []
-    reason: str = ""
-    wanted: str = ""
-    result: Result = Result.UNKNOWN
+class DraftForm(Form):
+    result: DraftResult = DraftResult.UNKNOWN
     choices: list[int] = []
     working: list[str] = []
     sentences: list[CitedSentence] = []
-    confidence: Literal["high", "medium", "low"] | None = None
-
-
-class ModelReading(Form):
-    reasoning: str = ""
-    lookups: list[Lookup] = []
-    language: str = "en"
-    matters: list[Matter] = []
+    sure: Literal["high", "medium", "low"] | None = None
 
 
 class Findings(Form):
@@ -95,8 +54,18 @@ class Findings(Form):
 F = TypeVar("F", bound=Form)
 
 
+class PlainSchema(GenerateJsonSchema):
+    def tagged_union_schema(self, schema: Any) -> JsonSchemaValue:
+        """Providers know anyOf, and not all of them oneOf or a discriminator."""
+        return {"anyOf": super().tagged_union_schema(schema)["oneOf"]}
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+
 def response_format(form: type[Form]) -> dict[str, Any]:
-    return {"type": "json_schema", "json_schema": {"name": form.__name__, "schema": form.model_json_schema()}}
+    schema = form.model_json_schema(schema_generator=PlainSchema)
+    return {"type": "json_schema", "json_schema": {"name": form.__name__, "schema": schema}}
 
 
 def filled_in(form: type[F], reply: str) -> F | None:

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from bot.core.text import NEGATION, fold, terms
 from bot.knowledge.conflicts import quantities
 from bot.knowledge.importers.markup import HEADING_JOINT
-from bot.knowledge.sources import Kind, Source
+from bot.knowledge.sources import Source, SourceKind
 from bot.locales import catalogue
-from bot.locales.grammar import capitalised, the
+from bot.locales.grammar import capitalised, is_plural, the
 
 # An answer that starts like this leans on its question, and could mislead under a differently worded one.
 LEANS = re.compile(
@@ -27,6 +27,8 @@ IS = re.compile(
     re.I,
 )
 HAS_ITS_OWN_VERB = re.compile(r"\b(is|are|has|have|will|can|it|this|these|our)\b|[:;]|\. ", re.I)
+PLAIN_HEADINGS = ("specs", "specifications", "features", "details", "product details", "description")
+"""These change nothing in the meaning of a line under them."""
 PLAIN_COLUMNS = ("service", "method")
 DAY = re.compile("day")
 SPECIFICATION = re.compile(r"([^\W\d][\w ]{1,24}): ([^:]{1,80}?)\.?")
@@ -34,13 +36,13 @@ SPECIFICATION = re.compile(r"([^\W\d][\w ]{1,24}): ([^:]{1,80}?)\.?")
 
 def frame(source: Source, question: str) -> str:
     quote, section = source.quote, source.heading.split(HEADING_JOINT)[-1]
-    if source.kind in (Kind.FIELD, Kind.NOTICE):
+    if source.kind in (SourceKind.FIELD, SourceKind.NOTICE):
         return quote
-    if source.kind is Kind.PRODUCT:
+    if source.kind is SourceKind.PRODUCT:
         return _about_product(source.title, quote, "" if quote.startswith(section) else section)
     if source.cells:
         return row_in_words(source)
-    if source.kind is Kind.PAGE and section and not quote.rstrip("\u201d\"'").endswith((".", "!", "?", ")")):
+    if source.kind is SourceKind.PAGE and section and not quote.rstrip("\u201d\"'").endswith((".", "!", "?", ")")):
         return catalogue.listed_under(section, _closed(quote))
     if section.endswith("?"):
         if NEGATION.search(fold(section)) and not NEGATION.search(fold(quote)):  # "What is not covered?"
@@ -60,18 +62,17 @@ def _is_same(question: str, answered: str) -> bool:
 
 def _about_product(title: str, quote: str, section: str) -> str:
     subject = capitalised(the(title))
-    if section:
-        return catalogue.page_says(title, _closed(quote), section)
+    if section and section.lower().strip(": ") not in PLAIN_HEADINGS:
+        return catalogue.about(title, _closed(quote), section)
     if specification := SPECIFICATION.fullmatch(quote):
         return catalogue.specification(title, _label(specification[1]), specification[2])
     opening = DOES.match(quote) or IS.match(quote)
     if opening and not HAS_ITS_OWN_VERB.search(opening[0] * (opening.re is IS) + quote[opening.end() :]):
-        is_plural = re.search(r"[^s']s$", title)
         if opening.re is IS:
-            return f"{subject} {'are' if is_plural else 'is'} {_closed(_lower(quote))}"
-        if not is_plural:
+            return f"{subject} {'are' if is_plural(title) else 'is'} {_closed(_lower(quote))}"
+        if not is_plural(title):
             return f"{subject} {_closed(_lower(quote))}"
-    return catalogue.page_says(title, _closed(quote))
+    return catalogue.about(title, _closed(quote))
 
 
 def row_in_words(row: Source) -> str:

@@ -7,13 +7,11 @@ import litellm
 from litellm.llms.custom_llm import CustomLLM
 from litellm.types.utils import ModelResponse
 
-from bot.answers.drafter import Brief
 from bot.answers.drafts import UNKNOWN
-from bot.answers.evidence import Evidence
 from bot.answers.reader import Reader, keywords
 from bot.core.settings import LOCAL_MODEL
-from bot.knowledge.questions import Question
-from bot.knowledge.sources import Kind, Source
+from bot.knowledge.questions import Query
+from bot.knowledge.sources import Source, SourceKind
 from bot.runtime import SHIPPED
 
 SILENCE = f"Answer: {UNKNOWN}: no source answers this."
@@ -24,11 +22,11 @@ class Provider(CustomLLM):
 
     def completion(self, *args: Any, **kwargs: Any) -> ModelResponse:
         request, reader = json.loads(kwargs["messages"][-1]["content"]), Reader(SHIPPED)
-        question = Question(request["question"], request.get("question_without_product_name", request["question"]))
+        question = Query(request["question"], request.get("question_without_product_name", request["question"]))
         if "sources" not in request:
             return ModelResponse(model=kwargs["model"], choices=[_choice(keywords(question), 0.0)])
         sources = tuple(map(_source, request["sources"]))
-        draft = reader.draft(Brief(question.text, question, (), Evidence(sources)))
+        draft = reader.draft(question, sources)
         choice = _choice(SILENCE, 0.0)
         if draft.knows:
             choice = _choice(f"Answer: {draft.text} [{sources.index(draft.cited[0]) + 1}]", draft.tokens[0].logprob)
@@ -40,7 +38,11 @@ def register() -> None:
 
 
 def _source(given: dict[str, Any]) -> Source:
-    kind, title, heading = Kind(given.get("kind", Kind.PAGE)), given.get("title", ""), given.get("heading", "")
+    kind, title, heading = (
+        SourceKind(given.get("kind", SourceKind.PAGE)),
+        given.get("title", ""),
+        given.get("heading", ""),
+    )
     relevance, by_rule = given.get("relevance", 0.5), given.get("matched_by_rule", False)
     return Source(kind, title, "", given["text"], heading, None, relevance, by_rule)
 

@@ -5,16 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import log_softmax, logsumexp, softmax
 
-from bot.answers.drafter import Brief
 from bot.answers.drafts import Claim, Draft
 from bot.answers.framing import frame
 from bot.calibration.linear import logit
 from bot.core.text import STOPWORDS, sentences, words
 from bot.knowledge import conflicts
-from bot.knowledge.questions import Question, core
-from bot.knowledge.reading import read
-from bot.knowledge.sources import Kind, Source
-from bot.llm.allowance import Allowance
+from bot.knowledge.questions import Query, core
+from bot.knowledge.search.reading import read
+from bot.knowledge.sources import Source, SourceKind
 from bot.llm.messages import Token
 from bot.runtime import Encoders
 from bot.runtime.encoders import Floats
@@ -33,25 +31,23 @@ HOPELESS = 0.002
 
 
 class Reader:
-    quotes = True
-
     def __init__(self, encoders: Encoders) -> None:
         self._encoders = encoders
 
-    def draft(self, brief: Brief, allowance: Allowance | None = None) -> Draft:
-        sources, replies, logprobs = self._options(brief)
+    def draft(self, question: Query, found: Sequence[Source]) -> Draft:
+        sources, replies, logprobs = self._options(question, found)
         best = int(logprobs[1:].argmax())
         if np.exp(logprobs[best + 1]) <= HOPELESS:
             return Draft((), (), knows=False)
         # Choosing the source is the only decision, so the whole reply is one token.
         top = tuple((f"{number}. {each}", float(logprobs[number])) for number, each in enumerate(replies))
-        chosen = [best, *self._companions(best, sources, brief.question, replies)]
+        chosen = [best, *self._companions(best, sources, question, replies)]
         # It answers if either of its lines does.
         token = Token(top[best + 1][0], float(logsumexp(logprobs[1:][chosen])), top)
         claims = (Claim(sentence, (sources[each],)) for each in chosen for sentence in sentences(replies[each + 1]))
         return Draft(tuple(claims), tuple(sources[each] for each in chosen), tokens=(token,))
 
-    def _companions(self, best: int, sources: list[Source], question: Question, replies: list[str]) -> list[int]:
+    def _companions(self, best: int, sources: list[Source], question: Query, replies: list[str]) -> list[int]:
         """A second line from the same section or product that answers too, and adds something."""
         first, readings = sources[best], read(question, sources, self._encoders)
         if first.cells:  # The next row is for someone else.
@@ -64,21 +60,21 @@ class Reader:
             and other.quote != first.quote
             and readings[number].answers >= WORTH_ADDING
             and len(replies[best + 1] + replies[number + 1]) <= LONGEST_REPLY
-            and not (first.kind is Kind.ANSWER or conflicts.disagree(first, other, self._encoders))
+            and not (first.kind is SourceKind.ANSWER or conflicts.disagree(first, other, self._encoders))
         ]
         return sorted(fitting, key=lambda number: -readings[number].answers)[:1]
 
-    def samples(self, brief: Brief, allowance: Allowance | None = None) -> tuple[str, ...]:
+    def samples(self, question: Query, found: Sequence[Source]) -> tuple[str, ...]:
         """Each reply in proportion to its chance. No dice are thrown, so a question always gets the same decision."""
-        _, replies, logprobs = self._options(brief)
+        _, replies, logprobs = self._options(question, found)
         picks = np.searchsorted(softmax(logprobs).cumsum(), (np.arange(SAMPLES) + 0.5) / SAMPLES)
         return tuple(replies[pick] for pick in picks)
 
-    def _options(self, brief: Brief) -> tuple[list[Source], list[str], Floats]:
+    def _options(self, question: Query, found: Sequence[Source]) -> tuple[list[Source], list[str], Floats]:
         """The sources that it reads. Then each reply that could be given, silence first, and its log-probability."""
-        sources = worth_reading(brief.evidence.own)
-        odds = [reading.answers for reading in read(brief.question, sources, self._encoders)]
-        replies = [" ".join(sentences(frame(source, brief.question.text))) for source in sources]
+        sources = worth_reading(found)
+        odds = [reading.answers for reading in read(question, sources, self._encoders)]
+        replies = [" ".join(sentences(frame(source, question.text))) for source in sources]
         return sources, ["", *replies], self._pooled(sources, log_softmax([0.0, *odds]))
 
     def _pooled(self, sources: list[Source], logprobs: Floats) -> Floats:
@@ -96,10 +92,10 @@ def worth_reading(sources: Sequence[Source]) -> list[Source]:
     """Of sources in order of relevance, those that a close reading might put first."""
     near = [s for s in sources[:READ] if logit(s.relevance) > logit(sources[0].relevance) - WITHIN_REACH]
     # A description that happens to share a word is no rival to the very field that was asked for.
-    has_field = any(s.kind is Kind.FIELD and s.by_rule for s in near)
-    return [s for s in near if not (has_field and s.kind is Kind.PRODUCT)]
+    has_field = any(s.kind is SourceKind.FIELD and s.by_rule for s in near)
+    return [s for s in near if not (has_field and s.kind is SourceKind.PRODUCT)]
 
 
-def keywords(question: Question) -> str:
+def keywords(question: Query) -> str:
     """A query for a second search. It has no other words, but leaves out those that distract."""
     return " ".join(word for word in words(core(question.about_it)) if word not in STOPWORDS) or question.about_it

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
 from bot.core.text import squeezed
-from bot.knowledge import fields
+from bot.knowledge.catalogue import fields
 from bot.knowledge.names import Listing
 from bot.knowledge.planted import is_planted
-from bot.knowledge.sources import Kind, Source
+from bot.knowledge.sources import Source, SourceKind
 from bot.locales import catalogue
 from models.knowledge import Product, Stock, Variant
 
@@ -24,7 +24,7 @@ def field_lines(product: Product, currency: str, codes: Collection[str] = ()) ->
     lines += [f"SKU {variant.sku}: {offers(product.title, [variant], currency)[0]}" for variant in asked_for]
     if product.is_stale:
         lines = [lines[0], *(f"{line} {catalogue.STALE}" for line in lines[1:])]
-    return [Source(Kind.FIELD, product.title, product.url, line, product=product.handle) for line in lines]
+    return [Source(SourceKind.FIELD, product.title, product.url, line, product=product.handle) for line in lines]
 
 
 def offers(title: str, variants: Sequence[Variant], currency: str) -> list[str]:
@@ -47,7 +47,7 @@ def overview(listings: Iterable[Listing]) -> list[Source]:
         if named:
             more = ", and others" if len(named) > MOST_NAMES else ""
             lines.append(f"{name}, with how many products each has: {', '.join(sorted(named[:MOST_NAMES]))}{more}")
-    return [Source(Kind.FIELD, catalogue.TITLE, "", line) for line in lines]
+    return [Source(SourceKind.FIELD, catalogue.TITLE, "", line) for line in lines]
 
 
 def _terms(variant: Variant, currency: str) -> str:

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.answers import forms, prompt
-from bot.answers.drafter import Brief
+from bot.answers.brief import Brief
 from bot.answers.drafts import Draft
 from bot.answers.forms import Findings
-from bot.knowledge.sources import Kind, Source
+from bot.knowledge.sources import Source, SourceKind
 from bot.llm.messages import Token, tokens_of
 from bot.llm.model import Model, ModelFailed
 
@@ -56,7 +56,7 @@ class Verifier:
 def _beside_the_point(lines: Sequence[Source], draft: Draft) -> list[Source]:
     """The descriptions of products that the draft does not cite. Their names and prices stay, as its rivals."""
     cited = {line.product for line in draft.cited}
-    return [line for line in lines if line.kind is Kind.PRODUCT and line.product not in cited]
+    return [line for line in lines if line.kind is SourceKind.PRODUCT and line.product not in cited]
 
 
 def _chance_of(test: str, findings: Findings, reply: str, tokens: Sequence[Token]) -> float:

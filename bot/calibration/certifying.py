@@ -17,7 +17,7 @@ REACH = 1.5
 
 
 @dataclass(frozen=True)
-class Result:
+class ThresholdResult:
     """The labelled draws at one threshold."""
 
     threshold: float
@@ -63,13 +63,13 @@ def plan(curve: Sequence[Point], budget: float, size: int, alpha: float) -> tupl
 
 def certify(
     draws: Sequence[tuple[float, bool]], thresholds: Sequence[float], budget: float, alpha: float
-) -> tuple[bool, Result]:
+) -> tuple[bool, ThresholdResult]:
     """From each draw's confidence and label: the last threshold to pass or, with False, the first that did not."""
     passed = None
     for threshold in thresholds:
         sent = [right for confidence, right in draws if confidence >= threshold]
         wrong = sent.count(False)
-        result = Result(threshold, len(sent), wrong, upper_bound(wrong, len(sent), alpha))
+        result = ThresholdResult(threshold, len(sent), wrong, upper_bound(wrong, len(sent), alpha))
         if result.bound > budget:
             break
         passed = result

@@ -12,7 +12,7 @@ from sqlalchemy.exc import DatabaseError, DataError, IntegrityError
 from bot.core.database import Database
 from bot.core.database_errors import is_of_the_disk
 from bot.core.errors import CandorError
-from bot.handoff import erasures, restoring
+from bot.privacy import erasures, restoring
 from models import Base
 
 ROWS_AT_ONCE, FILES_AT_ONCE = 1000, 4

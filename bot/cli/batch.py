@@ -21,17 +21,19 @@ def ask(
     cases = read_cases(AskCase, batch, message=message, product=product)
 
     from bot.cli.home import open_home
+    from bot.evaluation.audition import hold_those_due
     from bot.knowledge.questions import Said
-    from bot.turn import pipeline
     from bot.turn.fallback import Responder
+    from bot.turn.offline import resumed
     from bot.turn.shop import Shop
 
     responder = Responder(shop := Shop(*open_home()))
-    responder.audition()
+    hold_those_due(responder)
+    shop.load_models()
 
     def work(case: AskCase) -> dict[str, Any]:
         history = tuple(Said(said.role == "shopper", said.text, case.product) for said in case.history or [])
-        reply = responder.respond(pipeline.resumed(case.message, case.product, history, shop)).reply
+        reply = responder.respond(resumed(case.message, case.product, history, shop)).reply
         return reply.extras() | {
             "text": reply.text,
             "intent": reply.tag.intent,
@@ -59,18 +61,24 @@ def classify(
     cases = read_cases(MessageCase, batch, message=message)
 
     from bot.cli.home import open_home
+    from bot.evaluation.audition import hold_if_due
     from bot.knowledge.importers.examples import read_examples
-    from bot.turn.audition import hold_if_due
+    from bot.turn.executor import tag_of
+    from bot.turn.inquiry import Inquiry
+    from bot.turn.memory import Memory
+    from bot.turn.outcomes import UNTAGGED
+    from bot.turn.pipeline import read
     from bot.turn.shop import Shop
-    from bot.understanding.meaning import Situation
-    from bot.understanding.recogniser import Recogniser
+    from bot.understanding.local.recogniser import Recogniser
 
-    given = Recogniser(read_examples(examples)) if examples else None
+    intents = read_examples(examples) if examples else None
     hold_if_due(shop := Shop(*open_home()))
+    given = Recogniser(intents, shop.encoders) if intents else None
 
     def work(case: MessageCase) -> dict[str, Any]:
-        parts = shop.interpreter.read(Situation(case.message)).parts
-        tag = max((part.tag for part in parts), key=lambda each: each.risk.level)
+        commands = read(Inquiry(case.message), shop).commands
+        tags = (tag_of(command, Memory(), shop.house_rules()) for command in commands)
+        tag = max(tags, key=lambda each: each.risk.level, default=UNTAGGED)
         # Other intents change what a message is called, never how risky it is.
         intent, confidence = given.recognise(case.message) if given else (tag.intent, tag.confidence)
         return {"intent": intent, "risk": tag.risk, "confidence": confidence}
@@ -91,6 +99,7 @@ def check(
 
     from bot.cli.home import open_home
     from bot.core.settings import LOCAL_MODEL, load_settings
+    from bot.evaluation.audition import hold_those_due
     from bot.turn.fallback import Responder
     from bot.turn.shop import Shop
     from bot.turn.text_check import check_text
@@ -99,5 +108,5 @@ def check(
         print_results(cases, lambda case: asdict(check_text(case)))
         return
     responder = Responder(Shop(*open_home()))
-    responder.audition()
+    hold_those_due(responder)
     print_results(cases, lambda case: asdict(responder.check(case)))

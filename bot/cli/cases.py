@@ -10,17 +10,17 @@ from pydantic import AfterValidator, BaseModel, ValidationError
 from rich.console import Console
 from rich.progress import Progress
 
+from bot.conversations.masking import mask
+from bot.conversations.transcript import checked
 from bot.core.errors import CandorError
-from bot.handoff.masking import mask
-from bot.handoff.transcript import checked
 from bot.turn.check_request import Check
 
 
-class Case(BaseModel):
+class BatchCase(BaseModel):
     id: Any = None
 
 
-class MessageCase(Case):
+class MessageCase(BatchCase):
     message: Annotated[str, AfterValidator(lambda text: mask(checked(text)))]
 
 
@@ -34,11 +34,11 @@ class AskCase(MessageCase):
     history: list[Earlier] | None = None
 
 
-class CheckCase(Case, Check):
+class CheckCase(BatchCase, Check):
     pass
 
 
-C = TypeVar("C", bound=Case)
+C = TypeVar("C", bound=BatchCase)
 M = TypeVar("M", bound=BaseModel)
 
 

@@ -19,20 +19,20 @@ from bot.core.database_health import fault_of
 from bot.core.errors import CandorError
 from bot.core.profile import load_profile
 from bot.core.settings import EMBEDDED_BROKER, LOCAL_MODEL, Settings
-from bot.handoff import outbox
-from bot.handoff.outbox import DeliveryError
+from bot.evaluation import audition
+from bot.jobs import outbox
+from bot.jobs.outbox import DeliveryError
 from bot.llm.model import Model, ModelFailed
 from bot.mail import mailbox
 from bot.slack.client import client
 from bot.slack.manifest import SCOPES
 from bot.slack.posting import Refused, calling_slack
-from bot.turn import audition
 from bot.turn.backoffice import back_office
 from bot.turn.shop import Shop
 from bot.understanding.house_rules import load_house_rules
 from bot.worker import broker
 from models.base import now
-from models.handoffs import Outbox
+from models.handoffs import Job
 from models.knowledge import Generation, Passage
 
 STALLED = timedelta(minutes=1)
@@ -41,28 +41,28 @@ LITTLE_ROOM = 200
 NO_MESSAGES = "No message can be stored until that is mended."
 
 
-class Verdict(StrEnum):
+class Health(StrEnum):
     FINE = "ok"
     OFF = "off"
     FAULT = "FAIL"
 
 
 @dataclass(frozen=True)
-class Finding:
-    verdict: Verdict
+class Checkup:
+    verdict: Health
     text: str
     remedy: str = ""
 
 
-def fine(text: str) -> Finding:
-    return Finding(Verdict.FINE, text)
+def fine(text: str) -> Checkup:
+    return Checkup(Health.FINE, text)
 
 
-def fault(text: object, remedy: str) -> Finding:
-    return Finding(Verdict.FAULT, str(text).strip().partition("\n")[0][:300], remedy)
+def fault(text: object, remedy: str) -> Checkup:
+    return Checkup(Health.FAULT, str(text).strip().partition("\n")[0][:300], remedy)
 
 
-def check_everything(settings: Settings) -> Iterator[tuple[str, Finding]]:
+def check_everything(settings: Settings) -> Iterator[tuple[str, Checkup]]:
     reached = None
     try:
         db = Database(settings.database)
@@ -84,7 +84,7 @@ def check_everything(settings: Settings) -> Iterator[tuple[str, Finding]]:
     yield "Origins", _origins(settings)
     yield "Broker", _broker(settings)
     yield "Model", (model := _model(settings))
-    if reached and model.verdict is Verdict.FINE and settings.model != LOCAL_MODEL:
+    if reached and model.verdict is Health.FINE and settings.model != LOCAL_MODEL:
         yield "Audition", _audition(reached, settings)
     yield from _slack(settings)
     if settings.webhook_url:
@@ -93,19 +93,19 @@ def check_everything(settings: Settings) -> Iterator[tuple[str, Finding]]:
     yield "Mailbox", _mailbox(settings, reached)
 
 
-def _disk(folder: Path) -> Finding:
+def _disk(folder: Path) -> Checkup:
     free = shutil.disk_usage(folder).free // 10**6
     found = f"{free:,} MB free in {folder}"
     return fault(found, "Free some room, or move CANDOR_HOME.") if free < LITTLE_ROOM else fine(found)
 
 
-def _knowledge(db: Database) -> Finding:
+def _knowledge(db: Database) -> Checkup:
     with db.read() as session:
         count = session.scalar(select(func.count()).select_from(Passage).join(Generation).where(Generation.live))
-    return fine(f"{count:,} passages") if count else Finding(Verdict.OFF, "nothing yet", "Run `candor import FILE...`.")
+    return fine(f"{count:,} passages") if count else Checkup(Health.OFF, "nothing yet", "Run `candor import FILE...`.")
 
 
-def _back_office(db: Database, settings: Settings) -> Iterator[tuple[str, Finding]]:
+def _back_office(db: Database, settings: Settings) -> Iterator[tuple[str, Checkup]]:
     try:
         office = back_office(db, settings)
     except CandorError as error:
@@ -127,7 +127,7 @@ def _back_office(db: Database, settings: Settings) -> Iterator[tuple[str, Findin
         yield "Action server", _action_server(own, own.server)
 
 
-def _action_server(own: OwnActions, server: ActionServer) -> Finding:
+def _action_server(own: OwnActions, server: ActionServer) -> Checkup:
     try:
         there = server.names()
     except (ServerUnreached, ServerFailed) as error:
@@ -138,45 +138,45 @@ def _action_server(own: OwnActions, server: ActionServer) -> Finding:
     return fine(f"{len(there)} actions")
 
 
-def _returns(db: Database) -> Finding:
+def _returns(db: Database) -> Checkup:
     with db.read() as session:
         profile = load_profile(session)
     days = profile.return_days
     window = "shoppers are told of no window" if days is None else f"shoppers are told of a {days}-day window"
     if profile.return_instructions or profile.return_address or profile.return_link:
         return fine(window)
-    return Finding(Verdict.OFF, f"{window}, and get no instructions", "Set your terms under Settings in /admin.")
+    return Checkup(Health.OFF, f"{window}, and get no instructions", "Set your terms under Settings in /admin.")
 
 
-def _store(store: Store) -> Finding:
+def _store(store: Store) -> Checkup:
     try:
         found = store.check()
     except StoreDown as error:
         return fault(error, f"Check the CANDOR_{store.name.upper()}_ settings, and the permissions given in the store.")
     remedy = "Connect Shopify or WooCommerce, or import Shopify's order export."
-    return fine(f"{store.name}: {found}") if found else Finding(Verdict.OFF, "no orders", remedy)
+    return fine(f"{store.name}: {found}") if found else Checkup(Health.OFF, "no orders", remedy)
 
 
-def _worker(db: Database) -> Finding:
+def _worker(db: Database) -> Checkup:
     with db.read() as session:
-        is_stalled = session.scalar(outbox.due().where(Outbox.due_at < now() - STALLED))
+        is_stalled = session.scalar(outbox.due().where(Job.due_at < now() - STALLED))
     remedy = "Start `candor serve` and, with Redis, `candor worker`."
     return fault("errands have been due for over a minute", remedy) if is_stalled else fine("nothing is overdue")
 
 
-def _alerts(db: Database) -> Finding:
+def _alerts(db: Database) -> Checkup:
     with db.read() as session:
         address = load_profile(session).manager_email
     remedy = "Give the manager's address under Settings in /admin."
-    return fine(f"go to {address}") if address else Finding(Verdict.OFF, "nobody is told of an outage", remedy)
+    return fine(f"go to {address}") if address else Checkup(Health.OFF, "nobody is told of an outage", remedy)
 
 
-def _origins(settings: Settings) -> Finding:
-    anywhere = Finding(Verdict.OFF, "any site may hold the widget", "Set CANDOR_ALLOWED_ORIGINS.")
+def _origins(settings: Settings) -> Checkup:
+    anywhere = Checkup(Health.OFF, "any site may hold the widget", "Set CANDOR_ALLOWED_ORIGINS.")
     return anywhere if "*" in settings.origins else fine(", ".join(settings.origins))
 
 
-def _broker(settings: Settings) -> Finding:
+def _broker(settings: Settings) -> Checkup:
     if settings.broker_url == EMBEDDED_BROKER:
         return fine("inside the server")
     try:
@@ -185,10 +185,10 @@ def _broker(settings: Settings) -> Finding:
         return fault(error, "Start Redis, and check CANDOR_BROKER_URL and, for rediss://, its certificate.")
 
 
-def _model(settings: Settings) -> Finding:
+def _model(settings: Settings) -> Checkup:
     try:
         runtime.verify_all()
-        runtime.load_all()
+        runtime.load_all() if settings.model == LOCAL_MODEL else runtime.load_for_search()
     except CandorError as error:
         return fault(error, "Let this machine reach Hugging Face, or copy CANDOR_MODEL_CACHE from one that can.")
     model = Model(settings)
@@ -203,7 +203,7 @@ def _model(settings: Settings) -> Finding:
     return fine(model.name + guess)
 
 
-def _audition(db: Database, settings: Settings) -> Finding:
+def _audition(db: Database, settings: Settings) -> Checkup:
     """It makes real drafts and verdicts, with the shop's own material."""
     try:
         held = audition.hold(Shop(db, settings))
@@ -218,9 +218,9 @@ def _audition(db: Database, settings: Settings) -> Finding:
     )
 
 
-def _slack(settings: Settings) -> Iterator[tuple[str, Finding]]:
+def _slack(settings: Settings) -> Iterator[tuple[str, Checkup]]:
     if not settings.slack_bot_token:
-        yield "Slack", Finding(Verdict.OFF, "handoffs wait in the inbox", "Start with `candor slack manifest`.")
+        yield "Slack", Checkup(Health.OFF, "handoffs wait in the inbox", "Start with `candor slack manifest`.")
         return
     slack = client(settings)
     try:
@@ -240,7 +240,7 @@ def _slack(settings: Settings) -> Iterator[tuple[str, Finding]]:
         yield "Slack Socket Mode", _socket_mode(slack, settings.slack_app_token.get_secret_value())
 
 
-def _channel(slack: WebClient, channel_id: str, invite: str) -> Finding:
+def _channel(slack: WebClient, channel_id: str, invite: str) -> Checkup:
     try:
         with calling_slack():
             channel = slack.conversations_info(channel=channel_id)["channel"]
@@ -253,7 +253,7 @@ def _channel(slack: WebClient, channel_id: str, invite: str) -> Finding:
     return fine(f"#{channel['name']}") if channel.get("is_member") else fault(f"not in #{channel['name']}", invite)
 
 
-def _socket_mode(slack: WebClient, app_token: str) -> Finding:
+def _socket_mode(slack: WebClient, app_token: str) -> Checkup:
     try:
         with calling_slack():
             slack.apps_connections_open(app_token=app_token)
@@ -262,9 +262,9 @@ def _socket_mode(slack: WebClient, app_token: str) -> Finding:
     return fine("the app token works")
 
 
-def _mail(settings: Settings) -> Finding:
+def _mail(settings: Settings) -> Checkup:
     if not settings.smtp_url:
-        return Finding(Verdict.OFF, "unseen replies are not mailed", "Set CANDOR_SMTP_URL and CANDOR_MAIL_FROM.")
+        return Checkup(Health.OFF, "unseen replies are not mailed", "Set CANDOR_SMTP_URL and CANDOR_MAIL_FROM.")
     try:
         with mail.connected(settings) as server:
             server.noop()
@@ -273,9 +273,9 @@ def _mail(settings: Settings) -> Finding:
     return fine(f"sent as {settings.mail_from}")
 
 
-def _mailbox(settings: Settings, db: Database | None) -> Finding:
+def _mailbox(settings: Settings, db: Database | None) -> Checkup:
     if not settings.imap_url:
-        return Finding(Verdict.OFF, "none is read", "Set CANDOR_IMAP_URL, or forward mail to POST /v1/mail.")
+        return Checkup(Health.OFF, "none is read", "Set CANDOR_IMAP_URL, or forward mail to POST /v1/mail.")
     try:
         with mailbox.opened(settings) as (_, folder):
             count = folder[b"EXISTS"]

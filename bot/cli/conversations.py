@@ -11,8 +11,8 @@ from rich.progress import track
 from bot.cli.cases import read_lines
 from bot.cli.home import open_home
 from bot.core.errors import CandorError
-from bot.reports.scripts import Script, play
-from bot.turn.audition import hold_if_due
+from bot.evaluation.audition import prepare
+from bot.evaluation.scripts import Script, play
 from bot.turn.shop import Shop
 
 
@@ -25,7 +25,7 @@ def holds_conversations(file: Path) -> bool:
 
 def evaluate_conversations(file: Path, min_passed: float, *, as_json: bool) -> None:
     scripts, shop = read_lines(Script, file), Shop(*open_home())
-    hold_if_due(shop)
+    prepare(shop)
     played = [play(script, shop) for script in track(scripts, "Talking", console=Console(stderr=True))]
     faults = [(each.script.id or number, each.faults) for number, each in enumerate(played, 1) if each.faults]
     passed = 1 - len(faults) / len(played)

@@ -8,7 +8,7 @@ import typer
 from bot.core.errors import CandorError
 
 if TYPE_CHECKING:
-    from bot.reports.evaluation import Figure, Outcome
+    from bot.evaluation.figures import Figure, PolicyFigures
 
 
 def evaluate(
@@ -36,10 +36,11 @@ def evaluate(
     from bot.cli.home import open_home
     from bot.cli.questions import read_questions
     from bot.core.settings import LOCAL_MODEL
-    from bot.reports import document, evaluation
-    from bot.reports.trials import Trial, try_question
+    from bot.evaluation import figures as evaluation
+    from bot.evaluation.audition import prepare
+    from bot.evaluation.trials import Trial, try_question
+    from bot.reports import document
     from bot.trust.standing import standing
-    from bot.turn.audition import hold_if_due
     from bot.turn.shop import Shop
 
     if holds_conversations(file):
@@ -55,7 +56,7 @@ def evaluate(
         raise CandorError("The local reader does not reason. Set CANDOR_MODEL to compare.")
 
     def run(shop: Shop, title: str) -> list[Trial]:
-        hold_if_due(shop)
+        prepare(shop)
         return [try_question(asked, shop) for asked in track(questions, title, console=Console(stderr=True))]
 
     shop = Shop(db, settings)
@@ -87,7 +88,7 @@ def evaluate(
     _hold_to_limits(figures.outcome, max_wrong, min_resolved)
 
 
-def _hold_to_limits(outcome: "Outcome", max_wrong: float | None, min_resolved: float | None) -> None:
+def _hold_to_limits(outcome: "PolicyFigures", max_wrong: float | None, min_resolved: float | None) -> None:
     wrong, resolved = (figure.value if figure else 0.0 for figure in (outcome.wrong_answers, outcome.resolved))
     if max_wrong is not None and wrong > max_wrong:
         raise CandorError(f"{wrong:.1%} of plain answers were wrong; the limit is {max_wrong:.1%}.")

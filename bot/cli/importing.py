@@ -16,12 +16,12 @@ if TYPE_CHECKING:
     from bot.core.settings import Settings
     from bot.knowledge import records
     from bot.knowledge.importers.conventions import Conventions
-    from bot.knowledge.library import Report
+    from bot.knowledge.library.import_reports import Report
 
 SKIPS_SHOWN, COLUMNS_SHOWN = 10, 40
 
 
-class Mark(StrEnum):
+class DecimalMark(StrEnum):
     POINT = "."
     COMMA = ","
 
@@ -36,7 +36,7 @@ def import_(
         list[str], typer.Argument(metavar="PATH...", help="Your shop's address, or files, folders, pages and sitemaps.")
     ],
     decimal: Annotated[
-        Mark | None, typer.Option(help="The decimal mark, where prices could be read either way.")
+        DecimalMark | None, typer.Option(help="The decimal mark, where prices could be read either way.")
     ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Report what would change, and change nothing.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
@@ -105,7 +105,7 @@ def import_(
 
 
 def _confirmed(db: "Database", documents: list["records.Document"], *, dry_run: bool) -> list["records.Document"]:
-    from bot.knowledge import replacing
+    from bot.knowledge.library import replacing
     from bot.knowledge.records import Unconfirmed
 
     try:
@@ -170,11 +170,10 @@ def _refuse_if_unused(columns: dict[str, str], documents: list["records.Document
 
 
 def _say_what_is_missing(db: "Database", settings: "Settings") -> None:
-    from bot.core.settings import LOCAL_MODEL
     from bot.reports.readiness import readiness
     from bot.turn.shop import Shop
 
-    found = readiness(Shop(db, settings.model_copy(update={"model": LOCAL_MODEL, "api_base": None})))
+    found = readiness(Shop(db, settings))
     for one, other in found.disagreements[:SKIPS_SHOWN]:
         typer.echo(f"These may disagree: “{one.quote}” ({one.title}) and “{other.quote}” ({other.title})")
     if found.unanswered:

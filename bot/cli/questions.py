@@ -8,11 +8,11 @@ from pydantic import BeforeValidator, StringConstraints, model_validator
 
 from bot.cli.cases import AskCase, parse_case, read_lines
 from bot.core.errors import CandorError
+from bot.evaluation.trials import Asked
 from bot.knowledge.importers import read_bytes
 from bot.knowledge.importers.decoding import decode
 from bot.knowledge.importers.table import Layout, read_csv
 from bot.knowledge.questions import Said
-from bot.reports.trials import Asked
 
 COLUMNS = {"message": "question|message", "product": "product", "evidence": "expected|evidence", "expect": "expect"}
 Evidence = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]

@@ -9,18 +9,18 @@ from rich.progress import Progress
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from bot.conversations.reasons import Reason
 from bot.core.database import Database
 from bot.core.errors import CandorError
 from bot.core.settings import Settings
-from bot.handoff.reasons import Reason
+from bot.evaluation.audition import prepare
+from bot.evaluation.trials import Asked
 from bot.knowledge.importers import read_bytes
 from bot.knowledge.importers.decoding import decode
 from bot.knowledge.importers.table import Layout, read_csv
 from bot.knowledge.vectors import digest
 from bot.reports.sheets import as_csv
-from bot.reports.trials import Asked
 from bot.trust import rounds
-from bot.turn.audition import hold_if_due
 from bot.turn.scored_drafts import as_row
 from bot.turn.shop import Shop
 from models.trust import Origin, Round, ScoredDraft
@@ -40,7 +40,7 @@ def draw_from_file(questions: list[Asked], planned: Round, db: Database, setting
     if len(fresh) < planned.size:
         raise _too_few(planned, f"has {len(fresh)} questions that no earlier round drew")
     shop, drawn = Shop(db, settings), []
-    hold_if_due(shop)
+    prepare(shop)
     with Progress(console=Console(stderr=True)) as bar:
         task = bar.add_task("Drawing", total=planned.size)
         for key, asked in random.SystemRandom().sample(fresh, len(fresh)):

@@ -10,15 +10,15 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from bot import demo
+from bot.conversations import outcomes
+from bot.conversations.reasons import UNANSWERED
 from bot.core.settings import LOCAL_MODEL
-from bot.handoff import outcomes
-from bot.handoff.reasons import UNANSWERED
 from bot.trust.labels import SAMPLE
 from models.approvals import Approval, Kind, Stage
 from models.base import now
 from models.conversations import Conversation, Decision, Message, Risk, Role, State, Turn, TurnStatus
 from models.gaps import Unanswered
-from models.handoffs import Handoff
+from models.handoffs import HandoffRecord
 from models.people import Agent
 from models.trust import Label, Origin, ScoredDraft
 
@@ -56,7 +56,9 @@ def replay_history(session: Session) -> None:
 class Replay:
     def __init__(self, session: Session) -> None:
         self.random, self._session = random.Random(0), session
-        self.rows: dict[type, list[object]] = {kind: [] for kind in (Conversation, Message, Turn, Handoff, Approval)}
+        self.rows: dict[type, list[object]] = {
+            kind: [] for kind in (Conversation, Message, Turn, HandoffRecord, Approval)
+        }
         self._turns: list[tuple[Turn, Recorded]] = []
         known = {agent.name: agent for agent in session.scalars(select(Agent).where(Agent.name.in_(AGENTS)))}
         self._agents = [known.get(name) or Agent(name=name, is_removed=True) for name in AGENTS]
@@ -110,7 +112,7 @@ class Replay:
     def _hand_off(self, chat: Conversation, turn: Turn, story: Recorded) -> bool:
         """Whether the reply was quick."""
         (agent,), wait = self.random.choices(self._agents, list(AGENTS.values())), self.random.lognormvariate(5.6, 0.9)
-        handoff = Handoff(conversation_id=chat.id, turn=turn, reason=turn.reasons[0], seq=turn.reply_seq)
+        handoff = HandoffRecord(conversation_id=chat.id, turn=turn, reason=turn.reasons[0], seq=turn.reply_seq)
         handoff.agent_id, handoff.created_at = agent.id, turn.created_at
         self._say(chat, Role.AGENT, story["reply"] or "Let me check that, and email you.", wait, agent_id=agent.id)
         handoff.taken_at = handoff.replied_at = chat.updated_at

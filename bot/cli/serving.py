@@ -18,7 +18,7 @@ def demo(port: Port = 8000) -> None:
     from bot.cli.demo import load_demo_shop
     from bot.cli.home import open_home
     from bot.cli.samples import replay_history
-    from bot.handoff import staff
+    from bot.desk import staff
     from bot.web.app import create_app
     from bot.web.server import Server, listen
 

@@ -17,7 +17,7 @@ def invite(
 ) -> None:
     """Print a one-time sign-in link for /admin, valid for a day."""
     from bot.cli.home import open_home
-    from bot.handoff import staff
+    from bot.desk import staff
 
     if not name.strip():
         raise CandorError("The name is empty.")
@@ -39,8 +39,8 @@ def stats(
 ) -> None:
     """Print the dashboard's figures, for whole days in the shop's time zone."""
     from bot.cli.home import open_home
+    from bot.conversations import outcomes
     from bot.core.profile import load_profile
-    from bot.handoff import outcomes
     from bot.reports.figures import figures
     from bot.reports.periods import Period
     from bot.turn.fingerprint import fingerprint

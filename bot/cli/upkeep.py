@@ -51,21 +51,21 @@ def webhook_secret() -> None:
 def export(who: Who) -> None:
     """Print what is kept about them, as JSON."""
     from bot.cli.home import open_home
-    from bot.handoff import privacy
+    from bot.privacy import shoppers_data
 
     with open_home()[0].read() as session:
-        typer.echo(json.dumps(privacy.export(session, who), indent=2, ensure_ascii=False, default=str))
+        typer.echo(json.dumps(shoppers_data.export(session, who), indent=2, ensure_ascii=False, default=str))
 
 
 @shopper.command()
 def erase(who: Who, yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False) -> None:
     """Delete their words, files and details for good, here and in the bot's Slack posts. The counts stay."""
     from bot.cli.home import open_home
-    from bot.handoff import erasures, privacy
+    from bot.privacy import erasures, shoppers_data
 
     db, settings = open_home()
     with db.read() as session:
-        own, every = (privacy.conversations_of(session, who, mentions=each) for each in (False, True))
+        own, every = (shoppers_data.conversations_of(session, who, mentions=each) for each in (False, True))
     for each in every:
         typer.echo(each if each in own else f"{each} (only mentions the address, and may be someone else's)", err=True)
     if not yes:
@@ -73,5 +73,5 @@ def erase(who: Who, yes: Annotated[bool, typer.Option("--yes", help="Do not ask 
             f"Erase {len(every)} conversations, and the address on any order, for good?", abort=True, err=True
         )
     with db.write() as session:
-        erasures.note(session, settings.home, privacy.erase_shopper(session, who))
+        erasures.note(session, settings.home, shoppers_data.erase_shopper(session, who))
     typer.echo(f"Erased {len(every)} conversations in {db.name}. A running server deletes their posts in Slack.")

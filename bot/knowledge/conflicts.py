@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from bot.core.text import fold, numbers, singular, terms
-from bot.knowledge.sources import Kind, Source
-from bot.runtime import SHIPPED, Encoders
+from bot.knowledge.sources import Source, SourceKind
+from bot.runtime import Encoders
 
 QUANTITY = re.compile(
     r"([$€£])\s?(\d[\d,.]*)|"
@@ -27,18 +27,18 @@ SAME_RULE = 0.75
 
 def rival(best: Source, sources: Sequence[Source], encoders: Encoders) -> Source | None:
     """A source that may answer the question too, and says otherwise than `best`."""
-    contenders = (s for s in sources if s.relevance >= CONTENDS_FROM and s.kind is not Kind.NOTICE)
+    contenders = (s for s in sources if s.relevance >= CONTENDS_FROM and s.kind is not SourceKind.NOTICE)
     return next((source for source in contenders if disagree(best, source, encoders)), None)
 
 
-def disagree(one: Source, other: Source, encoders: Encoders = SHIPPED) -> bool:
-    if one.product != other.product or Kind.FIELD in (one.kind, other.kind):
+def disagree(one: Source, other: Source, encoders: Encoders) -> bool:
+    if one.product != other.product or SourceKind.FIELD in (one.kind, other.kind):
         return False  # A product's own terms differ from the general ones on purpose, and fields always win.
     ours, theirs = quantities(one.quote), quantities(other.quote)
     shared = ours.keys() & theirs.keys()
     if any(not ours[unit] & theirs[unit] for unit in shared):
         is_one_page = one.title == other.title or (one.url and one.url == other.url)
-        if is_one_page and one.kind is not Kind.ANSWER:
+        if is_one_page and one.kind is not SourceKind.ANSWER:
             # One page gives different numbers for different cases all the time, and says which case each is for.
             return _subject(one.text) == _subject(other.text)
         if one.cells or other.cells:

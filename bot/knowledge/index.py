@@ -18,7 +18,7 @@ from bot.core.text import terms, words
 from bot.knowledge import import_choices, vectors
 from bot.knowledge.importers.markup import HEADING_JOINT
 from bot.knowledge.names import Listing, Names
-from bot.knowledge.sources import Kind, Source, extra_line, from_passage, product_name
+from bot.knowledge.sources import Source, SourceKind, extra_line, from_passage, product_name
 from bot.runtime import Encoders
 from bot.runtime.encoders import Floats
 from bot.runtime.spelling import Speller
@@ -64,7 +64,7 @@ class Index:
         texts: dict[str, int] = {}
         self._text_of = np.array([texts.setdefault(s.text, len(texts)) for s in self.sources], dtype=np.intp)
         self._name_of = {p.handle: texts.setdefault(product_name(p.title, p.category), len(texts)) for p in listings}
-        self._vectors = vectors.load(db, list(texts), encoders.embedder())
+        self._vectors = vectors.load(db, list(texts), encoders.embedder()) if texts else vectors.NONE
         self.name_matrix: Floats = self._vectors[list(self._name_of.values())]
         """A row for each of `listings`."""
         self._keywords = bm25s.BM25()
@@ -200,7 +200,7 @@ def _ticked_extras(session: Session, product_ids: set[int]) -> list[Source]:
         return []
     found = session.execute(select(Product.id, Product.handle, Product.title, Product.url, Product.extras))
     return [
-        Source(Kind.PRODUCT, p.title, p.url, extra_line(name, p.extras[name]), product=p.handle)
+        Source(SourceKind.PRODUCT, p.title, p.url, extra_line(name, p.extras[name]), product=p.handle)
         for p in found
         for name in ticked
         if p.id in product_ids and name in p.extras

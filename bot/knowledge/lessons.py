@@ -1,6 +1,6 @@
 """Saved answers, notices and corrections, as sources. They have an index of their own, which is quick to rebuild."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import func, select
@@ -10,14 +10,14 @@ from bot.core import revisions
 from bot.core.database import Database
 from bot.core.revisions import Counted
 from bot.core.text import words
-from bot.knowledge import places, review
+from bot.knowledge import places
 from bot.knowledge.index import Index
-from bot.knowledge.sources import Kind, Source, from_answer, reworded
+from bot.knowledge.sources import Source, SourceKind, from_answer, reworded
 from bot.knowledge.vectors import digest
 from bot.locales import chat
 from bot.runtime import Encoders
 from models.base import now
-from models.lessons import Correction, Notice, SavedAnswer
+from models.lessons import AnswerStatus, Correction, Notice, SavedAnswer
 
 
 @dataclass(frozen=True)
@@ -53,9 +53,13 @@ def lessons_version(session: Session) -> Hashable:
     return revisions.current(session, Counted.LESSONS), in_force
 
 
-def load_lessons(db: Database, imported: Index, pending: Pending = NOTHING_PENDING) -> Lessons:
+def approved_answers(session: Session) -> Sequence[SavedAnswer]:
+    return session.scalars(select(SavedAnswer).where(SavedAnswer.status == AnswerStatus.APPROVED)).all()
+
+
+def load_lessons(db: Database, imported: Index, pending: Pending, *, reads_notices: bool) -> Lessons:
     with db.read() as session:
-        answers = review.approved(session)
+        answers = approved_answers(session)
         posted = session.scalars(select(Notice).where(Notice.expires_at > now()).order_by(Notice.id.desc())).all()
         corrections = session.scalars(select(Correction)).all()
     if pending.answer:
@@ -70,7 +74,7 @@ def load_lessons(db: Database, imported: Index, pending: Pending = NOTHING_PENDI
         for source in imported.passages(product)
         if source.key in wording
     }
-    notices = {Source(Kind.NOTICE, chat.SHOP_NOTICE, "", n.text, product=n.product): n.topics for n in posted}
+    notices = {Source(SourceKind.NOTICE, chat.SHOP_NOTICE, "", n.text, product=n.product): n.topics for n in posted}
     saved = {answer: from_answer(answer) for answer in answers}
     approved = {
         (digest, answer.product): saved[answer]
@@ -78,7 +82,7 @@ def load_lessons(db: Database, imported: Index, pending: Pending = NOTHING_PENDI
         if not answer.review  # A page on its subject has changed, so search must weigh the two.
         for digest in (*answer.wordings, digest_of(imported.speller.mend(answer.question)))
     }
-    stopped = {notice: _stopped_by(notice, imported.encoders) for notice in notices}
+    stopped = {notice: _stopped_by(notice, imported.encoders) for notice in notices if reads_notices}
     if closed := frozenset().union(*(areas for notice, areas in stopped.items() if not notice.product)):
         rows = (line for line in imported.passages(None) if line.cells)
         corrected |= {row: None for row in rows if _is_only_about(row, closed)}
@@ -94,7 +98,7 @@ def _is_only_about(row: Source, areas: frozenset[str]) -> bool:
 def _stopped_by(notice: Source, encoders: Encoders) -> frozenset[str]:
     if not (named := places.names_in(notice.quote)):
         return frozenset()
-    leanings = encoders.scholar().leanings(
+    leanings = encoders.large_model().leanings(
         [IS_STOPPED.format(notice=notice.quote, place=name.title()) for name in named]
     )
     stopped = (name for name, (yes, no, *_) in zip(named, leanings, strict=True) if yes - no >= STOPPED_FROM)

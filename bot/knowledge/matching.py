@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from bot.core.text import STOPWORDS, fold, numbers, squeezed, stem, terms, words
-from bot.knowledge.fields import spellings
+from bot.knowledge.catalogue.fields import spellings
 from bot.knowledge.records import Cells
 from bot.runtime.encoders import Embedder, Floats
 from bot.runtime.spelling import rank

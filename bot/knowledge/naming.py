@@ -4,7 +4,7 @@ from bot.core.text import stem
 from bot.knowledge import matching
 from bot.knowledge.index import Index
 from bot.knowledge.names import Listing, name_words
-from bot.knowledge.questions import Question
+from bot.knowledge.questions import Query
 from bot.runtime.asking import Mark
 
 IN_ITS_TEXT = 0.6
@@ -28,7 +28,7 @@ def fit(name: str, listing: Listing, index: Index) -> float:
     return min(worths, default=1.0)
 
 
-def pair(question: Question, index: Index) -> tuple[list[Listing], float]:
+def pair(question: Query, index: Index) -> tuple[list[Listing], float]:
     """The two products that are compared, and how well their names fit. One may be the product in view."""
     names = question.asking.marked(Mark.PRODUCT, Mark.THING)
     if len(names) == 1 and len(question.products) == 2:  # "The two kettles"
@@ -55,7 +55,7 @@ def pair(question: Question, index: Index) -> tuple[list[Listing], float]:
     return list(found), min(found.values(), default=0.0)
 
 
-def without_names(question: Question) -> str:
+def without_names(question: Query) -> str:
     text = question.text
     for span in reversed(question.asking.spans):
         if span.is_a_product:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from bot.core.intents import ORDER_STATUS, SHIPPING
 from bot.knowledge import places
 from bot.knowledge.lessons import Lessons
-from bot.knowledge.questions import Question, core
+from bot.knowledge.questions import Query, core
 from bot.knowledge.sources import Source
 from bot.runtime import asking
 
@@ -16,7 +16,7 @@ NEAR_SOURCE = 0.45
 """Cosines from a notice."""
 
 
-def bearing_on(lessons: Lessons, question: Question, intent: str, cited: Sequence[Source]) -> list[Source]:
+def bearing_on(lessons: Lessons, question: Query, intent: str, cited: Sequence[Source]) -> list[Source]:
     """Those on the question's topic or its subject, the nearest first."""
     handles = {None, *(product.handle for product in question.products)}
     notices = [each for each in lessons.notices if each.product in handles and not is_for_elsewhere(each, question)]
@@ -33,7 +33,7 @@ def bearing_on(lessons: Lessons, question: Question, intent: str, cited: Sequenc
     return sorted(near, key=near.__getitem__, reverse=True)
 
 
-def is_for_elsewhere(notice: Source, question: Question) -> bool:
+def is_for_elsewhere(notice: Source, question: Query) -> bool:
     """News for Australia is none for a shopper who asks about Canada."""
     named = places.areas_in(notice.quote)
     if not (named and question.places):
@@ -41,7 +41,7 @@ def is_for_elsewhere(notice: Source, question: Question) -> bool:
     return not places.covers(named, question.places[0]) and not places.names_part_of(notice.quote, question.places[0])
 
 
-def stopping_delivery(lessons: Lessons, question: Question, intent: str) -> Source | None:
+def stopping_delivery(lessons: Lessons, question: Query, intent: str) -> Source | None:
     """The notice that the shop is not shipping to the place that is asked about."""
     if not question.places or (intent != SHIPPING and question.asking.chance(*asking.DELIVERY) < 0.5):
         return None

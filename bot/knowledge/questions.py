@@ -3,15 +3,16 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 
 from bot.core.text import STOPWORDS, clauses, fold, stem, terms, words
-from bot.knowledge import descriptions
+from bot.knowledge.catalogue import descriptions
 from bot.knowledge.index import Index
 from bot.knowledge.names import Listing, Mention, name_words
-from bot.knowledge.places import Place, locate
-from bot.knowledge.sources import Kind, Source
+from bot.knowledge.places import Place, locate, names_in
+from bot.knowledge.sources import Source, SourceKind
 from bot.runtime.asking import DELIVERY, FIELDS, OF_THE_SHOP, SHOPPING, Asking, Asks, Mark, Span
 from bot.runtime.encoders import Embedder
 
@@ -39,7 +40,7 @@ class Said:
 
 
 @dataclass(frozen=True)
-class Question:
+class Query:
     text: str
     """The shopper's words, respelled, and completed from the conversation."""
     about_it: str
@@ -50,7 +51,7 @@ class Question:
     guessed: bool = False
     """The shopper may mean a product that the shop doesn't have."""
     asking: Asking = field(default_factory=Asking, compare=False)
-    """What the question model reads in `text`."""
+    """What the message model reads in `text`."""
     in_view: Listing | None = field(default=None, compare=False)
     """What "it" would mean, though the question may be about another product."""
     described: float = field(default=0.0, compare=False)
@@ -61,8 +62,14 @@ class Question:
         """Where the shopper may want something sent, the likeliest first."""
         return locate(" ".join(self.asking.marked(Mark.PLACE)))
 
+    def with_their_own(self, place: str, measure: str) -> Self:
+        """With the shopper's place and measurement as a hosted model read them."""
+        given = {mark: text for mark, text in ((Mark.PLACE, place), (Mark.MEASURE, measure)) if text}
+        kept = [span for span in self.asking.spans if span.mark not in given]
+        return replace(self, asking=Asking(spans=(*kept, *(Span(mark, text, 0, 0) for mark, text in given.items()))))
+
     def as_put_to(self, source: Source) -> str:
-        return self.about_it if source.kind in (Kind.PRODUCT, Kind.FIELD) else self.text
+        return self.about_it if source.kind in (SourceKind.PRODUCT, SourceKind.FIELD) else self.text
 
 
 def core(text: str) -> str:
@@ -77,27 +84,32 @@ def core(text: str) -> str:
 
 def understand(
     index: Index, message: str, page: str | None = None, history: Sequence[Said] = (), remembered: str | None = None
-) -> Question:
+) -> Query:
     """`remembered` is the handle of the product that was last spoken of, however long ago."""
     question = _in_context(index, message, page, history, remembered)
     return question if question.asking.chances else replace(question, asking=_read(index, question.text))
 
 
+def as_typed(index: Index, message: str, page: str | None) -> Query:
+    """With only what the shop's own names and the atlas show. No model reads it."""
+    text = " ".join(index.speller.mend(message).split())
+    named = _about(index, text, Asking(), index.listings.get(page or ""))
+    return named.with_their_own(next(iter(names_in(message)), ""), "")
+
+
 def _read(index: Index, text: str) -> Asking:
     """Where the model marks only the start of one of the shop's names, the rest must not sway it: "coffee makers"."""
-    model = index.encoders.question_model()
-    asking, name = model.read(text), index.names.find(text)
+    model = index.encoders.message_model()
+    asking, name = model.read(text).asking, index.names.find(text)
     things = (span for span in asking.spans if span.mark is Mark.THING)
     if not (name and (cut := next((span for span in things if name.start <= span.start < span.end < name.end), None))):
         return asking
     whole = Span(Mark.THING, text[cut.start : name.end], cut.start, name.end)
     spans = tuple(whole if span is cut else span for span in asking.spans if span is cut or not _overlap(name, span))
-    return Asking(model.read(text[: cut.end] + text[name.end :]).chances, spans)
+    return Asking(model.read(text[: cut.end] + text[name.end :]).asking.chances, spans)
 
 
-def _in_context(
-    index: Index, message: str, page: str | None, history: Sequence[Said], remembered: str | None
-) -> Question:
+def _in_context(index: Index, message: str, page: str | None, history: Sequence[Said], remembered: str | None) -> Query:
     """A question that this rewords has yet to be read again."""
     question = _resolve(index, message, page, history, remembered)
     asked_before = [number for number, said in enumerate(history) if said.by_shopper]
@@ -112,7 +124,7 @@ def _in_context(
     earlier = understand(index, last.text, last.page, history[: asked_before[-1]][-4:], remembered)
     if lacks_a_place and (where := earlier.asking.marked(Mark.PLACE)):  # "And how long does that take?"
         text = f"{question.text.rstrip('?')} to {where[0]}"
-        return Question(text, text)
+        return Query(text, text)
     if not leans:
         return question
     is_of_the_shop = earlier.asking.chance(*OF_THE_SHOP) > LIKELY
@@ -121,7 +133,7 @@ def _in_context(
     if question.products and not question.named and _asks_for_a_field(question.asking) and not is_of_the_shop:
         return _with_options_of(earlier, question)
     if is_of_the_shop and question.named and not earlier.named and CONTINUES.match(question.text):
-        question = Question(question.text, question.text)  # "And for shoes?" asks for the rule, and not for a pair.
+        question = Query(question.text, question.text)  # "And for shoes?" asks for the rule, and not for a pair.
     return replace(_complete(question, earlier, index.encoders.embedder()), asking=Asking())
 
 
@@ -130,7 +142,7 @@ def _asks_for_a_field(asking: Asking) -> bool:
     return asking.chance(*FIELDS) > LIKELY and not asking.spans
 
 
-def _swapped(question: Question, earlier: Question) -> Question | None:
+def _swapped(question: Query, earlier: Query) -> Query | None:
     """ "And to Japan?" is the earlier question with another place in it."""
     for new in question.asking.spans:
         old = next((span for span in earlier.asking.spans if span.mark is new.mark), None)
@@ -140,7 +152,7 @@ def _swapped(question: Question, earlier: Question) -> Question | None:
     return None
 
 
-def _with_options_of(earlier: Question, question: Question) -> Question:
+def _with_options_of(earlier: Query, question: Query) -> Query:
     """After "is it in stock in blue?", "how much?" asks for the price, and of the blue one."""
     if earlier.products != question.products:
         return question
@@ -153,7 +165,7 @@ def _with_options_of(earlier: Question, question: Question) -> Question:
     return replace(question, text=text, about_it=text, asking=replace(question.asking, spans=(option,)))
 
 
-def _resolve(index: Index, message: str, page: str | None, history: Sequence[Said], remembered: str | None) -> Question:
+def _resolve(index: Index, message: str, page: str | None, history: Sequence[Said], remembered: str | None) -> Query:
     text = " ".join(index.speller.mend(message).split())
     asking = _read(index, text)
     current = _in_view(index, text, page, history)
@@ -183,7 +195,7 @@ def _overlap(mention: Mention, span: Span) -> bool:
     return mention.start < span.end and span.start < mention.end
 
 
-def _about(index: Index, text: str, asking: Asking, current: Listing | None) -> Question:
+def _about(index: Index, text: str, asking: Asking, current: Listing | None) -> Query:
     mention = _mention(index, text, asking)
     if mention and current in mention.products:
         # In "does it fit an iPhone?", on the page of an iPhone case, the title's words are the question.
@@ -200,8 +212,8 @@ def _about(index: Index, text: str, asking: Asking, current: Listing | None) -> 
             stem(mention.stray) in index.words_of(p.handle) for p in mention.products
         )
         before = re.sub(r"\b(an?|my) $", "", text[: mention.start])
-        return Question(text, f"{before}it{text[mention.end :]}", mention.products, named=True, guessed=guessed)
-    return Question(text, text, (current,) if current else ())
+        return Query(text, f"{before}it{text[mention.end :]}", mention.products, named=True, guessed=guessed)
+    return Query(text, text, (current,) if current else ())
 
 
 def _in_view(index: Index, text: str, page: str | None, history: Sequence[Said]) -> Listing | None:
@@ -248,7 +260,7 @@ def _is_object(text: str, mention: Mention) -> bool:
     return bool(beside or PRONOUN.search(clauses(before + "x")[-1]))
 
 
-def _described(index: Index, text: str, asking: Asking, mention: Mention | None) -> Question | None:
+def _described(index: Index, text: str, asking: Asking, mention: Mention | None) -> Query | None:
     """For words that are no product's name, or that say more than the name in them: "the camp hat"."""
     spans = [span for span in asking.spans if span.is_a_product and (not mention or _overlap(mention, span))]
     if not spans or (mention and set(name_words(spans[0].text)) <= mention.words):
@@ -259,16 +271,16 @@ def _described(index: Index, text: str, asking: Asking, mention: Mention | None)
     rivals = [match for match in found if match.chance >= A_RIVAL]
     if (chance := sum(match.chance for match in rivals)) >= MEANT:
         meant = rivals[:1] if rivals[0].chance >= MEANT else rivals
-        return Question(text, about_it, tuple(match.listing for match in meant), named=True, described=chance)
+        return Query(text, about_it, tuple(match.listing for match in meant), named=True, described=chance)
     is_borne_out = mention and rivals and mention.products == (rivals[0].listing,)  # "The green lunch bag"
     if is_borne_out or (mention and mention.coverage == 1):  # Or it may be a part: "the Dutch oven lid".
         return None
     near = tuple(match.listing for match in found[:3] if match.chance >= WORTH_OFFERING)
     near = near or (mention.products if mention else ())
-    return Question(text, about_it, near, named=True, guessed=True) if near else None
+    return Query(text, about_it, near, named=True, guessed=True) if near else None
 
 
-def _leans_on_history(question: Question) -> bool:
+def _leans_on_history(question: Query) -> bool:
     own = terms(question.about_it)
     if (
         CONTINUES.match(question.text)
@@ -283,7 +295,7 @@ def _leans_on_history(question: Question) -> bool:
     return len(own) <= 1 and len(words(question.text)) <= 4
 
 
-def _complete(question: Question, earlier: Question, embedder: Embedder) -> Question:
+def _complete(question: Query, earlier: Query, embedder: Embedder) -> Query:
     """Borrow from the earlier question what this one leaves out."""
     new = [word for word in words(CONTINUES.sub("", question.about_it)) if word not in STOPWORDS]
     old = [word for word in words(core(earlier.about_it)) if word not in STOPWORDS]

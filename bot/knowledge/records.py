@@ -45,7 +45,7 @@ class Link:
 
 
 @dataclass(frozen=True)
-class Line:
+class TextLine:
     """A quotable piece of text, with the headings that it stands under."""
 
     heading: str
@@ -78,20 +78,20 @@ class ProductRecord:
     url: str
     image: str
     variants: list[VariantRecord]
-    lines: list[Line]
+    lines: list[TextLine]
     extras: dict[str, str] = field(default_factory=dict, repr=False)
     """Fields that are not quoted until the manager ticks them."""
 
 
 @dataclass(frozen=True)
-class Site:
+class SiteDetails:
     """What a web page says about the whole shop."""
 
     name: str = ""
     currency: str = ""
     converted_to: str = ""
     """The currency of its prices, where the site has converted them for this visitor."""
-    facts: tuple[Line, ...] = ()
+    facts: tuple[TextLine, ...] = ()
     """From its banner and footer."""
 
 
@@ -99,8 +99,8 @@ class Site:
 class PageRecord:
     title: str
     url: str
-    lines: list[Line]
-    site: Site = field(default=Site(), repr=False)
+    lines: list[TextLine]
+    site: SiteDetails = field(default=SiteDetails(), repr=False)
 
 
 @dataclass(frozen=True)

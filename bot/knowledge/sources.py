@@ -6,14 +6,14 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from bot.knowledge.importers.markup import HEADING_JOINT
-from bot.knowledge.records import Cells, Line, Link
+from bot.knowledge.records import Cells, Link, TextLine
 from bot.knowledge.vectors import digest
 from bot.locales import chat
 from models.knowledge import Passage
 from models.lessons import SavedAnswer
 
 
-class Kind(StrEnum):
+class SourceKind(StrEnum):
     PAGE = "page"
     PRODUCT = "product"
     FIELD = "field"
@@ -25,7 +25,7 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    kind: Kind
+    kind: SourceKind
     title: str
     url: str
     quote: str
@@ -61,19 +61,21 @@ def key_of(place: str, heading: str, quote: str) -> str:
 
 
 def from_passage(passage: Passage) -> Source:
-    kind = Kind.PRODUCT if passage.product else Kind.PAGE
+    kind = SourceKind.PRODUCT if passage.product else SourceKind.PAGE
     title, url = sys.intern(passage.title), sys.intern(passage.url)
     line = line_of(passage)
     return Source(kind, title, url, line.text, line.heading, passage.product, cells=line.cells, links=line.links)
 
 
-def line_of(passage: Passage) -> Line:
+def line_of(passage: Passage) -> TextLine:
     cells = tuple((name, value) for name, value in passage.cells)
-    return Line(passage.heading, passage.text, cells, tuple(Link(*link) for link in passage.links))
+    return TextLine(passage.heading, passage.text, cells, tuple(Link(*link) for link in passage.links))
 
 
 def from_answer(answer: SavedAnswer) -> Source:
-    return Source(Kind.ANSWER, chat.TEAM_ANSWER, "", answer.text, answer.question.rstrip("?.! ") + "?", answer.product)
+    return Source(
+        SourceKind.ANSWER, chat.TEAM_ANSWER, "", answer.text, answer.question.rstrip("?.! ") + "?", answer.product
+    )
 
 
 def extra_line(name: str, value: str) -> str:

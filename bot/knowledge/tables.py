@@ -10,7 +10,7 @@ from bot.knowledge.sources import Source
 
 
 @dataclass(frozen=True)
-class Table:
+class PageTable:
     rows: tuple[Source, ...]
 
     @property
@@ -22,10 +22,10 @@ class Table:
         return self.heading.split(HEADING_JOINT)[-1]
 
 
-def tables(index: Index, lessons: Lessons) -> list[Table]:
+def tables(index: Index, lessons: Lessons) -> list[PageTable]:
     found = []
     for rows in index.tables.values():
         corrected = (lessons.overruled.get(index.sources[row], index.sources[row]) for row in rows)
         if kept := tuple(row for row in corrected if row and not is_planted(row.quote)):
-            found.append(Table(kept))
+            found.append(PageTable(kept))
     return found

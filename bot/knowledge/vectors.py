@@ -17,6 +17,7 @@ from models.knowledge import Embedding
 T = TypeVar("T")
 
 WIDTH = 384
+NONE: Floats = np.zeros((0, WIDTH), dtype=np.float32)
 
 
 def digest(text: str) -> str:

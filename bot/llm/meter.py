@@ -11,7 +11,7 @@ class OverALimit(Exception):
     pass
 
 
-class Purse(Protocol):
+class Payer(Protocol):
     def reserve(self, dollars: float) -> None:
         """Raises OverALimit if the call may not be made."""
 
@@ -20,7 +20,7 @@ class Purse(Protocol):
 
 @dataclass
 class Meter:
-    purse: Purse | None = None
+    purse: Payer | None = None
     charges: list[float] = field(default_factory=list)
     """In US dollars, for each call that was answered."""
     outage: str | None = None
@@ -47,7 +47,7 @@ _current: ContextVar[Meter] = ContextVar("meter")
 
 
 @contextmanager
-def metering(purse: Purse | None = None) -> Iterator[Meter]:
+def metering(purse: Payer | None = None) -> Iterator[Meter]:
     token = _current.set(meter := Meter(purse))
     try:
         yield meter

@@ -1,6 +1,6 @@
 """Sentences made from the catalogue's fields, and the frames around a line of the shop's own."""
 
-from bot.locales.grammar import capitalised, listed, quoted, the
+from bot.locales.grammar import capitalised, is_plural, listed, quoted, the
 from models.knowledge import Stock
 
 STOCK = {
@@ -13,11 +13,11 @@ TITLE = "Our catalogue"
 SOME_SOLD_OUT = "Some options sold out"
 SAME_PRICE = "They cost the same."
 MORE_ROWS = "The page lists more."
-STALE = "That was so when I last heard from the store, and may have changed."
+STALE = "That may have changed since I last checked."
 
 
 def product_is(title: str, what: str, *, options: str = "") -> str:
-    return f"{_subject(title)}{f' in {options}' if options else ''} is {what}."
+    return f"{_subject(title)}{f' in {options}' if options else ''} {'are' if is_plural(title) else 'is'} {what}."
 
 
 def in_options(what: str, options: str) -> str:
@@ -29,7 +29,7 @@ def on_sale(price: str, was: str) -> str:
 
 
 def price_range(title: str, low: str, high: str) -> str:
-    return f"{_subject(title)} costs from {low} to {high}, depending on the option."
+    return f"{_subject(title)} {'cost' if is_plural(title) else 'costs'} from {low} to {high}, depending on the option."
 
 
 def from_price(price: str) -> str:
@@ -52,17 +52,18 @@ def brand(title: str, name: str) -> str:
     return product_is(title, f"by {name}")
 
 
-def page_says(title: str, line: str, section: str = "") -> str:
-    where = f", under {quoted(section)}" if section else ""
-    return f"{_subject(title)} page says{where}: {quoted(line)}"
+def about(title: str, line: str, section: str = "") -> str:
+    return f"About {the(title)}{f' ({section.lower()})' if section else ''}: {line}"
 
 
 def specification(title: str, name: str, value: str) -> str:
+    if name in ("material", "materials", "fabric"):
+        return product_is(title, f"made of {value}")
     return f"For {the(title)}, we list the {name} as {value}."
 
 
 def under(section: str, line: str) -> str:
-    return f"Under {quoted(section)}, we say: {quoted(line)}"
+    return f"{section} {line}" if section.endswith((":", "?")) else f"{section}: {line}"
 
 
 def been_asked(question: str, answer: str) -> str:

@@ -13,7 +13,13 @@ GOODBYE_FOR_NOW = "Goodbye. The team has your message, and their reply will be h
 OFF_TOPIC = "I can only help with this shop: its products, delivery, returns and your orders."
 GO_ON = "I'm here. What else would you like to know?"
 STILL_WAITING = "I'm here, and the team has your message. They'll reply in this chat as soon as they're free."
-DROPPED = "No problem. Is there anything else I can help with?"
+NO_PROBLEM = "No problem."
+WHAT_ELSE = "Is there anything else I can help with?"
+TRY_AGAIN = "Sorry that didn't help. Could you put it another way, so that I can try again?"
+LEFT_THE_QUEUE = "I've let the team know that you no longer need them."
+STILL_WITH_THE_TEAM = "The team still has your messages, and will reply here."
+STILL_NEED_THE_TEAM = "The team still has your messages. If you no longer need a reply, let me know."
+ALL_SET = "I don't need the team now"
 NO_HURRY = "No hurry."
 WELCOME = "You're welcome."
 NOT_CAUGHT = "Sorry, I didn't catch that."
@@ -28,43 +34,48 @@ TODAY = "Today's date"
 SHOP_NOTICE = "Notice from the shop"
 
 _NO_GUESS = "I'm not sure about that, and I'd rather not guess."
-_MAY_SHIP = "I can't change an order myself, and it may still ship until a person confirms."
+_MAY_SHIP = "I'll pass that on right away. Until it's confirmed, the order may still ship."
 _WHY = {
-    "high_risk": "This needs a person.",
-    "no_answer": "I can't find that in the shop's information.",
+    "high_risk": "That's one for the team.",
+    "no_answer": "Sorry, I can't find the answer to that.",
     "low_confidence": _NO_GUESS,
     "unsupported": _NO_GUESS,
     "promise": _NO_GUESS,
     "other_language": "Sorry, I can only answer that in English.",
-    "conflict": "The shop's pages say different things about that, and I'd rather not guess.",
+    "conflict": "Our pages say different things about that, and I'd rather not guess.",
     "still_unclear": "Sorry, I still haven't understood.",
-    "order_details": "I can't look up an order without its number and email.",
-    "order_not_found": "I can't find that order, and there are no more tries for now.",
-    "unverified": "A person will need to check that it's you.",
+    "no_help": "Sorry that I haven't been able to help.",
+    "repeated": "Sorry, it seems that I haven't answered that for you.",
+    "order_details": "I can't look up an order without its number and email, but the team can help.",
+    "order_not_found": "Sorry, I still can't find that order, and I have no more tries for now.",
+    "unverified": "We'll need to check that it's you another way.",
     "store_down": orders.STORE_DOWN,
-    "request_filed": "Thanks.",
-    "request_unfinished": "No problem, a person can take it from here.",
+    "request_filed": "Thanks, I've sent your request.",
+    "request_unfinished": "No problem, the team can take it from here.",
     "request_open": "",
     "request_withdrawn": "",
-    "parcel_late": "I'm sorry that it hasn't reached you. A person should look into it.",
-    "parcel_missing": "I'm sorry that it's marked as delivered and you don't have it. A person should look into it.",
+    "parcel_late": "I'm sorry that it hasn't reached you. We'll look into it.",
+    "parcel_missing": "I'm sorry that it's marked as delivered and you don't have it. We'll look into it.",
     "custom_action": "",
     "action_failed": "Sorry, I can't finish that just now.",
     "paused": "Thanks for your message.",
     "shadow": "Thanks for your message.",
-    "attachment": "Thanks. I can't look at files myself.",
+    "attachment": "Thanks for sending that. I can't look at files myself.",
     "unreadable": "Thanks for your message.",
     "returned": "Welcome back.",
 }
 _WHY_RISKY = {
     "human": "Of course.",
     "anger": "I'm sorry about this.",
+    "legal": "I'm sorry that it has come to this.",
     "damaged_missing": "I'm sorry to hear that.",
-    "safety_health": "I don't want to guess about health or safety. If anyone is in danger, call emergency services.",
+    "billing_dispute": "Sorry about that. We'll look into the charge.",
+    "safety_health": "I'm very sorry to hear that. If anyone is hurt or in danger, please call emergency services.",
+    "account_privacy": "The team looks after accounts and personal data.",
     "cancel": _MAY_SHIP,
     "address_change": _MAY_SHIP,
-    "refund": "Refunds are decided by a person.",
-    "return_exchange": "Returns and exchanges are decided by a person.",
+    "refund": "I'm sorry that it didn't work out.",
+    "return_exchange": "Sorry that it isn't right. Let's sort it out.",
     "discount_exception": "I can't agree to discounts or exceptions myself.",
 }
 _HOW_SURE = [
@@ -86,8 +97,8 @@ IN_ENGLISH = {
     "fr": "Voici ce qu'indique la boutique, en anglais :",
     "it": "Ecco cosa dice il negozio, in inglese:",
 }
-UNSTEADY = "I read the shop's information more than once, and didn't always reach this answer."
-MAY_NOT_COVER = "What I can't confirm is that it covers exactly what you asked."
+UNSTEADY = "Our pages could be read another way, though."
+MAY_NOT_COVER = "I can't be sure that it covers exactly what you asked."
 
 
 def why_handed_off(reason: str, risky_intent: str | None) -> str:
@@ -126,7 +137,7 @@ def how_sure(confidence: float) -> str:
 
 
 def inferred(sentence: str) -> str:
-    return f"My own inference, which the shop doesn't state: {sentence}"
+    return f"Our pages don't say so, but I'd expect this: {sentence}"
 
 
 def unconfirmed(sentence: str) -> str:

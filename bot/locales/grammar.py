@@ -6,6 +6,10 @@ def the(title: str) -> str:
     return title if title.lower().startswith("the ") else f"the {title}"
 
 
+def is_plural(title: str) -> bool:
+    return title.endswith("s") and not title.endswith(("ss", "us", "is", "as", "'s"))
+
+
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 

@@ -13,6 +13,8 @@ FOR_MAIL = {
     requests.WHAT_ADDRESS: "What's the new address? Please write it on one line, with commas between its parts.",
     "I've asked someone from the team to join, and they'll reply here": "I've asked the team, and they'll write to you",
     "who will reply here": "who will write to you",
+    "and will reply here": "and will write to you",
+    "please say yes or press the button": "please reply with a yes",
     "reply in this chat": "write to you",
     "Please type it here.": "Please send it in your reply.",
 }

@@ -10,7 +10,7 @@ ORDER_EMAIL = "Which email did you order with?"
 WHICH_ORDER = "Which order is it?"
 NOT_FOUND = "I couldn't find an order with that number and email. Could you check both?"
 """The same words for both faults, or anyone could find out which order numbers exist."""
-STORE_DOWN = "I can't reach the shop's order system just now, so I couldn't look up your order."
+STORE_DOWN = "Sorry, I can't reach our order system just now, so I couldn't look up your order."
 EMAIL_FOR_CODE = "No problem. Which email did you order with? I'll send a code to it."
 CODE_FOR_TRACKING = "Email me a code to see tracking"
 WHAT_CODE = "What's the six-digit code from the email?"
@@ -35,11 +35,9 @@ TRANSIT = {
     "ready_for_pickup": "It is ready for you to pick up.",
 }
 TRACKING_BY_CODE = "To show you its tracking, I need to check that it's you. I can send a code to the order's email."
-TRACKING_BY_A_PERSON = "Its tracking needs more proof that it's you, which someone from the team can help with."
-LOOKING = {
-    "awaited": "Sorry that it isn't there yet. Let me check where it is.",
-    "lost": "Meanwhile, I can look it up for them.",
-}
+TRACKING_BY_A_PERSON = "To show you its tracking, someone from the team would need to check that it's you."
+NOT_THERE_YET = "Sorry that it isn't there yet. Let me check where it is."
+FOR_THE_TEAM = "Meanwhile, I can look it up for them."
 NOT_LATE = "It isn't overdue yet. If you'd like someone to look into it anyway, just ask."
 LATE = "If you're still waiting for it, the team can look into it."
 
@@ -48,8 +46,8 @@ def what_is_missing(number: str | None, email: str | None) -> str:
     return ORDER_EMAIL if number else ORDER_NUMBER if email else ORDER_AND_EMAIL
 
 
-def ask_to_look_up(number: str | None, email: str | None, arrival: str | None = None) -> str:
-    opening = LOOKING[arrival] if arrival else "Thanks." if number or email else "I can check that."
+def ask_to_look_up(number: str | None, email: str | None, opening: str = "") -> str:
+    opening = opening or ("Thanks." if number or email else "I can check that.")
     return f"{opening} {what_is_missing(number, email)}"
 
 

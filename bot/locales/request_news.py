@@ -103,6 +103,10 @@ def marked(subject: Subject, *, may_be_too_late: bool) -> str:
     return joined(taken_back, "It was approved already, so it may be too late to stop." if may_be_too_late else "")
 
 
+def reinstated(subject: Subject) -> str:
+    return f"No problem, your {subject.name} is back on."
+
+
 def still_open(subject: Subject, stage: Stage) -> str:
     if stage is Stage.DONE:
         return f"Your {subject.name} is done."

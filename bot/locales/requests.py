@@ -11,18 +11,18 @@ NOUNS = {
     Kind.ADDRESS: "address change",
     Kind.CUSTOM: "request",
 }
-MEANWHILE = "Meanwhile, I can get it ready for them."
+MEANWHILE = "Meanwhile, let's get it ready for them."
 WHICH_ITEMS = "Which items is it about?"
 WHAT_INSTEAD = "What would you like instead?"
 WHAT_ADDRESS = "What's the new address? Fill in the form, or type it with commas between its parts."
 ADDRESS_UNREAD = "I couldn't be sure of that address."
 WHY = "What's the reason?"
-WHAT_CHANGE = "What should I change? Tell me what's wrong, or drop the request."
-PRESS_TO_SEND = "To be sure that I send just what you want, I need a plain yes."
+WHAT_CHANGE = "No problem. What should I change?"
+PRESS_TO_SEND = "Just to be sure, please say yes or press the button."
 YES_SEND, NO, DROP_IT, EVERYTHING = "Yes, send it", "No", "Drop the request", "Everything"
 THE_SAME = "The same again"
 LEAVING = "Goodbye. The team has your messages, but the request goes for approval only once you confirm it."
-DROPPED = "OK, I haven't sent that request. The team still has your messages."
+DROPPED = "OK, I haven't sent that request."
 EARLIER_UNSENT = "I haven't sent the earlier request, and the team has your messages about it."
 START_AGAIN = "To change one of your answers, say no, and ask me again."
 ALREADY_OPEN = "There is an open request for that already, so I haven't made another."
@@ -58,13 +58,16 @@ def items(named: list[str], *, and_the_rest: bool, left_out: list[str]) -> str:
     return f"{everything} except {listed(left_out)}" if left_out else everything
 
 
-def summary(kind: Kind, *, items: str, order: str | None, wanted: str, address: str, reason: str) -> str:
+def summary(
+    kind: Kind, *, items: str, order: str | None, wanted: str, address: str, reason: str, in_place_of: Kind | None
+) -> str:
     parts = [
         (quoted(reason) if kind is Kind.CUSTOM else NOUNS[kind]) + (f" of {items}" if items else ""),
         f"{'all of ' if kind is Kind.CANCEL else ''}order {order}" if order else "",
         f"{'with' if kind is Kind.CUSTOM else 'for'} {wanted}" if wanted else "",
         f"to {address}" if address else "",
         quoted(reason) if reason and kind is not Kind.CUSTOM else "",
+        f"in place of your {NOUNS[in_place_of]}" if in_place_of else "",
     ]
     return ", ".join(filter(None, parts))
 

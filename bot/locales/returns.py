@@ -8,7 +8,7 @@ from models.approvals import Kind
 
 NO_WINDOW = "The team will confirm whether it is still in time."
 NOT_SHIPPED = "That order hasn't shipped yet, so there is nothing to send back. I can ask to cancel it instead."
-EXCEPTION = "so a person would have to make an exception."
+EXCEPTION = "so the team would have to make an exception."
 FINAL_SALE = f"It includes a final-sale item, {EXCEPTION}"
 REFUNDED_ALREADY = "Our records show that this order has been refunded already."
 TEAM_WILL_EXPLAIN = "The team will write here with how to send it back."

@@ -7,7 +7,7 @@ from email.message import EmailMessage
 from email.utils import format_datetime
 
 from bot.core.text import is_address
-from bot.handoff.outbox import DeliveryError
+from bot.jobs.outbox import DeliveryError
 from bot.mail.message_ids import MESSAGE_ID
 from models.base import now
 

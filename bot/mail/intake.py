@@ -5,14 +5,16 @@ from datetime import datetime
 
 from sqlalchemy.orm import Session
 
+from bot.conversations import letters
 from bot.core.database import Database, take_lock
 from bot.core.profile import load_profile
 from bot.core.settings import Settings
-from bot.handoff import incoming, letters, restoring
 from bot.locales.letters import not_taken
 from bot.mail import machines, message_ids, quoting, threads
 from bot.mail.reading import LONGEST_TEXT, Mail
 from bot.mail.relays import Relays
+from bot.privacy import restoring
+from bot.turn import incoming
 from models.conversations import Conversation
 from models.letters import Author, Letter
 

@@ -17,7 +17,7 @@ from sqlalchemy.orm import Session
 
 from bot.core.database import Database, take_lock
 from bot.core.settings import LOOPBACK, Settings
-from bot.handoff import outages
+from bot.jobs import outages
 from bot.mail import intake, message_ids, parsing, reading
 from bot.mail.reading import Mail
 from models.base import now
@@ -34,7 +34,7 @@ class MailboxFailed(Exception):
     pass
 
 
-class Place(BaseModel):
+class Position(BaseModel):
     """How far a folder has been read. It moves only after a mail is stored, so a kill loses none."""
 
     validity: int
@@ -99,9 +99,9 @@ def _fetch(db: Database, settings: Settings, client: IMAPClient, folder: dict[by
     with db.read() as session:
         stored = session.get(Setting, name)
     if not stored:
-        _save(db, name, Place(validity=validity, uid=max(client.search(["UID", "*"]), default=0), since=now()))
+        _save(db, name, Position(validity=validity, uid=max(client.search(["UID", "*"]), default=0), since=now()))
         return
-    place = Place.model_validate(stored.value)
+    place = Position.model_validate(stored.value)
     if place.validity == validity:
         found = [uid for uid in client.search(["UID", f"{place.uid + 1}:*"]) if uid > place.uid]
         since = place.since - CLOCK_SKEW
@@ -159,7 +159,7 @@ def _name(settings: Settings) -> str:
     return f"mailbox {message_ids.digest(f'{url.username} {url.hostname} {url.path}'.encode())[:16]}"
 
 
-def _save(db: Database, name: str, place: Place) -> None:
+def _save(db: Database, name: str, place: Position) -> None:
     with db.write() as session:
         take_lock(session, intake.MAIL_LOCK)
         stored = session.get(Setting, name)

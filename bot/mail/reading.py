@@ -12,11 +12,11 @@ import webencodings
 from bs4 import BeautifulSoup
 from markdownify import MarkdownConverter
 
+from bot.conversations import files
+from bot.conversations.files import File
+from bot.conversations.masking import mask
+from bot.conversations.transcript import UNSTORABLE
 from bot.core.text import is_address
-from bot.handoff import files
-from bot.handoff.files import File
-from bot.handoff.masking import mask
-from bot.handoff.transcript import UNSTORABLE
 from bot.locales import letters
 from bot.mail import machines, message_ids, parsing, subjects, wording
 from bot.mail.message_ids import MESSAGE_ID

@@ -4,48 +4,48 @@ from email.message import EmailMessage
 
 from sqlalchemy.orm import Session
 
+from bot.conversations import files, letters, transcript
 from bot.core.database import Database
 from bot.core.profile import load_profile
 from bot.core.settings import Settings
-from bot.handoff import files, letters, transcript
-from bot.handoff.outbox import DeliveryError
+from bot.jobs.outbox import DeliveryError
 from bot.locales import desk
 from bot.locales import letters as words
 from bot.mail import headers, message_ids, quoting, smtp, writing
 from bot.mail.subjects import in_reply
 from models.conversations import Conversation, Medium, Message, Role
-from models.handoffs import Errand, Outbox
+from models.handoffs import Job, JobKind
 from models.letters import Author, Letter
 
 MOST_ATTACHED = 3
 
 
-def send_text(db: Database, settings: Settings, errand: Outbox) -> None:
-    payload = errand.payload
+def send_text(db: Database, settings: Settings, job: Job) -> None:
+    payload = job.payload
     with db.write() as session:
-        letter = _letter(session, settings, errand, payload["to"], payload["subject"], payload["text"])
+        letter = _letter(session, settings, job, payload["to"], payload["subject"], payload["text"])
     letter["Auto-Submitted"] = "auto-generated"
     smtp.send(settings, letter)
 
 
-def send_replies(db: Database, settings: Settings, errand: Outbox) -> None:
+def send_replies(db: Database, settings: Settings, job: Job) -> None:
     """Anyone can give any address, or forge it, so a shopper's own words are never quoted."""
     with db.write() as session:
-        conversation = transcript.find(session, errand.conversation_id or "", lock=True)
-        record = session.get(Letter, errand.payload.get("letter", ""))
+        conversation = transcript.find(session, job.conversation_id or "", lock=True)
+        record = session.get(Letter, job.payload.get("letter", ""))
         is_the_bots = bool(record and record.author is Author.BOT)
-        replies = _replies(session, conversation, errand, with_the_bots=is_the_bots)
+        replies = _replies(session, conversation, job, with_the_bots=is_the_bots)
         if not replies or not conversation.email:
             return
         if record:
             record.address = conversation.email.lower()  # They may have given another since.
             record.seqs = [each.replaces or each.seq for each in replies]
-        corrections = {each.seq for each in replies if each.replaces and each.replaces <= errand.payload["after"]}
+        corrections = {each.seq for each in replies if each.replaces and each.replaces <= job.payload["after"]}
         said = {each: words.correcting(each.text) if each.seq in corrections else each.text for each in replies}
         if conversation.medium is Medium.MAIL:
-            letter = _in_the_thread(session, settings, errand, conversation, said)
+            letter = _in_the_thread(session, settings, job, conversation, said)
         else:
-            letter = _missed_in_the_chat(session, settings, errand, conversation, said)
+            letter = _missed_in_the_chat(session, settings, job, conversation, said)
         attached = [files.find(session, conversation.id, each.attachment["id"]) for each in replies if each.attachment]
     if not settings.can_mail:
         raise DeliveryError("Mail is not set up", permanent=True)
@@ -56,15 +56,15 @@ def send_replies(db: Database, settings: Settings, errand: Outbox) -> None:
     smtp.send(settings, letter)
 
 
-def _replies(session: Session, conversation: Conversation, errand: Outbox, *, with_the_bots: bool) -> list[Message]:
-    after, until = errand.payload["after"], errand.payload["until"]
+def _replies(session: Session, conversation: Conversation, job: Job, *, with_the_bots: bool) -> list[Message]:
+    after, until = job.payload["after"], job.payload["until"]
     said = transcript.standing(transcript.messages(session, conversation.id)).items()
     unseen = (message for seq, message in said if message.seq > after and seq <= until)
     return [m for m in unseen if m.is_from_the_team or (with_the_bots and m.role is Role.BOT and m.seq == until)]
 
 
 def _in_the_thread(
-    session: Session, settings: Settings, errand: Outbox, conversation: Conversation, replies: dict[Message, str]
+    session: Session, settings: Settings, job: Job, conversation: Conversation, replies: dict[Message, str]
 ) -> EmailMessage:
     answered = [each for each in letters.received(session, conversation.id) if each.author is Author.SHOPPER][-1]
     storefront = next((origin for origin in settings.origins if origin != "*"), "")
@@ -72,7 +72,7 @@ def _in_the_thread(
         replies, load_profile(session).name, storefront, _refused(session, conversation, list(replies))
     )
     subject = in_reply(answered.subject or words.NO_SUBJECT)
-    letter = _letter(session, settings, errand, conversation.email or "", subject, text, answered.references)
+    letter = _letter(session, settings, job, conversation.email or "", subject, text, answered.references)
     del letter["Reply-To"]
     return letter
 
@@ -85,18 +85,18 @@ def _refused(session: Session, conversation: Conversation, replies: list[Message
 
 
 def _missed_in_the_chat(
-    session: Session, settings: Settings, errand: Outbox, conversation: Conversation, replies: dict[Message, str]
+    session: Session, settings: Settings, job: Job, conversation: Conversation, replies: dict[Message, str]
 ) -> EmailMessage:
     shop, token = load_profile(session).name, transcript.link(session, conversation.id)
     link = f"{(settings.public_url or '').rstrip('/')}/chat#{conversation.id}.{token}"
     said = "\n\n".join(f"{each.agent.name if each.agent else shop}:\n{text}" for each, text in replies.items())
-    return _letter(session, settings, errand, conversation.email or "", *desk.replies_mail(shop, said, link))
+    return _letter(session, settings, job, conversation.email or "", *desk.replies_mail(shop, said, link))
 
 
 def _letter(
     session: Session,
     settings: Settings,
-    errand: Outbox,
+    job: Job,
     to: str,
     subject: str,
     text: str,
@@ -104,10 +104,10 @@ def _letter(
 ) -> EmailMessage:
     profile, sender = load_profile(session), settings.mail_from or "candor@localhost"
     # The same for every attempt, so that a mailbox can drop a copy sent after a lost acknowledgement.
-    message_id = f"<{errand.id}.{errand.created_at:%Y%m%d%H%M%S%f}@{sender.partition('@')[2]}>"
-    if record := session.get(Letter, errand.payload.get("letter") or ""):
+    message_id = f"<{job.id}.{job.created_at:%Y%m%d%H%M%S%f}@{sender.partition('@')[2]}>"
+    if record := session.get(Letter, job.payload.get("letter") or ""):
         message_id, record.subject = message_ids.ours(record.key, sender), headers.plain(subject)
-        record.text = quoting.LINK.sub("", text) if errand.errand is Errand.MAIL_REPLIES else subject
+        record.text = quoting.LINK.sub("", text) if job.kind is JobKind.MAIL_REPLIES else subject
     letter = headers.addressed(profile.name, sender, to, subject, message_id)
     if record:
         headers.put_in_thread(letter, thread or [])

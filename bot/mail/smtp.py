@@ -9,10 +9,10 @@ from urllib.parse import unquote, urlsplit
 from cachetools import LRUCache
 
 from bot.core.settings import LOOPBACK, Settings
-from bot.handoff.outbox import DeliveryError
+from bot.jobs.outbox import DeliveryError
 
 _sent: LRUCache[str, bool] = LRUCache(10_000)
-"""An errand is tried again if the database is down when it ends. This process at least knows not to send again."""
+"""A job is tried again if the database is down when it ends. This process at least knows not to send again."""
 _lock = threading.Lock()
 
 

@@ -3,13 +3,15 @@
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from bot.conversations import identities, transcript
 from bot.core.text import mailbox_of
-from bot.handoff import identities, outbox, transcript, visitors
+from bot.desk import visitors
+from bot.jobs import outbox
 from bot.locales.letters import NO_SUBJECT
 from bot.mail import machines, message_ids, subjects
 from bot.mail.reading import Mail
 from models.conversations import Conversation, Medium
-from models.handoffs import Errand
+from models.handoffs import JobKind
 from models.letters import Author, Letter
 
 ANSWERED_BY_MAIL = "The mailed reply was answered. That is a conversation of its own, linked from this one's page."
@@ -70,5 +72,5 @@ def _following(session: Session, mail: Mail, chat: Conversation) -> Conversation
         return transcript.find(session, earlier, lock=True)
     conversation = _begun(session, mail, is_answerable=True)
     conversation.follows_id, conversation.memory = chat.id, {"answers_an_agent": True}
-    outbox.add(session, Errand.ANNOUNCE, chat.id, text=ANSWERED_BY_MAIL)
+    outbox.add(session, JobKind.ANNOUNCE, chat.id, text=ANSWERED_BY_MAIL)
     return conversation

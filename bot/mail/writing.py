@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 from urllib.parse import urljoin
 
+from bot.conversations import source_links
 from bot.core.text import is_link
-from bot.handoff import source_links
 from bot.locales import letters as words
 from models.conversations import Message, Role
 

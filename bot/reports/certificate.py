@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy.orm import Session
 
 from bot.calibration.calibrator import NEVER
-from bot.calibration.certifying import Result
+from bot.calibration.certifying import ThresholdResult
 from bot.core.profile import Policy
 from bot.core.text import percent
 from bot.trust import rounds
@@ -14,7 +14,7 @@ from models.trust import Round, RoundStatus
 
 
 @dataclass(frozen=True)
-class Progress:
+class RoundProgress:
     status: RoundStatus
     done: int
     """Conversations collected, or draws labelled."""
@@ -31,7 +31,7 @@ def rule_in_words(standing: Standing) -> str:
 
 
 def result_in_words(ended: Round) -> str:
-    found = Result(**(ended.result or {}))
+    found = ThresholdResult(**(ended.result or {}))
     period = (
         f"questions in {ended.file}"
         if ended.file
@@ -44,7 +44,7 @@ def result_in_words(ended: Round) -> str:
     )
 
 
-def progress(session: Session, underway: Round, digest: str) -> Progress:
+def progress(session: Session, underway: Round, digest: str) -> RoundProgress:
     if underway.status is RoundStatus.COLLECTING:
         done = len(rounds.collected(session, underway))
         words = (
@@ -59,7 +59,7 @@ def progress(session: Session, underway: Round, digest: str) -> Progress:
             words += f" Erased draws count as wrong, and it has {erased}."
     if underway.pipeline != digest:
         words += " The model or pipeline has changed since it opened, so it can certify nothing: abandon it."
-    return Progress(underway.status, done, underway.size, words)
+    return RoundProgress(underway.status, done, underway.size, words)
 
 
 def lost_by_abandoning(session: Session, underway: Round, stands: Standing) -> str:

@@ -14,14 +14,14 @@ from models.orders import Order
 
 
 @dataclass(frozen=True)
-class Step:
+class SetupStep:
     title: str
     is_done: bool
     how: str
     path: str = ""
 
 
-def checklist(session: Session, profile: Profile, settings: Settings, stands: Standing) -> list[Step]:
+def checklist(session: Session, profile: Profile, settings: Settings, stands: Standing) -> list[SetupStep]:
     has_products, has_pages, has_orders, has_chats = (
         session.scalar(query.limit(1)) is not None
         for query in (
@@ -35,19 +35,25 @@ def checklist(session: Session, profile: Profile, settings: Settings, stands: St
     has_store = has_orders or settings.has_a_live_store
     has_returns = bool(profile.return_instructions or profile.return_address or profile.return_link)
     return [
-        Step("Name your shop", is_named, "And give an address for shoppers to write to.", "/settings"),
-        Step(
+        SetupStep("Name your shop", is_named, "And give an address for shoppers to write to.", "/settings"),
+        SetupStep(
             "Import your products",
             has_products,
             "Give your shop's address, or upload its product export.",
             "/knowledge",
         ),
-        Step("Import your pages", has_pages, "Start with shipping and returns.", "/knowledge"),
-        Step("Set your opening hours", any(profile.week), "Shoppers are then told when to expect you.", "/settings"),
-        Step("Add the widget", has_chats, "Paste the snippet into your storefront, and send a message."),
-        Step("Connect your orders", has_store, "Set CANDOR_SHOPIFY_URL or CANDOR_WOOCOMMERCE_URL, or import a file."),
-        Step("Set your return terms", has_returns, "The window, the fee, and how to send it back.", "/settings"),
-        Step("Connect Slack", bool(settings.slack_bot_token), "Run `candor slack manifest` on the server."),
-        Step("Connect mail", bool(settings.smtp_url), "Set CANDOR_SMTP_URL, so that replies reach those who leave."),
-        Step("Earn a certificate", stands.status is Status.CERTIFIED, "Mark about 300 drafts.", "/trust"),
+        SetupStep("Import your pages", has_pages, "Start with shipping and returns.", "/knowledge"),
+        SetupStep(
+            "Set your opening hours", any(profile.week), "Shoppers are then told when to expect you.", "/settings"
+        ),
+        SetupStep("Add the widget", has_chats, "Paste the snippet into your storefront, and send a message."),
+        SetupStep(
+            "Connect your orders", has_store, "Set CANDOR_SHOPIFY_URL or CANDOR_WOOCOMMERCE_URL, or import a file."
+        ),
+        SetupStep("Set your return terms", has_returns, "The window, the fee, and how to send it back.", "/settings"),
+        SetupStep("Connect Slack", bool(settings.slack_bot_token), "Run `candor slack manifest` on the server."),
+        SetupStep(
+            "Connect mail", bool(settings.smtp_url), "Set CANDOR_SMTP_URL, so that replies reach those who leave."
+        ),
+        SetupStep("Earn a certificate", stands.status is Status.CERTIFIED, "Mark about 300 drafts.", "/trust"),
     ]

@@ -9,19 +9,21 @@ from babel.dates import format_timedelta
 from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session, aliased, joinedload
 
+from bot.approvals import lifecycle
+from bot.conversations import identities, transcript
+from bot.conversations.reasons import HELD_BACK, Reason, in_words
 from bot.core import intents
-from bot.handoff import approvals, identities, remarks, transcript
-from bot.handoff.queue import ORDER, latest_handoff
-from bot.handoff.reasons import HELD_BACK, Reason, in_words
+from bot.desk import remarks
+from bot.desk.queue import ORDER, latest_handoff
 from models.approvals import Approval
 from models.base import now
 from models.conversations import Conversation, Message, Remark, Role, State, Turn
-from models.handoffs import Handoff
+from models.handoffs import HandoffRecord
 from models.trust import ScoredDraft
 
 MOST_LATER_DRAFTS = 2
 MARKED_NUMBER = re.compile(r"(?:#\s?|\border\W{1,3}(?:(?:number|no)\W{1,3})?)([a-z]{0,8}-?\d{2}[\w-]{0,16})", re.I)
-Row = Select[Conversation, str, Handoff]
+Row = Select[Conversation, str, HandoffRecord]
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class Summary:
     conversation: Conversation
     question: str
     """What the handoff was about or, with none, the shopper's first message."""
-    handoff: Handoff | None
+    handoff: HandoffRecord | None
     why: str
 
 
@@ -38,7 +40,7 @@ class Case:
     """A handed-off conversation, as its Slack card and its inbox page show it."""
 
     conversation: Conversation
-    handoff: Handoff
+    handoff: HandoffRecord
     messages: dict[int, Message]
     approvals: list[Approval]
     drafted: list[Turn]
@@ -83,7 +85,7 @@ class Case:
 
     @property
     def is_collecting(self) -> bool:
-        return self.conversation.state is State.WAITING and bool(self.conversation.memory.get("request"))
+        return self.conversation.state is State.WAITING and bool(self.conversation.request_under_way)
 
     def offers(self, turn: Turn) -> bool:
         return not (turn.fate or self.handoff.ended_at or Reason.RECALLED in turn.reasons)
@@ -101,7 +103,7 @@ def case(session: Session, conversation_id: str) -> Case | None:
     since = select(Turn).where(Turn.conversation_id == conversation_id, Turn.id > handoff.turn_id).order_by(Turn.id)
     withheld = [turn for turn in session.scalars(since) if set(HELD_BACK) & set(turn.reasons)]
     drafted = [turn for turn in (handoff.turn, *withheld[-MOST_LATER_DRAFTS:]) if turn.draft]
-    requests = approvals.of_conversation(session, conversation_id)
+    requests = lifecycle.of_conversation(session, conversation_id)
     why = _why(handoff, intents.own_labels(session))
     return Case(conversation, handoff, transcript.standing(messages), requests, drafted, why)
 
@@ -160,19 +162,19 @@ def _summed_up(session: Session, query: Row) -> list[Summary]:
     return [Summary(chat, asked, handoff, _why(handoff, own_labels)) for chat, asked, handoff in session.execute(query)]
 
 
-def _why(handoff: Handoff | None, own_labels: Mapping[str, str]) -> str:
+def _why(handoff: HandoffRecord | None, own_labels: Mapping[str, str]) -> str:
     return in_words(handoff.reason, handoff.turn.intent, own_labels) if handoff else ""
 
 
 def _summaries(*, by_first_handoff: bool = False) -> Row:
-    any_handoff = aliased(Handoff)
+    any_handoff = aliased(HandoffRecord)
     picked = func.min(any_handoff.id) if by_first_handoff else func.max(any_handoff.id)
     shown = select(picked).where(any_handoff.conversation_id == Conversation.id).correlate(Conversation)
     return (
-        select(Conversation, Message.text, Handoff)
+        select(Conversation, Message.text, HandoffRecord)
         .select_from(Conversation)
-        .outerjoin(Handoff, Handoff.id == shown.scalar_subquery())
-        .outerjoin(Turn, Turn.id == Handoff.turn_id)
+        .outerjoin(HandoffRecord, HandoffRecord.id == shown.scalar_subquery())
+        .outerjoin(Turn, Turn.id == HandoffRecord.turn_id)
         .join(Message, (Message.conversation_id == Conversation.id) & (Message.seq == func.coalesce(Turn.first_seq, 1)))
         .options(joinedload(Conversation.agent))
     )

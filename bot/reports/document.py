@@ -6,11 +6,11 @@ from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined
 
+from bot.conversations.reasons import in_words
 from bot.core.text import percent
-from bot.handoff.reasons import in_words
+from bot.evaluation.figures import CONFIDENT, Evaluation, Figure
+from bot.evaluation.trials import Trial
 from bot.reports import charts
-from bot.reports.evaluation import CONFIDENT, Evaluation, Figure
-from bot.reports.trials import Trial
 from bot.trust.signals import SIGNALS
 from bot.trust.standing import Standing
 from models.base import now

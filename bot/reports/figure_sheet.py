@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 
 from sqlalchemy.orm import Session
 
+from bot.conversations import outcomes
 from bot.core import intents
 from bot.core.text import percent, whole_percent
-from bot.handoff import outcomes
 from bot.reports.figures import Figures, figures
 from bot.reports.overview import Overview
 from bot.reports.periods import Period

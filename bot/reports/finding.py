@@ -10,16 +10,16 @@ from pydantic import BaseModel, Field
 from sqlalchemy import ColumnElement, Select, func, select
 from sqlalchemy.orm import Session
 
+from bot.conversations.reasons import WORDS, Reason, in_words
 from bot.core import intents
 from bot.core.profile import Profile
-from bot.handoff.reasons import WORDS, Reason, in_words
 from bot.reports import gaps, trust
 from bot.reports.periods import Period
 from bot.reports.team import Handoffs
 from models.approvals import ENDED, Approval, Stage
 from models.conversations import Conversation, Message, Outcome, Risk, Turn
 from models.gaps import Gap, Unanswered
-from models.handoffs import Handoff
+from models.handoffs import HandoffRecord
 from models.trust import ScoredDraft
 
 REQUESTS = {
@@ -47,7 +47,7 @@ class Filters(BaseModel):
 
 
 @dataclass(frozen=True)
-class Tally:
+class Count:
     conversations: int
     noun: str
     """What the figure counted, where a conversation can have several: "handoff". Otherwise empty."""
@@ -71,7 +71,7 @@ def matching(session: Session, period: Period, profile: Profile, filters: Filter
     return query.order_by(Conversation.created_at.desc(), Conversation.id)
 
 
-def tally(session: Session, period: Period, profile: Profile, filters: Filters) -> Tally:
+def tally(session: Session, period: Period, profile: Profile, filters: Filters) -> Count:
     listed = matching(session, period, profile, filters).order_by(None).correlate(None)
     noun, events = next(_events(session, period, profile, filters), ("", None))
     times = Counter(() if events is None else session.scalars(events.where(events.selected_columns[0].in_(listed))))
@@ -79,7 +79,7 @@ def tally(session: Session, period: Period, profile: Profile, filters: Filters) 
     if filters.request == "refunded" and filters.currency:
         paid = select(Approval.amount).where(*_refunds(period, filters.currency), Approval.conversation_id.in_(listed))
         refunded = sum(filter(None, session.scalars(paid)), Decimal(0))
-    return Tally(session.scalar(select(func.count()).select_from(listed.subquery())) or 0, noun, times, refunded)
+    return Count(session.scalar(select(func.count()).select_from(listed.subquery())) or 0, noun, times, refunded)
 
 
 def _handed_off_for(session: Session, words: str) -> ColumnElement[bool]:
@@ -94,12 +94,12 @@ def _handed_off_for(session: Session, words: str) -> ColumnElement[bool]:
 
 def _events(session: Session, period: Period, profile: Profile, filters: Filters) -> Iterator[tuple[str, Select[str]]]:
     """What each filter counts, and a conversation's id for every one of those."""
-    handed_off = select(Handoff.conversation_id).where(period.holds(Handoff.created_at))
+    handed_off = select(HandoffRecord.conversation_id).where(period.holds(HandoffRecord.created_at))
     if filters.agent:
-        handed_off = handed_off.where(Handoff.agent_id == filters.agent)
+        handed_off = handed_off.where(HandoffRecord.agent_id == filters.agent)
     if filters.handoff == "late":
         each = Handoffs(session, period, profile)
-        handed_off = handed_off.where(Handoff.id.in_(sorted(map(int, each.id[each.is_late]))[-MOST_LATE:]))
+        handed_off = handed_off.where(HandoffRecord.id.in_(sorted(map(int, each.id[each.is_late]))[-MOST_LATE:]))
     if filters.handoff or filters.agent:
         yield "handoff", handed_off
     if filters.gap:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from sqlalchemy import ColumnElement, Integer, cast, func, select
 from sqlalchemy.orm import Session
 
+from bot.conversations import transcript
 from bot.core.text import terms
-from bot.handoff import proposed_answers, transcript
-from bot.knowledge import personal
 from bot.reports.periods import Period
+from bot.teaching import personal, proposed_answers
 from models.conversations import Message, Role, Turn
 from models.gaps import Gap, Unanswered
 

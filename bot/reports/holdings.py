@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from bot.handoff import privacy, states
+from bot.desk import states
+from bot.privacy import shoppers_data
 from bot.reports import conversations
 from bot.reports.conversations import Summary
 from models.orders import Order
@@ -25,12 +26,12 @@ class Holdings:
 
 
 def holdings(session: Session, email: str) -> Holdings:
-    own_ids = privacy.conversations_of(session, email)
-    every = conversations.summaries(session, privacy.conversations_of(session, email, mentions=True))
+    own_ids = shoppers_data.conversations_of(session, email)
+    every = conversations.summaries(session, shoppers_data.conversations_of(session, email, mentions=True))
     return Holdings(
         own=[each for each in every if each.conversation.id in own_ids],
         mentioning=[each for each in every if each.conversation.id not in own_ids],
         orders=session.scalars(select(Order).where(Order.email == email.casefold()).order_by(Order.id)).all(),
-        tests=privacy.tests_of(session, email),
+        tests=shoppers_data.tests_of(session, email),
         owed=[each for each in every if states.owes_a_request(session, each.conversation)],
     )

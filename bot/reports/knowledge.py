@@ -8,7 +8,7 @@ from sqlalchemy import func, or_, select
 from sqlalchemy.orm import Session
 
 from bot.core.profile import load_profile
-from bot.knowledge.import_reports import MOST_EXTRAS, Report
+from bot.knowledge.library.import_reports import MOST_EXTRAS, Report
 from bot.knowledge.sources import Source, from_passage
 from models.knowledge import Generation, Passage, Product, Upload, Variant, WebSource
 from models.lessons import Correction
@@ -30,7 +30,7 @@ class Shelved:
 
 
 @dataclass(frozen=True)
-class Entry:
+class KnowledgeEntry:
     """A product or a page."""
 
     title: str
@@ -78,7 +78,7 @@ def latest_uploads(session: Session) -> Sequence[Upload]:
     return session.scalars(select(Upload).order_by(Upload.id.desc()).limit(8)).all()
 
 
-def entries(session: Session, search: str, document: str, count: int, skip: int) -> list[Entry]:
+def entries(session: Session, search: str, document: str, count: int, skip: int) -> list[KnowledgeEntry]:
     """The products and pages of a document, or of all, whose title or text has the words searched for."""
     live = (Generation.live, *([Generation.document == document] if document else []))
     has_words = or_(*(column.icontains(search, autoescape=True) for column in (Passage.title, Passage.text)))
@@ -86,10 +86,10 @@ def entries(session: Session, search: str, document: str, count: int, skip: int)
     by_title = select(Product.title, Product.handle, Generation.document).join(Generation)
     both = by_text.union(by_title.where(*live, Product.title.icontains(search, autoescape=True))).subquery()
     ordered = select(both).order_by(func.lower(both.c.title), both.c.product, both.c.document)
-    return [Entry(*row) for row in session.execute(ordered.limit(count).offset(skip))]
+    return [KnowledgeEntry(*row) for row in session.execute(ordered.limit(count).offset(skip))]
 
 
-def lines(session: Session, entry: Entry) -> list[Quotable]:
+def lines(session: Session, entry: KnowledgeEntry) -> list[Quotable]:
     place = (
         Passage.product == entry.product
         if entry.product

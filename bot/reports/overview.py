@@ -8,9 +8,9 @@ from typing import NamedTuple
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from bot.conversations.reasons import in_words
 from bot.core import intents
 from bot.core.text import whole_percent
-from bot.handoff.reasons import in_words
 from bot.reports.periods import Period
 from models.conversations import Conversation, Decision, Outcome, Risk, State, Turn
 

@@ -8,7 +8,7 @@ from actions.money import Money
 from actions.stores import Store, StoreDown
 from bot.reports.conversations import Summary, summaries
 from models.conversations import Conversation, Message
-from models.handoffs import Handoff
+from models.handoffs import HandoffRecord
 from models.people import Agent
 
 MOST_FOUND = 20
@@ -16,7 +16,7 @@ UNPROVED = "The shopper has not signed in or entered a code, so nothing shows wh
 
 
 def is_open_to(agent: Agent) -> list[ColumnElement[bool]]:
-    was_handed_off = exists().where(Handoff.conversation_id == Conversation.id)
+    was_handed_off = exists().where(HandoffRecord.conversation_id == Conversation.id)
     return [] if agent.is_manager else [was_handed_off | Conversation.mail_fault.is_not(None)]
 
 

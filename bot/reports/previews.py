@@ -1,6 +1,6 @@
 """What the bot would say of a document that has not been imported yet."""
 
-from bot.knowledge import fields
+from bot.knowledge.catalogue import fields
 from bot.knowledge.records import Document, ProductRecord
 from bot.runtime.asking import Asks
 from models.knowledge import Product, Variant

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from itertools import islice
 
+from bot import runtime
 from bot.core.settings import LOCAL_MODEL
-from bot.knowledge import disagreements
 from bot.knowledge.sources import Source
+from bot.teaching import disagreements
 from bot.turn.inquiry import Inquiry
 from bot.turn.pipeline import respond
 from bot.turn.shop import Shop
@@ -33,12 +34,13 @@ class Readiness:
 
 
 def readiness(shop: Shop) -> Readiness:
-    """By the local models, so that it costs nothing."""
+    """By the local models, so that it costs nothing. A shop with a hosted model is not made to download them."""
     local = shop if shop.model.is_local else shop.with_model(LOCAL_MODEL, None)
+    questions = EVERYDAY if shop.model.is_local or runtime.are_all_downloaded() else ()
     overruled = shop.knowledge.lessons().overruled
     pairs = (pair for pair in disagreements.among_pages(shop.knowledge.index()) if not overruled.keys() & set(pair))
     return Readiness(
-        {question: _answer(question, local) for question in EVERYDAY}, list(islice(pairs, MOST_DISAGREEMENTS))
+        {question: _answer(question, local) for question in questions}, list(islice(pairs, MOST_DISAGREEMENTS))
     )
 
 

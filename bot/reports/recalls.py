@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from bot.handoff import retractions, transcript
-from bot.knowledge import told
+from bot.conversations import transcript
+from bot.desk import retractions
 from bot.locales import chat
-from bot.reports.knowledge import Entry
+from bot.reports.knowledge import KnowledgeEntry
+from bot.teaching import citations
 from models.conversations import Conversation, Fate, Message, Turn
 from models.knowledge import Generation, Passage
 from models.lessons import SavedAnswer
@@ -56,13 +57,13 @@ def count_open(session: Session) -> int:
 
 def of_conversation(session: Session, conversation_id: str) -> dict[int, int]:
     """For each of its turns whose answer has been recalled, the recall's id."""
-    tellings = list(told.tellings(session, Turn.conversation_id == conversation_id))
+    sent_replies = list(citations.sent_replies(session, Turn.conversation_id == conversation_id))
     standing = (each for each in session.scalars(select(Recall)) if each.marks or each.cause in SOURCE_CHANGED)
-    return {each.turn_id: r.id for r in standing for each in tellings if told.cited(r.lines) <= each.lines}
+    return {each.turn_id: r.id for r in standing for each in sent_replies if citations.cited(r.lines) <= each.lines}
 
 
 def audience(session: Session, recall: Recall) -> Audience:
-    turn_ids = {each.conversation_id: each.turn_id for each in told.of_all(session, told.cited(recall.lines))}
+    turn_ids = {each.conversation_id: each.turn_id for each in citations.of_all(session, citations.cited(recall.lines))}
     sent = {each.conversation_id: each for each in session.scalars(retractions.sent_for(session, recall))}
     listed: list[Misinformed] = []
     blocked = 0
@@ -78,10 +79,10 @@ def audience(session: Session, recall: Recall) -> Audience:
     return Audience(listed, len(turn_ids) - blocked, len(sent.keys() & turn_ids), blocked)
 
 
-def source_of(session: Session, title: str, quote: str) -> SavedAnswer | Entry | None:
+def source_of(session: Session, title: str, quote: str) -> SavedAnswer | KnowledgeEntry | None:
     """Where a manager can mend it."""
     if title == chat.TEAM_ANSWER:
         return session.scalar(select(SavedAnswer).filter_by(text=quote).limit(1))
     beside = select(Passage, Generation.document).join(Generation).where(Generation.live, Passage.title == title)
     found = session.execute(beside.order_by((Passage.text == quote).desc()).limit(1)).first()
-    return found and Entry(title, found[0].product, found[1])
+    return found and KnowledgeEntry(title, found[0].product, found[1])

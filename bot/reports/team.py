@@ -15,7 +15,7 @@ from bot.core.profile import Profile
 from bot.reports.periods import Moments, Period
 from models.approvals import ENDED, Approval, Stage
 from models.base import now
-from models.handoffs import Handoff
+from models.handoffs import HandoffRecord
 from models.people import Agent
 
 Seconds = NDArray[np.float64]
@@ -69,8 +69,11 @@ class Handoffs:
     """A period's handoffs, as columns."""
 
     def __init__(self, session: Session, period: Period, profile: Profile) -> None:
-        moments = (_seconds(session, each) for each in (Handoff.created_at, Handoff.replied_at, Handoff.ended_at))
-        query = select(Handoff.id, Handoff.agent_id, *moments).where(period.holds(Handoff.created_at))
+        moments = (
+            _seconds(session, each)
+            for each in (HandoffRecord.created_at, HandoffRecord.replied_at, HandoffRecord.ended_at)
+        )
+        query = select(HandoffRecord.id, HandoffRecord.agent_id, *moments).where(period.holds(HandoffRecord.created_at))
         rows = list(map(tuple, session.connection().execute(query).all()))
         self.id, self.agent, self.made, self.replied, self.ended = np.array(rows, dtype=float).reshape(-1, 5).T
         self._deadline, self._now = profile.reply_minutes * 60, now().timestamp()

@@ -8,11 +8,11 @@ from typing import TypeVar
 
 from cachetools import cached
 
-from bot.runtime.asking import QuestionModel
+from bot.runtime import integrity
 from bot.runtime.download import Checkpoint, cache_folder, ensure
-from bot.runtime.encoders import Embedder, Judge, Logician, Reranker
-from bot.runtime.scholar import Scholar
-from bot.runtime.tagging import Tagger
+from bot.runtime.encoders import Embedder, EntailmentModel, Judge, Reranker
+from bot.runtime.large_model import LargeModel
+from bot.runtime.message_model import MessageModel
 
 EMBEDDER = Checkpoint(
     "search model", "sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"
@@ -29,16 +29,18 @@ JUDGE = Checkpoint(
     "c7dea87c98b2269a935686c31336e97e837cbbeb",
     tuning=Path(__file__).parent / "judge-tuning.npz",
 )
-LOGICIAN = Checkpoint("checking model", "cross-encoder/nli-MiniLM2-L6-H768", "b95119ce93d3e065de6214e38cd4a97b0f2f2c6d")
-POLYGLOT = Checkpoint(
+ENTAILMENT_MODEL = Checkpoint(
+    "checking model", "cross-encoder/nli-MiniLM2-L6-H768", "b95119ce93d3e065de6214e38cd4a97b0f2f2c6d"
+)
+MULTILINGUAL_EMBEDDER = Checkpoint(
     "multilingual model",
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
 )
-TAGGER = replace(EMBEDDER, job="message model", tuning=Path(__file__).parent / "tagger-tuning.npz")
-QUESTION_MODEL = replace(EMBEDDER, job="question model", tuning=Path(__file__).parent / "asking-tuning.npz")
-SCHOLAR = Checkpoint("large reading model", "google/flan-t5-large", "0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a")
-CHECKPOINTS = (EMBEDDER, TAGGER, QUESTION_MODEL, RERANKER, JUDGE, LOGICIAN, POLYGLOT, SCHOLAR)
+MESSAGE_MODEL = replace(EMBEDDER, job="message model", tuning=Path(__file__).parent / "interpreter-tuning.npz")
+LARGE_MODEL = Checkpoint("large reading model", "google/flan-t5-large", "0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a")
+FOR_LOCAL_TURNS = (EMBEDDER, MESSAGE_MODEL, RERANKER, JUDGE, MULTILINGUAL_EMBEDDER, LARGE_MODEL)
+CHECKPOINTS = (*FOR_LOCAL_TURNS, ENTAILMENT_MODEL)
 
 T = TypeVar("T")
 
@@ -49,18 +51,13 @@ def _loaded_once(load: Callable[[], T]) -> Callable[[], T]:
 
 
 @_loaded_once
-def tagger() -> Tagger:
-    return Tagger(ensure(TAGGER))
+def message_model() -> MessageModel:
+    return MessageModel(ensure(MESSAGE_MODEL))
 
 
 @_loaded_once
-def question_model() -> QuestionModel:
-    return QuestionModel(ensure(QUESTION_MODEL))
-
-
-@_loaded_once
-def scholar() -> Scholar:
-    return Scholar(ensure(SCHOLAR))
+def large_model() -> LargeModel:
+    return LargeModel(ensure(LARGE_MODEL))
 
 
 @_loaded_once
@@ -79,15 +76,15 @@ def judge() -> Judge:
 
 
 @_loaded_once
-def logician() -> Logician:
+def entailment_model() -> EntailmentModel:
     """Only text that was written, not quoted, needs it. So the local reader never downloads it."""
-    return Logician(ensure(LOGICIAN))
+    return EntailmentModel(ensure(ENTAILMENT_MODEL))
 
 
 @_loaded_once
-def polyglot() -> Embedder:
+def multilingual_embedder() -> Embedder:
     """Embeddings in which a sentence lies near its translations."""
-    return Embedder(ensure(POLYGLOT))
+    return Embedder(ensure(MULTILINGUAL_EMBEDDER))
 
 
 @dataclass(frozen=True)
@@ -95,28 +92,35 @@ class Encoders:
     """The models that a shop reads with. Each is behind a call, so that one that is never needed is never loaded."""
 
     embedder: Callable[[], Embedder] = embedder
-    tagger: Callable[[], Tagger] = tagger
+    message_model: Callable[[], MessageModel] = message_model
     reranker: Callable[[], Reranker] = reranker
     judge: Callable[[], Judge] = judge
-    logician: Callable[[], Logician] = logician
-    polyglot: Callable[[], Embedder] = polyglot
-    question_model: Callable[[], QuestionModel] = question_model
-    scholar: Callable[[], Scholar] = scholar
+    entailment_model: Callable[[], EntailmentModel] = entailment_model
+    multilingual_embedder: Callable[[], Embedder] = multilingual_embedder
+    large_model: Callable[[], LargeModel] = large_model
 
 
 SHIPPED = Encoders()
 """The default wherever a program comes in. From there on, encoders are handed down."""
 
 
+def load_for_search() -> None:
+    """All that a trusted hosted model's turns need."""
+    embedder()
+    reranker()
+
+
 def load_all() -> None:
     """Load the models now, so that no shopper's turn waits for a download."""
-    embedder()
-    tagger()
-    reranker()
+    load_for_search()
+    message_model()
     judge()
-    question_model()
-    scholar()
-    ensure(POLYGLOT)  # It takes much memory, so it stays on disk until a shopper writes in another language.
+    large_model()
+    ensure(MULTILINGUAL_EMBEDDER)  # It takes much memory, so it stays on disk until it is needed.
+
+
+def are_all_downloaded() -> bool:
+    return all(integrity.is_whole(cache_folder() / each.id, thorough=False) for each in FOR_LOCAL_TURNS)
 
 
 def verify_all() -> None:

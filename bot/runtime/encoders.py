@@ -136,7 +136,7 @@ class Judge(Encoder):
         return float(answers[0]), float(self._dense("verdict", first)[0])
 
 
-class Logician(Encoder):
+class EntailmentModel(Encoder):
     def score(self, pairs: Sequence[Pair]) -> list[tuple[float, float]]:
         """For each (passage, sentence), the probabilities that the passage contradicts it, and that it entails it."""
         hidden = (np.tanh(self._dense("classifier.dense", states[0])) for states in self._states(pairs))

@@ -13,13 +13,13 @@ from tokenizers import Tokenizer
 MANIFEST = "manifest.json"
 
 
-class Entry(BaseModel):
+class FileRecord(BaseModel):
     size: int
     modified: int
     sha256: str
 
 
-ENTRIES = TypeAdapter(dict[str, Entry])
+ENTRIES = TypeAdapter(dict[str, FileRecord])
 
 
 def record(folder: Path) -> None:
@@ -36,7 +36,7 @@ def is_whole(folder: Path, *, thorough: bool = False) -> bool:
     return all(_matches(folder / name, entry, thorough=thorough) for name, entry in entries.items())
 
 
-def _matches(file: Path, entry: Entry, *, thorough: bool) -> bool:
+def _matches(file: Path, entry: FileRecord, *, thorough: bool) -> bool:
     if not file.exists() or file.stat().st_size != entry.size:
         return False
     is_untouched = file.stat().st_mtime_ns == entry.modified
@@ -59,7 +59,7 @@ def _adopt(folder: Path) -> bool:
     return True
 
 
-def _entry(file: Path) -> Entry:
+def _entry(file: Path) -> FileRecord:
     with file.open("rb") as content:
         digest = hashlib.file_digest(content, "sha256").hexdigest()
-    return Entry(size=file.stat().st_size, modified=file.stat().st_mtime_ns, sha256=digest)
+    return FileRecord(size=file.stat().st_size, modified=file.stat().st_mtime_ns, sha256=digest)

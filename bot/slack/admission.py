@@ -8,11 +8,11 @@ from slack_bolt import BoltResponse
 from slack_sdk import WebClient
 
 from bot.core.database import Database
-from bot.handoff import outbox
-from bot.handoff.outbox import DeliveryError
+from bot.jobs import outbox
+from bot.jobs.outbox import DeliveryError
 from bot.slack import people
 from bot.slack.posting import calling_slack
-from models.handoffs import Errand
+from models.handoffs import JobKind
 from models.people import Agent
 
 NOT_LET_IN = "Nothing was done. Ask a manager to make you an agent, under Set up → People."
@@ -30,7 +30,7 @@ class Door:
         if not user or body.get("channel_id", self.channel) != self.channel or self._admits(user):
             return next_()
         with self.db.write() as session:
-            outbox.add(session, Errand.HINT, None, user=user, text=NOT_LET_IN)
+            outbox.add(session, JobKind.HINT, None, user=user, text=NOT_LET_IN)
         return BoltResponse(status=200)
 
     def _admits(self, user: str) -> bool:

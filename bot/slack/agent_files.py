@@ -6,32 +6,34 @@ import httpx
 from slack_sdk import WebClient
 
 from actions.deadlines import deadline
+from bot.conversations import files, transcript
 from bot.core.database import Database
-from bot.handoff import files, outbox, remarks, states, transcript
-from bot.handoff.outbox import DeliveryError
+from bot.desk import remarks, states
+from bot.jobs import outbox
+from bot.jobs.outbox import DeliveryError
 from models.conversations import Remark
-from models.handoffs import Errand, Outbox
+from models.handoffs import Job, JobKind
 
 MOST_ATTEMPTS, MOST_REDIRECTS = 6, 3
 LONGEST_DOWNLOAD = 60
 
 
-def fetch(db: Database, client: WebClient, errand: Outbox) -> None:
-    wanted, file, refusal = errand.payload["file"], None, None
+def fetch(db: Database, client: WebClient, job: Job) -> None:
+    wanted, file, refusal = job.payload["file"], None, None
     try:
         file = files.checked(wanted["name"], _download(client, wanted["url"]))
     except files.BadFile as error:
         refusal = str(error)
     except httpx.HTTPError as error:
-        if errand.attempts < MOST_ATTEMPTS:
+        if job.attempts < MOST_ATTEMPTS:
             raise DeliveryError(f"A file could not be fetched from Slack: {type(error).__name__}") from error
         refusal = "Slack would not hand it over. Please try again."
     with db.write() as session:
-        conversation = transcript.find(session, errand.conversation_id or "", lock=True)
-        remark = session.get_one(Remark, (conversation.id, errand.payload["key"]))
+        conversation = transcript.find(session, job.conversation_id or "", lock=True)
+        remark = session.get_one(Remark, (conversation.id, job.payload["key"]))
         if file:
             remarks.attach(session, conversation, remark, wanted["id"], file)
-            outbox.add(session, Errand.TICK, conversation.id, **errand.payload["where"])
+            outbox.add(session, JobKind.TICK, conversation.id, **job.payload["where"])
         else:
             states.hint(session, conversation, remark.agent, f"{wanted['name']} was not sent to the shopper. {refusal}")
 

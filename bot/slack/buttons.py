@@ -9,14 +9,16 @@ from slack_bolt import Ack
 from slack_sdk import WebClient
 from sqlalchemy.orm import Session
 
+from bot.conversations import transcript
 from bot.core.database import Database
 from bot.core.errors import CandorError
 from bot.core.profile import load_profile
-from bot.handoff import drafts, moves, proposed_answers, remarks, states, transcript
-from bot.handoff.outbox import DeliveryError
+from bot.desk import drafts, moves, remarks, states
+from bot.jobs.outbox import DeliveryError
 from bot.slack import blocks, people, threads
 from bot.slack.blocks import Block
 from bot.slack.posting import calling_slack
+from bot.teaching import proposed_answers
 from models.conversations import Conversation
 from models.lessons import AnswerStatus
 from models.people import Agent

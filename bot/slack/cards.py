@@ -1,6 +1,8 @@
 """A conversation's card, and what Candor posts under it."""
 
-from bot.handoff import agent_requests, approver_actions, drafts, identities, moves, request_text, source_links
+from bot.approvals import agent_requests, approver_actions, request_text
+from bot.conversations import identities, source_links
+from bot.desk import drafts, moves
 from bot.reports.conversations import Case
 from bot.slack import blocks
 from bot.slack.blocks import SECTION, Block, Post, clipped

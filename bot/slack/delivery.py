@@ -1,4 +1,4 @@
-"""Carry out the outbox's Slack errands."""
+"""Carry out the outbox's Slack jobs."""
 
 from contextlib import suppress
 from dataclasses import dataclass
@@ -7,12 +7,12 @@ from datetime import date
 from slack_sdk import WebClient
 from sqlalchemy import update
 
+from bot.approvals.lifecycle import NEEDS_A_PERSON
+from bot.conversations import files, transcript
 from bot.core.database import Database
 from bot.core.profile import load_profile
 from bot.core.settings import Settings
-from bot.handoff import files, transcript
-from bot.handoff.approvals import NEEDS_A_PERSON
-from bot.handoff.outbox import DeliveryError
+from bot.jobs.outbox import DeliveryError
 from bot.reports import conversations
 from bot.reports.conversations import Case
 from bot.slack import blocks, cards, summaries, threads
@@ -21,7 +21,7 @@ from bot.slack.erasure import erase
 from bot.slack.posting import Poster, Refused, calling_slack
 from bot.slack.text import escape
 from models.conversations import Message, Role, State
-from models.handoffs import Errand, Outbox, Thread
+from models.handoffs import Job, JobKind, Thread
 
 UNMAILED = "A reply could not be mailed to a shopper. The inbox lists it under “Replies that did not arrive”."
 ATTEMPTS_AT_AN_EXTRA = 3
@@ -34,7 +34,7 @@ class Delivery:
     db: Database
     client: WebClient
     settings: Settings
-    errand: Outbox
+    job: Job
 
     @property
     def channel(self) -> str:
@@ -42,22 +42,22 @@ class Delivery:
 
     def carry_out(self) -> bool:
         """False if nothing was posted, so that it says nothing of Slack's health."""
-        errand = self.errand
-        if errand.errand in (Errand.HINT, Errand.TICK):
+        job = self.job
+        if job.kind in (JobKind.HINT, JobKind.TICK):
             with suppress(self._hopeless), calling_slack():  # A courtesy: its agent or message may be gone.
                 self._courtesy()
             return False
-        if errand.errand is Errand.ERASE:
-            erase(self.db, self.client, errand.conversation_id or "")
+        if job.kind is JobKind.ERASE:
+            erase(self.db, self.client, job.conversation_id or "")
             return True
-        if errand.conversation_id is None:
-            self._poster.post(str(errand.id), self._for_the_channel(), self.channel)
+        if job.conversation_id is None:
+            self._poster.post(str(job.id), self._for_the_channel(), self.channel)
             return True
         with self.db.read() as session:
-            case = conversations.case(session, errand.conversation_id)
-            thread = threads.current(session, errand.conversation_id)
-        if case is None and errand.errand is Errand.ANNOUNCE:  # With no card, erasing could not find a post.
-            self._poster.post(str(errand.id), blocks.post(UNMAILED, *blocks.sections(UNMAILED)), self.channel)
+            case = conversations.case(session, job.conversation_id)
+            thread = threads.current(session, job.conversation_id)
+        if case is None and job.kind is JobKind.ANNOUNCE:  # With no card, erasing could not find a post.
+            self._poster.post(str(job.id), blocks.post(UNMAILED, *blocks.sections(UNMAILED)), self.channel)
             return True
         if case is None or case.conversation.is_erased or (case.handoff.is_held and thread is None):
             return False
@@ -68,18 +68,18 @@ class Delivery:
     @property
     def _hopeless(self) -> type[DeliveryError]:
         """The failures after which an extra is given up, so that the messages behind it can go."""
-        return DeliveryError if self.errand.attempts > ATTEMPTS_AT_AN_EXTRA else Refused
+        return DeliveryError if self.job.attempts > ATTEMPTS_AT_AN_EXTRA else Refused
 
     @property
     def _poster(self) -> Poster:
-        return Poster(self.client, self.errand)
+        return Poster(self.client, self.job)
 
     def _in_thread(self, case: Case, thread: Thread) -> bool:
         """False if the thread is no longer of use."""
         has_moved = thread.channel != self.channel
         try:
             # A new handoff belongs in today's channel. One that is under way stays where its agent is.
-            if not (has_moved and self.errand.payload.get("announce") and not case.conversation.agent):
+            if not (has_moved and self.job.payload.get("announce") and not case.conversation.agent):
                 self._update(case, thread)
                 return True
         except Refused as refusal:
@@ -91,35 +91,35 @@ class Delivery:
 
     def _in_new_thread(self, case: Case) -> None:
         """Also when Slack was set up, or mended, after the handoff."""
-        channel, ts = self._poster.post(f"card {self.errand.id}", cards.card(case), self.channel)
+        channel, ts = self._poster.post(f"card {self.job.id}", cards.card(case), self.channel)
         with self.db.write() as session:
             conversation = transcript.find(session, case.conversation.id, lock=True)
-            thread = threads.keep(session, conversation, channel, ts, opened_by=self.errand.id)
-        if self.errand.errand is Errand.ANNOUNCE:
-            self._poster.post(str(self.errand.id), _announcement(self.errand), thread)
+            thread = threads.keep(session, conversation, channel, ts, opened_by=self.job.id)
+        if self.job.kind is JobKind.ANNOUNCE:
+            self._poster.post(str(self.job.id), _announcement(self.job), thread)
         self._catch_up(case, thread)
 
     def _update(self, case: Case, thread: Thread) -> None:
-        errand, conversation = self.errand, case.conversation
-        key, is_waiting = str(errand.id), conversation.state is State.WAITING and not case.handoff.is_held
-        if errand.errand is Errand.CARD:
+        job, conversation = self.job, case.conversation
+        key, is_waiting = str(job.id), conversation.state is State.WAITING and not case.handoff.is_held
+        if job.kind is JobKind.CARD:
             card = cards.card(case)
             with calling_slack():
                 self.client.chat_update(channel=thread.channel, ts=thread.ts, text=card.text, blocks=card.blocks)
-            # A first card needs no reminder, even if its errand is tried again after opening the thread.
-            heading = errand.payload.get("announce") if thread.opened_by != errand.id else None
-            if asked := next((each for each in case.approvals if each.id == errand.payload.get("approval")), None):
+            # A first card needs no reminder, even if its job is tried again after opening the thread.
+            heading = job.payload.get("announce") if thread.opened_by != job.id else None
+            if asked := next((each for each in case.approvals if each.id == job.payload.get("approval")), None):
                 if heading and heading == NEEDS_A_PERSON.get(asked.stage):  # It may have been dealt with since.
                     self._poster.post(
                         key, cards.request_reminder(asked, heading, threads.link(thread)), thread, broadcast=True
                     )
             elif heading and is_waiting:
                 self._poster.post(key, cards.reminder(case, str(heading)), thread, broadcast=True)
-        elif errand.errand is Errand.ANNOUNCE:
-            self._poster.post(key, _announcement(errand), thread)
-        elif errand.errand is Errand.NUDGE and is_waiting and not errand.payload["agent"]:
+        elif job.kind is JobKind.ANNOUNCE:
+            self._poster.post(key, _announcement(job), thread)
+        elif job.kind is JobKind.NUDGE and is_waiting and not job.payload["agent"]:
             self._poster.post(key, cards.reminder(case, f"Still waiting, after {case.wait}"), thread, broadcast=True)
-        elif errand.errand is Errand.NUDGE and conversation.agent and conversation.owed_since:
+        elif job.kind is JobKind.NUDGE and conversation.agent and conversation.owed_since:
             with self.db.read() as session:
                 profile = load_profile(session)
             minutes = max(profile.requeue_minutes - profile.nudge_minutes, 1)
@@ -127,8 +127,8 @@ class Delivery:
         self._catch_up(case, thread)
 
     def _catch_up(self, case: Case, thread: Thread) -> None:
-        """Copy whatever the thread lacks, so that a failed errand leaves no gap."""
-        until = max(self.errand.payload.get("seq", 0), case.handoff.seq)
+        """Copy whatever the thread lacks, so that a failed job leaves no gap."""
+        until = max(self.job.payload.get("seq", 0), case.handoff.seq)
         with self.db.read() as session:
             missing = transcript.messages(session, case.conversation.id, after=thread.seq, until=until)
         for message in missing:
@@ -152,18 +152,18 @@ class Delivery:
         self._poster.post(f"message {message.seq}", cards.mirror(message, note), thread)
 
     def _for_the_channel(self) -> blocks.Post:
-        if self.errand.errand is Errand.ANNOUNCE:
-            return _announcement(self.errand)
+        if self.job.kind is JobKind.ANNOUNCE:
+            return _announcement(self.job)
         with self.db.read() as session:
-            if self.errand.errand is Errand.DIGEST:
-                return digest(session, self.settings, date.fromisoformat(self.errand.payload["last"]))
+            if self.job.kind is JobKind.DIGEST:
+                return digest(session, self.settings, date.fromisoformat(self.job.payload["last"]))
             return summaries.backlog(session)
 
     def _courtesy(self) -> None:
-        payload = self.errand.payload
+        payload = self.job.payload
         with self.db.read() as session:
-            thread = threads.current(session, self.errand.conversation_id or "")
-        if self.errand.errand is Errand.TICK:
+            thread = threads.current(session, self.job.conversation_id or "")
+        if self.job.kind is JobKind.TICK:
             self.client.reactions_add(channel=payload["channel"], timestamp=payload["ts"], name="white_check_mark")
         elif thread and not payload.get("in_channel"):
             text = escape(payload["text"])
@@ -173,5 +173,5 @@ class Delivery:
             self.client.chat_postEphemeral(channel=self.channel, user=payload["user"], text=text)
 
 
-def _announcement(errand: Outbox) -> blocks.Post:
-    return blocks.post(errand.payload["text"], *blocks.sections(errand.payload["text"]))
+def _announcement(job: Job) -> blocks.Post:
+    return blocks.post(job.payload["text"], *blocks.sections(job.payload["text"]))

@@ -9,15 +9,17 @@ from sqlalchemy.orm import Session
 
 from actions.identity import Identity
 from actions.stores import Store
+from bot.conversations import identities, letters, transcript
 from bot.core.database import Database
 from bot.core.errors import CandorError
-from bot.handoff import identities, letters, outbox, remarks, saved_replies, staff, states, transcript
+from bot.desk import remarks, saved_replies, staff, states
+from bot.jobs import outbox
 from bot.reports import past
 from bot.slack import blocks, summaries
 from bot.slack.blocks import SECTION, Block, clipped
 from bot.slack.buttons import Body, Buttons
 from bot.slack.posting import Refused, calling_slack
-from models.handoffs import Errand, Outbox
+from models.handoffs import Job, JobKind
 from models.lessons import SavedReply
 
 MOST_OPTIONS, MOST_ORIGINALS = 100, 3
@@ -79,19 +81,19 @@ class DeskForms:
             forms.append(_history(press.session, press.conversation.id, identity, ["Looking them up…"]))
         for form in forms:
             with self.buttons.db.write() as session:
-                outbox.add(session, Errand.HISTORY, press.conversation.id, view=form.get("id"))
+                outbox.add(session, JobKind.HISTORY, press.conversation.id, view=form.get("id"))
 
 
-def show_history(db: Database, client: WebClient, store: Store, errand: Outbox) -> None:
+def show_history(db: Database, client: WebClient, store: Store, job: Job) -> None:
     with db.read() as session:
-        conversation = transcript.find(session, errand.conversation_id or "")
-    if not (identity := identities.proved(conversation)) or not errand.payload["view"]:
+        conversation = transcript.find(session, job.conversation_id or "")
+    if not (identity := identities.proved(conversation)) or not job.payload["view"]:
         return
     orders = past.orders_of(store, identity)
     with db.read() as session:
         view = _history(session, conversation.id, identity, orders)
     with suppress(Refused), calling_slack():  # The agent may have closed the form.
-        client.views_update(view_id=errand.payload["view"], view=view)
+        client.views_update(view_id=job.payload["view"], view=view)
 
 
 def _history(session: Session, conversation_id: str, identity: Identity, orders: list[str]) -> Block:

@@ -5,10 +5,10 @@ from datetime import date
 from sqlalchemy.orm import Session
 
 from actions.money import Money
+from bot.conversations import outcomes
 from bot.core.profile import load_profile
 from bot.core.settings import Settings
 from bot.core.text import counted, duration, percent
-from bot.handoff import outcomes
 from bot.reports.figures import figures
 from bot.reports.overview import overview
 from bot.reports.periods import Period

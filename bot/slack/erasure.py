@@ -10,7 +10,7 @@ from slack_sdk import WebClient
 from sqlalchemy import delete, select
 
 from bot.core.database import Database
-from bot.handoff.outbox import DeliveryError
+from bot.jobs.outbox import DeliveryError
 from bot.slack.posting import Found, Refused, calling_slack
 from models.conversations import Conversation
 from models.handoffs import Thread

@@ -8,7 +8,7 @@ from slack_bolt.authorization import AuthorizeResult
 
 from bot.core.database import Database
 from bot.core.settings import Settings
-from bot.handoff.moves import MOVES
+from bot.desk.moves import MOVES
 from bot.slack.admission import Door
 from bot.slack.buttons import Buttons
 from bot.slack.client import client

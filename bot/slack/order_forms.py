@@ -9,10 +9,13 @@ from slack_sdk import WebClient
 
 from actions.money import Money
 from actions.stores import Address, Store
+from bot.approvals import agent_requests, order_text
+from bot.approvals.agent_requests import RequestForm
+from bot.conversations import transcript
+from bot.conversations.found_orders import FoundOrder
 from bot.core.database import Database
 from bot.core.errors import CandorError
-from bot.handoff import agent_requests, order_text, outbox, transcript
-from bot.handoff.agent_requests import Lookup, RequestForm
+from bot.jobs import outbox
 from bot.locales.requests import NOUNS
 from bot.reports.conversations import likely_order
 from bot.slack import blocks
@@ -20,7 +23,7 @@ from bot.slack.blocks import SECTION, Block, clipped
 from bot.slack.buttons import Body, Buttons, Press
 from bot.slack.posting import Refused, calling_slack
 from models.approvals import Approval, Kind
-from models.handoffs import Errand, Outbox
+from models.handoffs import Job, JobKind
 
 TITLE = "The shopper's order"
 MOST_LINES = 80
@@ -44,7 +47,7 @@ class OrderForms:
         with self.buttons.pressed(ack, body) as press:
             number = transcript.checked(blocks.filled_in(view)["number"], 100)
             payload = {"view": view["id"], "number": number, "amends": [press.number, press.version]}
-            outbox.add(press.session, Errand.LOOK_UP, press.conversation.id, wait=HEAD_START, **payload)
+            outbox.add(press.session, JobKind.LOOK_UP, press.conversation.id, wait=HEAD_START, **payload)
             waiting = blocks.modal("looking", TITLE, "", "-", *blocks.sections(f"Looking up {number}…"))
             press.response.update(response_action="update", view=waiting)
 
@@ -63,8 +66,8 @@ class OrderForms:
             agent_requests.submit(press.session, press.conversation, press.agent, form, _amended(press))
 
 
-def show_order(db: Database, client: WebClient, store: Store, errand: Outbox) -> None:
-    conversation_id, payload = errand.conversation_id or "", errand.payload
+def show_order(db: Database, client: WebClient, store: Store, job: Job) -> None:
+    conversation_id, payload = job.conversation_id or "", job.payload
     number, version = payload["amends"]
     about = f"{conversation_id} {number} {version}"
     try:
@@ -90,7 +93,7 @@ def _asking(about: str, number: str, refusal: str = "") -> Block:
     return blocks.modal("look_up_order", TITLE, "Look up", about, *blocks.sections(refusal), field)
 
 
-def _order(about: str, found: Lookup, form: RequestForm) -> Block:
+def _order(about: str, found: FoundOrder, form: RequestForm) -> Block:
     facts = "\n".join(f"{name}: {value}" for name, value in order_text.facts(found).items())
     shown = [blocks.header(f"Order {found.order.name}"), *blocks.sections(clipped(facts, SECTION))]
     if not found.kinds:
@@ -100,7 +103,7 @@ def _order(about: str, found: Lookup, form: RequestForm) -> Block:
     )
 
 
-def _fields(found: Lookup, form: RequestForm) -> list[Block]:
+def _fields(found: FoundOrder, form: RequestForm) -> list[Block]:
     def short(name: str, label: str, value: str) -> Block:
         return blocks.text_input(name, clipped(label, 200), value, multiline=False, optional=True)
 

@@ -9,7 +9,7 @@ from sqlalchemy import select
 from sqlalchemy.exc import IntegrityError
 
 from bot.core.database import Database
-from bot.handoff.outbox import DeliveryError
+from bot.jobs.outbox import DeliveryError
 from bot.slack.posting import calling_slack
 from models.people import Agent
 

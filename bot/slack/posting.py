@@ -8,10 +8,10 @@ from typing import Any
 from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError, SlackRequestError
 
-from bot.handoff.outbox import THROTTLED, DeliveryError
+from bot.jobs.outbox import THROTTLED, DeliveryError
 from bot.slack.blocks import Post
 from models.conversations import Attachment
-from models.handoffs import Outbox, Thread
+from models.handoffs import Job, Thread
 
 PASSING = {"internal_error", "fatal_error", "service_unavailable", "request_timeout"}
 THROTTLING = {"ratelimited", "rate_limited"}
@@ -55,15 +55,15 @@ def key_of(client: WebClient, channel: str, ts: str) -> str:
 
 
 class Poster:
-    """Posts for one errand."""
+    """Posts for one job."""
 
-    def __init__(self, client: WebClient, errand: Outbox) -> None:
-        self._client, self._errand = client, errand
+    def __init__(self, client: WebClient, job: Job) -> None:
+        self._client, self._job = client, job
 
     def post(self, key: str, post: Post, to: Thread | str, *, broadcast: bool = False) -> tuple[str, str]:
         """To a thread or a channel. Returns the post's channel and ts."""
         channel, thread_ts = (to, None) if isinstance(to, str) else (to.channel, to.ts)
-        metadata = {"event_type": OURS, "event_payload": {"key": f"{self._errand.conversation_id} {key}"}}
+        metadata = {"event_type": OURS, "event_payload": {"key": f"{self._job.conversation_id} {key}"}}
         if earlier := self._find(channel, thread_ts, lambda found: found.get("metadata") == metadata):
             return channel, earlier["ts"]
         with calling_slack():
@@ -95,9 +95,9 @@ class Poster:
 
     def _find(self, channel: str, thread_ts: str | None, is_it: Callable[[Found], bool]) -> Found | None:
         """Only after an attempt whose outcome is unknown."""
-        if self._errand.attempts < 2:
+        if self._job.attempts < 2:
             return None
-        oldest = f"{self._errand.created_at.timestamp() - CLOCK_SKEW:.6f}"
+        oldest = f"{self._job.created_at.timestamp() - CLOCK_SKEW:.6f}"
         where: Found = {"channel": channel, "oldest": oldest, "include_all_metadata": True, "limit": 200}
         try:
             with calling_slack():

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from slack_bolt import Ack
 
 from actions.money import Money
-from bot.handoff import amounts, approver_actions, request_text
+from bot.approvals import amounts, approver_actions, request_text
 from bot.slack import blocks
 from bot.slack.blocks import Block
 from bot.slack.buttons import Body, Buttons, Press

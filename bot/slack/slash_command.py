@@ -9,14 +9,15 @@ from slack_sdk import WebClient
 from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
+from bot.conversations.transcript import UNSTORABLE
 from bot.core.database import Database
-from bot.handoff import moves, outbox, states
-from bot.handoff.transcript import UNSTORABLE
+from bot.desk import moves, states
+from bot.jobs import outbox
 from bot.reports import past
 from bot.slack import people, summaries
 from bot.slack.buttons import on_taking
 from models.base import now
-from models.handoffs import Errand, Handoff
+from models.handoffs import HandoffRecord, JobKind
 from models.people import Agent
 
 USAGE = (
@@ -68,12 +69,16 @@ class Commands:
             if word != "next":
                 moves.pause_the_bot(session, agent, paused=word == "pause")
             elif taken := states.take_next(session, agent):
-                outbox.add(session, Errand.HINT, taken.id, user=user, text=on_taking(session), in_channel=True)
+                outbox.add(session, JobKind.HINT, taken.id, user=user, text=on_taking(session), in_channel=True)
             else:
-                outbox.add(session, Errand.HINT, None, user=user, text="Nobody is waiting.")
+                outbox.add(session, JobKind.HINT, None, user=user, text="Nobody is waiting.")
 
 
 def _has_just_taken_one(session: Session, agent: Agent) -> bool:
     """The button stays in the channel for later, so only the time tells a double click."""
-    taken = (Handoff.agent_id == agent.id, Handoff.ended_at.is_(None), Handoff.taken_at > now() - SECOND_CLICK)
+    taken = (
+        HandoffRecord.agent_id == agent.id,
+        HandoffRecord.ended_at.is_(None),
+        HandoffRecord.taken_at > now() - SECOND_CLICK,
+    )
     return bool(session.scalar(select(exists().where(*taken))))

@@ -8,7 +8,7 @@ from slack_bolt.adapter.socket_mode.builtin import SocketModeHandler
 
 from bot.core.database import Database
 from bot.core.loop import Loop
-from bot.handoff import outages
+from bot.jobs import outages
 from models.handoffs import Service
 
 

@@ -3,14 +3,14 @@
 from sqlalchemy.orm import Session
 
 from bot.core.profile import load_profile
-from bot.handoff import queue
+from bot.desk import queue
 from bot.reports import conversations
 from bot.reports.conversations import Summary
 from bot.reports.overview import decisions, overview
 from bot.reports.periods import Period
 from bot.slack import blocks, threads
 from bot.slack.blocks import Block, Post
-from models.handoffs import Handoff
+from models.handoffs import HandoffRecord
 
 LISTED = 10
 
@@ -57,7 +57,7 @@ def _count(session: Session) -> str:
 def _queue(session: Session) -> list[Block]:
     listed: list[Block] = []
     # Only those with a card are quoted, since erasing starts from the card.
-    for handoff in session.scalars(queue.waiting().where(~Handoff.is_held).limit(LISTED)).all():
+    for handoff in session.scalars(queue.waiting().where(~HandoffRecord.is_held).limit(LISTED)).all():
         if case := conversations.case(session, handoff.conversation_id):
             (line,) = blocks.sections(f"{case.why}, {case.wait}: {blocks.clipped(case.question, 150)}")
             thread = threads.current(session, handoff.conversation_id)

@@ -2,7 +2,6 @@
 
 import re
 
-import emoji
 from emoji_data_python import emoji_short_names
 
 REFERENCE = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
@@ -52,9 +51,9 @@ def _struck(text: str) -> str:
 def _emoji(match: re.Match[str]) -> str:
     name = match[1].strip(":").replace("simple_smile", "slightly_smiling_face")
     slacks = emoji_short_names.get(name.replace("-", "_"))
-    shown = str(slacks.char) if slacks else emoji.emojize(match[1].replace("-", "_"), language="alias")
-    if shown.isascii():  # A workspace's own, or a time of day.
+    if not slacks:  # A workspace's own, or a time of day.
         return match[0]
+    shown = str(slacks.char)
     if not match[2]:
         return shown
     return shown[0] + chr(LIGHTEST_SKIN + int(match[2]) - 2) + shown[1:].removeprefix("\ufe0f")

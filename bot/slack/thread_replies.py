@@ -8,14 +8,16 @@ from slack_bolt import BoltRequest
 from slack_sdk import WebClient
 from sqlalchemy.orm import Session
 
+from bot.conversations import transcript
 from bot.core.database import Database
 from bot.core.profile import load_profile
-from bot.handoff import outbox, queue, remarks, states, transcript
-from bot.handoff.remarks import Version
+from bot.desk import queue, remarks, states
+from bot.desk.remarks import Version
+from bot.jobs import outbox
 from bot.slack import people, text, threads
 from bot.slack.posting import key_of
 from models.conversations import Conversation, Remark, State
-from models.handoffs import Errand, Thread
+from models.handoffs import JobKind, Thread
 from models.people import Agent
 
 WRITTEN_BY_PEOPLE = (None, "thread_broadcast", "file_share")
@@ -73,7 +75,7 @@ class Ear:
             conversation = transcript.find(session, thread.conversation_id, lock=True)
             threads.lose(session, thread)
             if conversation.state in (State.WAITING, State.HUMAN):
-                outbox.add(session, Errand.MIRROR, conversation.id, seq=conversation.last_seq)
+                outbox.add(session, JobKind.MIRROR, conversation.id, seq=conversation.last_seq)
 
 
 def _latest(event: Said) -> tuple[Said, float]:
@@ -124,12 +126,12 @@ def _respond(
         if file["id"] in remark.files:
             url = file.get("url_private_download") or file.get("url_private", "")  # A PDF's other one only redirects.
             wanted = {"id": file["id"], "name": file.get("name", ""), "url": url}
-            outbox.add(session, Errand.FETCH, conversation.id, key=remark.key, file=wanted, where=where)
+            outbox.add(session, JobKind.FETCH, conversation.id, key=remark.key, file=wanted, where=where)
     if _forwarded(said) and remark.by_holder:
         why = "Neither a forwarded message nor its caption goes to the shopper. Paste the words that they should get."
         states.hint(session, conversation, remark.agent, why)
     elif remark.seq and version.reply:
-        outbox.add(session, Errand.TICK, conversation.id, outbox.LIVE, **where)
+        outbox.add(session, JobKind.TICK, conversation.id, outbox.LIVE, **where)
     elif (version.reply or version.files) and not remark.files:
         is_holder = states.holds(conversation, remark.agent)
         why = "It was written before you took the conversation." if is_holder else str(states.NotYours(conversation))

@@ -24,7 +24,7 @@ def keep(session: Session, conversation: Conversation, channel: str, ts: str, op
 
 
 def lose(session: Session, thread: Thread) -> None:
-    """The next errand opens another. Replies in this one are still heard."""
+    """The next job opens another. Replies in this one are still heard."""
     session.execute(update(Thread).where(Thread.id == thread.id).values(is_lost=True))
 
 

@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 from bot.calibration import fitting
 from bot.calibration.calibrator import Calibrator, curve, richest
 from bot.calibration.linear import Linear
-from bot.knowledge import recalls
+from bot.teaching import recalls
 from bot.trust.pipelines import Pipeline
 from bot.trust.rule import AS_SHIPPED, uncorrected
 from bot.trust.signals import features
@@ -28,7 +28,7 @@ SHRINKAGE = 1.0
 
 
 @dataclass(frozen=True)
-class Case:
+class LabelledDraft:
     features: dict[str, float]
     is_right: bool
     fold: int
@@ -57,7 +57,7 @@ def refit(drafts: Sequence[ScoredDraft], pipeline: Pipeline) -> Calibrator:
     drafts = [draft for draft in drafts if draft.sendable]  # No threshold has a say over the others.
     if len(drafts) < FEWEST_LABELS:
         return uncorrected(pipeline.calibrator)
-    cases = [Case(features(draft.signals), bool(draft.verdict()), _fold(draft)) for draft in drafts]
+    cases = [LabelledDraft(features(draft.signals), bool(draft.verdict()), _fold(draft)) for draft in drafts]
     right = [case.is_right for case in cases]
     without = [_fitted([case for case in cases if case.fold != fold]) for fold in range(FOLDS)]
     held_out = [richest(without[case.fold], case.features).probability(case.features) for case in cases]
@@ -72,7 +72,7 @@ def _fold(draft: ScoredDraft) -> int:
     return zlib.crc32(draft.conversation.encode()) % FOLDS
 
 
-def _fitted(cases: Sequence[Case]) -> tuple[Linear, ...]:
+def _fitted(cases: Sequence[LabelledDraft]) -> tuple[Linear, ...]:
     """A model for each set of signals that enough drafts have, and one for a draft with none of those sets."""
     models = []
     for names in dict.fromkeys([frozenset(AS_SHIPPED.weights), *(frozenset(case.features) for case in cases)]):

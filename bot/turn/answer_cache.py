@@ -14,9 +14,9 @@ from cachetools import TTLCache
 from bot.core import revisions
 from bot.core.profile import load_profile
 from bot.core.revisions import Counted
-from bot.knowledge import personal
 from bot.knowledge.index import live_version
 from bot.llm.recording import recording
+from bot.teaching import personal
 from bot.turn import pipeline
 from bot.turn.inquiry import Inquiry
 from bot.turn.reply import Reply

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, Field
 
-from bot.handoff.transcript import UNSTORABLE, checked
+from bot.conversations.transcript import UNSTORABLE, checked
 
 LONGEST_TEXT = 20_000
 LONGEST_SOURCES = 200_000

@@ -5,11 +5,13 @@ from typing import Any
 
 from actions.identity import Identity, Proof
 from actions.rasa.tracker import ActionMemory
+from bot.knowledge.questions import Said
 from bot.turn.effects import Effect, Proposal, Remembered
 from bot.turn.inquiry import Inquiry
-from bot.turn.outcomes import Ask, Step
+from bot.turn.memory import Memory
 from bot.turn.shop import Shop
-from bot.turn.state import State
+from bot.turn.tasks import Idle, Task
+from bot.understanding.situation import Reading
 
 
 @dataclass
@@ -18,15 +20,29 @@ class Dialogue:
 
     inquiry: Inquiry
     shop: Shop
-    state: State = field(init=False)
+    reading: Reading
+    memory: Memory = field(init=False)
+    history: tuple[Said, ...] = field(init=False)
+    """What was said before the command in hand, the message's earlier matters included."""
     identity: Identity | None = field(init=False)
     action_memory: ActionMemory = field(init=False)
     effects: list[Effect] = field(default_factory=list)
     proposal: Proposal | None = None
 
     def __post_init__(self) -> None:
-        self.state, self.identity = self.inquiry.memory, self.inquiry.identity
-        self.action_memory = self.inquiry.action_memory
+        inquiry = self.inquiry
+        self.memory, self.history = inquiry.memory, inquiry.history
+        self.identity, self.action_memory = inquiry.identity, inquiry.action_memory
+
+    @property
+    def task(self) -> Task:
+        return self.memory.task
+
+    @property
+    def language(self) -> str:
+        """A button or a bare number is in no language, so a conversation with a hosted model stays in the last one."""
+        is_kept = self.reading.is_exact and not self.shop.model.is_local
+        return self.memory.language if is_kept else self.reading.language
 
     @property
     def can_list_orders(self) -> bool:
@@ -34,31 +50,12 @@ class Dialogue:
         return self.identity is not None and (self.identity.proof is not Proof.SIGNED or self.shop.store.is_live)
 
     def remember(self, **changes: Any) -> None:
-        self.state = self.state.but(**changes)
+        self.memory = self.memory.but(**changes)
 
     def remember_for_actions(self, memory: ActionMemory) -> None:
         self.action_memory = memory
         self.effects.append(Remembered(memory))
 
     def stop_asking(self) -> None:
-        """End the request or the lookup. What is known of the order and the product stays."""
-        self.remember(request=None, form=None, finding_order=False, wants_code=False, code=None)
-
-
-def advance(state: State, steps: list[Step]) -> State:
-    """The flows' state, with what the reply itself adds to it."""
-    outcomes = [step.outcome for step in steps]
-    buttons = [choice.product for each in outcomes for choice in getattr(each, "choices", ()) if choice.product]
-    cards = [card.handle for each in outcomes for card in getattr(each, "cards", ())]
-    offered = tuple(dict.fromkeys(buttons or cards))
-    named = [step.part.question for step in steps if step.part and step.part.is_a_question]
-    products = [each.products[0].handle for each in named if len(each.products) == 1 and not each.guessed]
-    if cards:
-        products.append(cards[0] if len(offered) == 1 else "")
-    asks_back = any(isinstance(each, Ask) and each.is_a_try for each in outcomes)
-    return state.but(
-        product=(products[-1] or None) if products else state.product,
-        offered=offered,
-        asked_back=state.asked_back + 1 if asks_back else 0,
-        answers_an_agent=False,
-    )
+        """End the task. What is known of the order and the product stays."""
+        self.remember(task=Idle(), wants_code=False, code=None)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Protocol
 
 from sqlalchemy.orm import Session
 
@@ -9,13 +10,16 @@ from actions.identity import Identity
 from actions.money import Money
 from actions.rasa.tracker import ActionMemory
 from actions.stores import StoreOrder
+from bot.approvals import agent_requests, lifecycle
+from bot.conversations import contact, identities, letters
 from bot.core.profile import load_profile
-from bot.handoff import agent_requests, approvals, identities, letters, outages, outbox
+from bot.desk import states
+from bot.jobs import outages, outbox
 from bot.locales import desk
 from models.approvals import Approval
 from models.base import now
 from models.conversations import Conversation
-from models.handoffs import Errand, Service
+from models.handoffs import JobKind, Service
 from models.letters import Author
 
 CODE_LIFE = timedelta(minutes=10)
@@ -66,7 +70,7 @@ class MailCode:
         subject, text = desk.code_mail(load_profile(session).name, self.code, CODE_LIFE.seconds // 60)
         # In a chat, an answer to this mail must not join it: that could hand the code to whoever asked for it.
         key = letters.outgoing(session, conversation, Author.BOT) if conversation.began_by_mail else None
-        outbox.add(session, Errand.MAIL, conversation.id, to=self.email, subject=subject, text=text, letter=key)
+        outbox.add(session, JobKind.MAIL, conversation.id, to=self.email, subject=subject, text=text, letter=key)
 
 
 @dataclass(frozen=True)
@@ -83,7 +87,29 @@ class Withdrawn:
     words: str
 
     def apply(self, session: Session, conversation: Conversation) -> None:
-        approvals.withdraw(session, conversation, self.approval_id, self.words)
+        lifecycle.withdraw(session, conversation, self.approval_id, self.words)
+
+
+@dataclass(frozen=True)
+class Reinstated:
+    approval_id: int
+
+    def apply(self, session: Session, conversation: Conversation) -> None:
+        lifecycle.reinstate(session, conversation, self.approval_id)
+
+
+@dataclass(frozen=True)
+class LeftTheQueue:
+    def apply(self, session: Session, conversation: Conversation) -> None:
+        states.leave_the_queue(session, conversation)
+
+
+@dataclass(frozen=True)
+class EmailLeft:
+    email: str
+
+    def apply(self, session: Session, conversation: Conversation) -> None:
+        contact.keep(session, conversation, self.email)
 
 
 @dataclass(frozen=True)
@@ -103,11 +129,12 @@ class ActionsRan:
         outages.note(session, Service.ACTIONS, cause or None)
         if cause:
             outbox.add(
-                session, Errand.ANNOUNCE, conversation.id, text=f"One of the shop's own actions failed. {cause}."
+                session, JobKind.ANNOUNCE, conversation.id, text=f"One of the shop's own actions failed. {cause}."
             )
 
 
-Effect = Guessed | Found | StoreFailed | MailCode | Proved | Withdrawn | Remembered | ActionsRan
+class Effect(Protocol):
+    def apply(self, session: Session, conversation: Conversation) -> None: ...
 
 
 @dataclass(frozen=True)
@@ -116,3 +143,5 @@ class Proposal:
 
     approval: Approval
     order: StoreOrder | None
+    replaces: int | None = None
+    """The id of their earlier request, which ends when this one is filed."""

@@ -1,15 +1,18 @@
 """While the shop's own model is down or over its cap, another drafts, so that agents are not flooded."""
 
 import logging
+import threading
 import time
 from dataclasses import dataclass, replace
 
-from bot.handoff import spending
-from bot.handoff.reasons import Reason
-from bot.handoff.spending import Purse
+from bot import runtime
+from bot.conversations.reasons import Reason
+from bot.core.errors import CandorError
+from bot.jobs import spending
+from bot.jobs.spending import Purse
 from bot.llm.meter import Meter, metering
 from bot.llm.model import ModelFailed
-from bot.turn import audition, pipeline
+from bot.turn import pipeline
 from bot.turn.answer_cache import AnswerCache
 from bot.turn.check_request import Check
 from bot.turn.inquiry import Inquiry
@@ -40,18 +43,23 @@ class Responder:
     def __init__(self, shop: Shop) -> None:
         settings = shop.settings
         self.shop, self._outage, self._rests_until, self._unusable = shop, "", 0.0, 0
+        self._downloading = threading.Lock()
+        self.auditioning = threading.Lock()
+        """Held during the model's first audition, since a turn before its end would fetch every local model."""
         self._cache = AnswerCache(settings.answer_cache_hours)
         if not shop.model.has_a_price:
             log.warning(
                 "%s has no known price, so the cap counts it as a dear one. Set CANDOR_MODEL_PRICES", shop.model.name
             )
         has_one = not shop.model.is_local and settings.fallback_model != "none"
-        self._fallback = shop.with_model(settings.fallback_model, settings.fallback_api_base) if has_one else None
+        self.fallback = shop.with_model(settings.fallback_model, settings.fallback_api_base) if has_one else None
 
     def respond(self, inquiry: Inquiry) -> Handled:
-        shop, fallback, trouble = self.shop, self._fallback, self.known_trouble()
+        with self.auditioning:
+            pass
+        shop, fallback, trouble = self.shop, self.fallback, self.known_trouble()
         purse = Purse(shop.db, shop.settings, visitor=inquiry.visitor or inquiry.conversation)
-        is_out = bool(trouble)
+        reply = None
         with metering(purse) as meter:
             if not (trouble and fallback):
                 reply = self._cache.respond(inquiry, shop)
@@ -59,11 +67,10 @@ class Responder:
                     trouble = self.known_trouble()
                 elif not trouble and (trouble := self._new_trouble(reply, meter)):
                     self._outage, self._rests_until = trouble, time.monotonic() + REST
-                # A risky turn is for a person anyway.
-                is_out = bool(trouble or meter.refusal) and reply.reason is not Reason.HIGH_RISK
-            if is_out and fallback:
+            if (trouble or meter.refusal) and fallback and self._is_ready(fallback):
                 meter.purse = replace(purse, account=spending.FALLBACK)
                 shop, reply = fallback, pipeline.respond(inquiry, fallback)
+        reply = reply or pipeline.without_a_model(inquiry)
         if reply.reason is Reason.MODEL_FAILED and not meter.refusal:
             trouble = trouble or f"{shop.model.name} gave no usable reply"
         return Handled(reply, shop, sum(meter.charges), trouble)
@@ -79,12 +86,21 @@ class Responder:
                     log.warning("%s could not check a text, so the local judges did: %s", shop.model.name, failure)
         return check_text(request, shop.encoders)
 
-    def audition(self) -> None:
-        """Of each hosted model that has not had one."""
-        if not self.known_trouble():
-            audition.hold_if_due(self.shop)
-        if self._fallback:
-            audition.hold_if_due(self._fallback)
+    def _is_ready(self, fallback: Shop) -> bool:
+        """Its models take minutes to download, so the shoppers who first need them get a person meanwhile."""
+        if fallback.is_trusted() or runtime.are_all_downloaded():
+            return True
+        if self._downloading.acquire(blocking=False):
+            threading.Thread(target=self._download, args=[fallback], name="fallback's download", daemon=True).start()
+        return False
+
+    def _download(self, fallback: Shop) -> None:
+        try:
+            fallback.load_models()
+        except CandorError as error:
+            log.error("The fallback cannot be used: %s", error)
+        finally:
+            self._downloading.release()
 
     def _new_trouble(self, reply: Reply, meter: Meter) -> str | None:
         name = self.shop.model.name
@@ -101,4 +117,4 @@ class Responder:
             with self.shop.db.read() as session:
                 if spending.today(session, spending.MODEL) >= (cap := self.shop.settings.daily_cap):
                     return f"Today's cap of ${cap:,.2f} is reached"
-        return self._outage if self._fallback and time.monotonic() < self._rests_until else None
+        return self._outage if self.fallback and time.monotonic() < self._rests_until else None

@@ -1,84 +1,73 @@
 """What may be sent. This is the one place where the shop's budget, recalls, pause and shadow mode have a say."""
 
-import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bot.conversations.reasons import Reason
 from bot.core.profile import Profile
-from bot.handoff.reasons import Reason
-from bot.knowledge import recalls
+from bot.locales import ENGLISH
+from bot.teaching import recalls
 from bot.trust.rule import Rule, Signals
 from bot.turn.dialogue import Dialogue
 from bot.turn.hedging import hedge
 from bot.turn.outcomes import Answer, Ask, Handoff, Hedge, Outcome, Step
-from bot.understanding.language_detection import ENGLISH
-from bot.understanding.meaning import Act
+from bot.turn.tasks import FindingOrder
+from bot.understanding.commands import Chat, LeaveEmail, Question, Topic
 from models.conversations import Decision, Risk
 from models.recalls import Recall
 
 MOST_QUESTIONS_BACK = 2
-# A guess about these costs the shopper or the shop real money, or worse, so it is never offered as a maybe.
-NEVER_HEDGED = re.compile(
-    r"[$€£%]|\b(prices?|costs?|fees?|charge\w*|free|refund\w*|return\w*|exchang\w*|discount\w*|warrant\w*|guarantee\w*"
-    r"|how much (is|are|for)|pay\w*|dollars?|euros?|tax\w*|dut(y|ies)|coupons?|exception\w*"
-    r"|\w*safe\w*|toxic|poison\w*|chok\w*|flammable|harm\w*|danger\w*|\w*allerg\w*)\b",
-    re.I,
-)
 
 
 def gate(steps: list[Step], dialogue: Dialogue) -> list[Step]:
-    rule, profile = dialogue.shop.rule(), dialogue.shop.profile()
+    profile = dialogue.shop.profile()
     with dialogue.shop.db.read() as session:
         recalled = recalls.held(session)
     gated = []
     for step in steps:
-        step = replace(step, outcome=_within_budget(step.outcome, rule, may_hedge=_may_hedge(step)))
+        if step.outcome.attempt.signals:
+            step = replace(step, outcome=_within_budget(step, dialogue))
         if _is_recalled(step, recalled):
             step = replace(step, outcome=Handoff(Reason.RECALLED, replace(step.outcome.attempt, sendable=False)))
         if reason := _held_for(step, dialogue, profile):
             step = replace(step, outcome=Handoff(reason, step.outcome.attempt), follows=False)
         if isinstance(step.outcome, Handoff) and (profile.is_paused or dialogue.inquiry.is_shadowed):
             step = replace(step, outcome=replace(step.outcome, opening=""))
-        if reason is Reason.STILL_UNCLEAR:
-            dialogue.remember(finding_order=False)
+        if reason is Reason.STILL_UNCLEAR and isinstance(dialogue.task, FindingOrder):
+            dialogue.stop_asking()
         gated.append(step)
     return gated
 
 
-def weigh(rule: Rule, signals: Signals, subject: str, *, sendable: bool) -> Decision:
-    """For a draft that has passed the guards. `subject` is the question and the draft together."""
+def weigh(rule: Rule, signals: Signals, text: str, topic: Topic | None, *, sendable: bool) -> Decision:
+    """For a draft that no veto has stopped. One that names a sum is about money, whatever was asked."""
     if sendable and rule.answers(signals):
         return Decision.ANSWER
-    return Decision.HEDGE if rule.hedges(signals) and not NEVER_HEDGED.search(subject) else Decision.ESCALATE
+    names_a_sum = any(unicodedata.category(character) == "Sc" for character in text)
+    may_hedge = topic is not None and topic.may_be_hedged and not names_a_sum
+    return Decision.HEDGE if may_hedge and rule.hedges(signals) else Decision.ESCALATE
 
 
 def _is_recalled(step: Step, recalled: Sequence[Recall]) -> bool:
     """A doubtful draft counts too, or an agent would be offered it."""
-    outcome, question = step.outcome, step.part.text if step.part else ""
+    outcome, question = step.outcome, step.words
     is_offered = isinstance(outcome, Answer | Hedge) or outcome.reason is Reason.LOW_CONFIDENCE
     lines = [recalls.line_of(source) for source in outcome.attempt.sources]
     return is_offered and any(recalls.forbids(each, question, lines) for each in recalled)
 
 
-def _may_hedge(step: Step) -> bool:
-    """What may never be hedged is known by its English words."""
-    part = step.part
-    is_foreign = part and (part.is_translated or (part.written and part.written.language != ENGLISH))
-    return step.tag.risk is Risk.LOW and not is_foreign
-
-
-def _within_budget(outcome: Outcome, rule: Rule, *, may_hedge: bool) -> Outcome:
+def _within_budget(step: Step, dialogue: Dialogue) -> Outcome:
     """Send, hedge or hold back a scored answer. Any other outcome only has its draft's confidence corrected."""
-    draft = outcome.attempt
-    if not draft.signals:
-        return outcome
-    is_proposed = isinstance(outcome, Answer)
-    sendable = is_proposed and not draft.doubt.forbids_answer
+    outcome, draft, rule = step.outcome, step.outcome.attempt, dialogue.shop.rule()
+    sendable = isinstance(outcome, Answer) and not draft.doubt.forbids_answer
     draft = replace(draft, confidence=rule.confidence(draft.signals), sendable=sendable)
-    decision = weigh(rule, draft.signals, f"{draft.question} {draft.text}", sendable=sendable)
-    if not is_proposed or decision is Decision.ANSWER:
+    # A hedge's own words are English.
+    topic = step.command.topic if isinstance(step.command, Question) and dialogue.language == ENGLISH else None
+    decision = weigh(rule, draft.signals, draft.text, topic, sendable=sendable)
+    if not isinstance(outcome, Answer) or decision is Decision.ANSWER:
         return replace(outcome, attempt=draft)
-    if decision is Decision.HEDGE and may_hedge:
+    if decision is Decision.HEDGE and step.tag.risk is Risk.LOW:
         return Hedge(hedge(draft.text, draft.confidence, draft.doubt), draft)
     return Handoff(Reason.LOW_CONFIDENCE, draft)
 
@@ -86,18 +75,19 @@ def _within_budget(outcome: Outcome, rule: Rule, *, may_hedge: bool) -> Outcome:
 def _held_for(step: Step, dialogue: Dialogue, profile: Profile) -> Reason | None:
     """Why a person must see the message, whatever the bot makes of it."""
     inquiry, outcome = dialogue.inquiry, step.outcome
-    if isinstance(outcome, Handoff):
+    if isinstance(outcome, Handoff) or isinstance(step.command, LeaveEmail):
         return None
     if step.tag.risk is Risk.HIGH:  # A person has it already, and no model wrote this.
         return Reason.PAUSED if profile.is_paused and isinstance(outcome, Ask) else None
     if inquiry.has_file and outcome.reason not in (Reason.ORDER_DETAILS, Reason.REQUEST_DETAILS):
         return Reason.ATTACHMENT
-    if inquiry.memory.answers_an_agent and not (step.part and step.part.act in (Act.THANKS, Act.GOODBYE)):
+    is_a_farewell = isinstance(step.command, Chat) and step.command.kind in ("thanks", "goodbye")
+    if inquiry.memory.answers_an_agent and not is_a_farewell:
         return Reason.RETURNED
     if profile.is_paused or step.tag.intent in profile.paused_intents:
         return Reason.PAUSED
     if inquiry.is_shadowed and isinstance(outcome, Answer | Hedge):
         return Reason.SHADOW
-    if isinstance(outcome, Ask) and outcome.is_a_try and dialogue.state.asked_back >= MOST_QUESTIONS_BACK:
+    if isinstance(outcome, Ask) and outcome.is_a_try and dialogue.memory.asked_back >= MOST_QUESTIONS_BACK:
         return Reason.STILL_UNCLEAR
     return None

@@ -2,15 +2,19 @@
 
 import secrets
 from dataclasses import dataclass, field
+from typing import Self
 
 from actions.identity import Identity
+from actions.rasa.payloads import Payload
 from actions.rasa.tracker import ActionMemory
-from actions.stores import Address
+from bot.approvals import request_text
 from bot.knowledge.questions import Said
 from bot.locales.request_news import Subject
-from bot.turn.state import State
-from bot.understanding.meaning import Situation
-from models.approvals import Stage
+from bot.turn.memory import Memory
+from bot.turn.tasks import Collecting, Confirming, FillingForm
+from bot.understanding.commands import Command, RunAction, SetDetails
+from bot.understanding.situation import Situation
+from models.approvals import Approval, Stage
 
 
 @dataclass(frozen=True)
@@ -20,6 +24,14 @@ class Filed:
     id: int
     subject: Subject
     stage: Stage
+    lines: dict[str, int] = field(default_factory=dict, hash=False)
+    """How many it is for, by the id of each of the order's lines."""
+    is_withdrawn: bool = False
+
+    @classmethod
+    def of(cls, approval: Approval) -> Self:
+        lines = {item["id"]: item["quantity"] for item in approval.items}
+        return cls(approval.id, request_text.subject(approval), approval.stage, lines, bool(approval.is_withdrawn))
 
     @property
     def is_open(self) -> bool:
@@ -41,56 +53,63 @@ class Inquiry:
     page: str | None = None
     """The handle of the product page that the shopper is on."""
     history: tuple[Said, ...] = ()
-    memory: State = field(default_factory=State)
+    memory: Memory = field(default_factory=Memory)
     waiting: bool = False
     """A person has been asked for already."""
-    translated: bool = False
-    """A model wrote `message`, so it must never be quoted back."""
     has_file: bool = False
-    wants_person: bool = False
-    """They pressed the button for one, which the shop may have worded in any language."""
+    pressed: tuple[Command, ...] = ()
+    """What the widget's own controls stand for: its button for a person, and its address form."""
     identity: Identity | None = None
     """Who the shopper has proved to be. It comes from the conversation's row, and never from a message."""
     visitor: str | None = None
     is_shadowed: bool = False
     """Every draft goes to an agent first."""
-    address: Address | None = None
-    """From the address form."""
     filed: tuple[Filed, ...] = ()
+    has_a_failed_request: bool = False
     conversation: str = field(default_factory=lambda: secrets.token_hex(12), compare=False)
     """Its id. One that is never stored gets an id that no other has."""
     action_memory: ActionMemory = field(default_factory=ActionMemory)
     envelope: Envelope | None = None
     """Only a mail has one."""
-    follows_the_team: bool = False
-    """The last thing that the shopper was told came from an agent, or was a request's outcome."""
-
-    @property
-    def payload(self) -> str:
-        """What the message stands for, if it is a button that one of the shop's own actions has just offered."""
-        pressed = set(self.message.splitlines())  # A double click sends one twice.
-        is_a_button = len(pressed) == 1 and not self.memory.request
-        return self.action_memory.buttons.get(pressed.pop(), "") if is_a_button else ""
 
     @property
     def situation(self) -> Situation:
-        state, request = self.memory, self.memory.request
-        names_an_intent = self.payload.startswith("/")
+        memory, still_open = self.memory, [each for each in self.filed if each.is_open]
+        marked = [each.subject.kind for each in still_open if each.is_withdrawn]
+        is_just_answered = memory.question is not None and memory.last_reply == "answered"
         return Situation(
-            self.message if names_an_intent else self.payload or self.message,
+            self._own_button_as_words or self.message,
             self.page,
             self.history,
-            awaited=state.awaited,
-            request=request.kind if request else None,
-            expects_code=state.code is not None,
-            knows_an_order=bool(state.order_number or state.finding_order),
-            product=state.product,
-            offered=state.offered,
-            asked_which=state.asked_back > 0 and (bool(state.offered) or not state.finding_order),
-            item_buttons=request.item_buttons if request else (),
-            wants_person=self.wants_person,
-            address=self.address,
-            filed=tuple(each.subject.kind for each in self.filed if each.is_open),
-            follows_the_team=self.follows_the_team,
-            is_an_actions_button=names_an_intent,
+            is_a_mail=self.envelope is not None,
+            buttons=self._own_buttons | memory.buttons,
+            awaited=memory.awaited,
+            request=memory.request.kind if memory.request else None,
+            filed=tuple(each.subject.kind for each in still_open),
+            withdrawn=memory.withdrawn.kind if memory.withdrawn else next(iter(marked), None),
+            expects_code=memory.code is not None,
+            is_waiting=self.waiting,
+            topic=memory.question.topic if memory.question and is_just_answered else None,
+            product=memory.product,
+            offered=memory.offered,
         )
+
+    @property
+    def _own_buttons(self) -> dict[str, Command]:
+        """Those that one of the shop's own actions has just offered."""
+        found: dict[str, Command] = {}
+        if isinstance(self.memory.task, Collecting | Confirming):
+            return found
+        for text, payload in self.action_memory.buttons.items():
+            if payload.startswith("/"):
+                found[text] = RunAction(intent=Payload.read(payload).intent, payload=payload)
+            elif isinstance(self.memory.task, FillingForm):
+                found[text] = SetDetails(wanted=payload)
+        return found
+
+    @property
+    def _own_button_as_words(self) -> str:
+        """A button whose payload is plain words is read as those words."""
+        pressed = set(self.message.splitlines())  # A double click sends one twice.
+        payload = self.action_memory.buttons.get(pressed.pop(), "") if len(pressed) == 1 else ""
+        return "" if self.memory.request or payload.startswith("/") else payload

@@ -4,12 +4,14 @@ from sqlalchemy.orm import Session
 
 from actions.rasa.tracker import ActionMemory
 from actions.stores import Address
+from bot.approvals import lifecycle
+from bot.conversations import channels, identities, transcript
 from bot.core.profile import load_profile
-from bot.handoff import approvals, channels, identities, request_text, transcript
 from bot.knowledge.questions import Said
 from bot.turn.inquiry import Envelope, Filed, Inquiry
+from bot.turn.memory import Memory
 from bot.turn.offline import REMEMBERED
-from bot.turn.state import State as DialogueState
+from bot.understanding.commands import Command, SetDetails, WantPerson
 from models.approvals import ENDED, Stage
 from models.conversations import Conversation, Medium, Message, Role, State, Turn
 
@@ -19,27 +21,35 @@ def inquiry_for(session: Session, turn: Turn, *, can_mail: bool) -> Inquiry:
     messages = transcript.messages(session, conversation.id, after=turn.first_seq - REMEMBERED, until=turn.last_seq)
     new = [message for message in messages if message.seq >= turn.first_seq and message.role is Role.SHOPPER]
     earlier = [message for message in transcript.standing(messages).values() if message.seq < turn.first_seq]
-    told = [message for message in earlier if message.role is not Role.SYSTEM or message.is_from_the_team]
-    addresses = [Address(**message.extras["address"]) for message in new if "address" in message.extras]
     envelope = _envelope(session, conversation, new, can_mail=can_mail)
+    text = ("\n\n" if envelope else "\n").join(message.text for message in new if not message.attachment)
+    memory, requests = _memory(conversation, envelope), lifecycle.of_conversation(session, conversation.id)
     return Inquiry(
-        message=("\n\n" if envelope else "\n").join(message.text for message in new if not message.attachment),
+        message=text,
         page=new[-1].product,
         history=_history(conversation, earlier, new),
-        memory=_memory(conversation, envelope),
+        memory=memory if _ends_with_buttons(earlier) else memory.but(buttons={}),
         waiting=conversation.state is State.WAITING,
         has_file=any(message.attachment or "refused" in message.extras for message in new),
-        wants_person=any(message.extras.get("wants_person") for message in new),
+        pressed=_pressed(new, text),
         identity=identities.known(conversation),
         visitor=conversation.visitor,
         is_shadowed=not envelope and load_profile(session).shadows(conversation.id),
-        address=addresses[-1] if addresses else None,
-        filed=_filed(session, conversation),
+        filed=tuple(
+            Filed.of(each) for each in reversed(requests) if each.stage is Stage.DONE or each.stage not in ENDED
+        ),
+        has_a_failed_request=any(each.stage is Stage.FAILED for each in requests),
         conversation=conversation.id,
         action_memory=ActionMemory.model_validate(conversation.action_memory),
         envelope=envelope,
-        follows_the_team=bool(told) and told[-1].is_from_the_team,
     )
+
+
+def _pressed(new: list[Message], text: str) -> tuple[Command, ...]:
+    if any(message.extras.get("wants_person") for message in new):
+        return (WantPerson(words=text),)
+    addresses = [Address(**message.extras["address"]) for message in new if "address" in message.extras]
+    return (SetDetails(filled_in=addresses[-1], words=text),) if addresses else ()
 
 
 def _history(conversation: Conversation, earlier: list[Message], new: list[Message]) -> tuple[Said, ...]:
@@ -62,9 +72,9 @@ def _envelope(session: Session, conversation: Conversation, new: list[Message], 
     return Envelope(conversation.email or "", held_because, any("unreadable" in message.extras for message in new))
 
 
-def _memory(conversation: Conversation, envelope: Envelope | None) -> DialogueState:
+def _memory(conversation: Conversation, envelope: Envelope | None) -> Memory:
     """By mail, only the sender's own address opens an order. In what began as a chat, they must still give it."""
-    memory = DialogueState.model_validate(conversation.memory)
+    memory = Memory.model_validate(conversation.memory)
     if not envelope:
         return memory
 
@@ -72,11 +82,15 @@ def _memory(conversation: Conversation, envelope: Envelope | None) -> DialogueSt
         is_given = conversation.began_by_mail or (email or "").casefold() == envelope.sender.casefold()
         return envelope.sender if is_given and envelope.sender else None
 
-    request = memory.request and memory.request.but(email=own(memory.request.email))
-    return memory.but(email=own(memory.email), request=request)
+    task = (
+        memory.task.but(request=memory.request.but(email=own(memory.request.email))) if memory.request else memory.task
+    )
+    earlier = {"last_filed": memory.last_filed, "withdrawn": memory.withdrawn}
+    their_own = {name: each and each.but(email=own(each.email)) for name, each in earlier.items()}
+    return memory.but(email=own(memory.email), task=task, **their_own)
 
 
-def _filed(session: Session, conversation: Conversation) -> tuple[Filed, ...]:
-    every = reversed(approvals.of_conversation(session, conversation.id))
-    standing = (each for each in every if each.stage is Stage.DONE or each.stage not in ENDED)
-    return tuple(Filed(each.id, request_text.subject(each), each.stage) for each in standing)
+def _ends_with_buttons(earlier: list[Message]) -> bool:
+    """A yes that follows an agent's question, or a reply that was never sent, is no answer to the bot's summary."""
+    replies = [message for message in earlier if message.role in (Role.BOT, Role.AGENT)]
+    return bool(replies) and "choices" in replies[-1].extras and "unsent" not in replies[-1].extras

@@ -2,40 +2,31 @@
 
 from dataclasses import replace
 
-from bot.handoff.reasons import Reason
-from bot.knowledge.questions import Said
+from bot.conversations.reasons import Reason
 from bot.locales import letters
 from bot.turn.effects import MailCode
 from bot.turn.inquiry import Envelope, Inquiry
 from bot.turn.reply import Reply
-from bot.turn.shop import Shop
-from bot.understanding import passages
-from bot.understanding.meaning import SMALL_TALK, Part, Situation, Understanding
-from models.conversations import Decision, Risk
+from bot.understanding.commands import Command, LeaveEmail, WantPerson
+from bot.understanding.local import passages
+from models.conversations import Decision
 
 MOST_PASSAGES = 12
 
 
-def is_for_a_person(inquiry: Inquiry, envelope: Envelope) -> bool:
-    return envelope.is_unreadable or len(passages.split(inquiry.message)) > MOST_PASSAGES
+def is_for_a_person(inquiry: Inquiry) -> bool:
+    envelope = inquiry.envelope
+    return envelope is not None and (envelope.is_unreadable or len(passages.split(inquiry.message)) > MOST_PASSAGES)
 
 
-def read(inquiry: Inquiry, envelope: Envelope, shop: Shop) -> Understanding:
-    """A hosted model reads all of it in one call."""
-    understood = shop.interpreter.reread(inquiry.situation, _by_passage(inquiry.situation, shop))
-    return replace(understood, parts=tuple(_from(envelope.sender, part) for part in understood.parts))
-
-
-def _by_passage(situation: Situation, shop: Shop) -> Understanding:
-    """So that no question in a long mail goes unanswered."""
-    readings = []
-    for text in passages.split(situation.message) or [""]:
-        readings.append(shop.local_interpreter.read(replace(situation, message=text)))
-        situation = replace(situation, history=(*situation.history, Said(True, text, None)))
-    parts = [part for reading in readings for part in reading.parts]
-    matters = [part for part in parts if part.act not in SMALL_TALK or part.tag.risk is Risk.HIGH]
-    fullest = max(readings, key=lambda reading: sum(len(part.text) for part in reading.parts))
-    return replace(fullest, parts=tuple(matters or parts[:1]), withdraws=any(each.withdraws for each in readings))
+def from_its_sender(commands: tuple[Command, ...], inquiry: Inquiry) -> tuple[Command, ...]:
+    """The reply goes to the sender, so no other address that they name may open an order or take the reply."""
+    if not (inquiry.envelope and commands):
+        return commands
+    own = {"email": inquiry.envelope.sender}
+    kept = (each for each in commands if not isinstance(each, LeaveEmail))
+    with_their_own = tuple(each.model_copy(update=own) if getattr(each, "email", "") else each for each in kept)
+    return with_their_own or (WantPerson(words=inquiry.message),)
 
 
 def as_a_letter(reply: Reply, envelope: Envelope) -> Reply:
@@ -48,8 +39,3 @@ def as_a_letter(reply: Reply, envelope: Envelope) -> Reply:
         return replace(reply, attempt=replace(reply.attempt, text="\n\n".join(dict.fromkeys(drafts))), effects=effects)
     draft = replace(reply.attempt, text="" if reply.memory.code else reply.text)  # No code is being mailed.
     return replace(reply, decision=Decision.ESCALATE, reason=Reason.DRAFTED, attempt=draft, effects=effects)
-
-
-def _from(sender: str, part: Part) -> Part:
-    """The reply goes to the sender, so no other address that they name may open an order."""
-    return replace(part, details=replace(part.details, email=sender or None)) if part.details.email else part

@@ -1,27 +1,45 @@
 """What a flow decides about one matter."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import ClassVar
 
 from actions.stores import Address
-from bot.answers.drafter import Brief
+from bot.answers.candidates import Candidate
 from bot.answers.signals.doubts import Doubt
 from bot.answers.signals.scorer import Signals
-from bot.handoff.reasons import Reason
+from bot.conversations.reasons import Reason
+from bot.knowledge.questions import Query
 from bot.knowledge.sources import Source
-from bot.understanding.classifier import Tag
-from bot.understanding.meaning import Part
+from bot.locales import chat
+from bot.understanding.commands import Command, Question, WantPerson
 from models.conversations import Decision, Risk
+
+
+@dataclass(frozen=True)
+class Tag:
+    intent: str
+    risk: Risk
+    confidence: float
+
 
 UNTAGGED = Tag("unknown", Risk.LOW, 0.0)
 
 
 @dataclass(frozen=True)
 class Choice:
-    """A button that sends `text` as the shopper's next message."""
+    """A button. It sends `text` as the shopper's next message, which then stands for `command`."""
 
     text: str
-    product: str | None = None
+    command: Command | None = None
+    """None for one of a Rasa action's, whose payload is kept with that action's slots."""
+
+    @property
+    def product(self) -> str | None:
+        return self.command.product if isinstance(self.command, Question) else None
+
+
+ASK_THE_TEAM = Choice(chat.ASK_THE_TEAM, WantPerson())
 
 
 @dataclass(frozen=True)
@@ -49,7 +67,8 @@ class Attempt:
     question: str = ""
     context: tuple[str, ...] = ()
     """What else a person needs to know to judge it."""
-    brief: Brief | None = field(default=None, repr=False)
+    sample: Callable[[], Candidate] | None = field(default=None, repr=False, compare=False)
+    """For an evaluation, which wants samples of every draft."""
 
 
 @dataclass(frozen=True)
@@ -114,6 +133,12 @@ class Step:
 
     outcome: Outcome
     tag: Tag = UNTAGGED
-    part: Part | None = None
+    command: Command | None = None
+    query: Query | None = None
+    """Only a question has one."""
     follows: bool = False
     """It is a request's next question, which is put after the reply without deciding it."""
+
+    @property
+    def words(self) -> str:
+        return self.command.words.strip() if self.command else ""

@@ -4,12 +4,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from actions.stores import Address
-from bot.handoff.reasons import Reason
+from bot.conversations.reasons import Reason
 from bot.knowledge.sources import Source
 from bot.turn.effects import Effect, Proposal
-from bot.turn.outcomes import UNTAGGED, Attempt, Card, Choice
-from bot.turn.state import State
-from bot.understanding.classifier import Tag
+from bot.turn.memory import Memory
+from bot.turn.outcomes import UNTAGGED, Attempt, Card, Choice, Tag
 from models.conversations import Decision
 
 
@@ -30,7 +29,7 @@ class Reply:
     is_thanked: bool = False
     drafts: tuple[Attempt, ...] = ()
     """Every draft that was scored on the way: one for each question in the message."""
-    memory: State = field(default_factory=State)
+    memory: Memory = field(default_factory=Memory)
     effects: tuple[Effect, ...] = ()
     proposal: Proposal | None = None
     is_repeated: bool = False
@@ -50,7 +49,7 @@ class Reply:
         shown = {
             "decision": self.decision,
             "sources": citations(self.shown_sources),
-            "choices": [vars(choice) for choice in self.choices],
+            "choices": [{"text": choice.text, "product": choice.product} for choice in self.choices],
             "products": [vars(card) for card in self.cards],
         }
         return shown | ({"address_form": vars(self.form)} if self.form else {})

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import timedelta
-from functools import lru_cache
 from typing import NamedTuple
 
 from pydantic import ValidationError
@@ -16,17 +15,15 @@ from sqlalchemy.orm import Session
 
 from bot.core import metrics
 from bot.core.clock import has_come
-from bot.core.intents import HUMAN
 from bot.core.loop import Loop
-from bot.handoff.incoming import PAUSE
-from bot.runtime import Encoders
 from bot.turn import pipeline
 from bot.turn.fallback import Handled, Responder
+from bot.turn.incoming import PAUSE
 from bot.turn.inquiry import Inquiry
 from bot.turn.loading import inquiry_for
 from bot.turn.shop import Shop
 from bot.turn.storage import commit
-from bot.understanding.classifier import classifier
+from bot.understanding import risk_floor
 from models.base import now
 from models.conversations import Conversation, Medium, Message, Turn, TurnStatus
 
@@ -48,8 +45,6 @@ FREE = (
 )
 CHATS_FIRST = (Conversation.medium == Medium.MAIL, Turn.id)
 NEXT = select(Turn.id, Conversation.medium).join(Conversation).where(*FREE).order_by(*CHATS_FIRST).limit(1)
-AUDITION_RETRY = 600
-"""Seconds after which an audition that broke off is held again."""
 
 
 class Waiting(NamedTuple):
@@ -70,8 +65,7 @@ class Runner:
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        auditions = Loop("audition", self._responder.audition, every=AUDITION_RETRY)
-        with auditions, Loop("lease renewal", self._renew, LEASE.total_seconds() / 3), self._pool, self._dispatcher:
+        with Loop("lease renewal", self._renew, LEASE.total_seconds() / 3), self._pool, self._dispatcher:
             yield
 
     def run_next(self) -> None:
@@ -103,7 +97,7 @@ class Runner:
         waiting = select(Turn.id, Message.text, Message.extras).join(Message, last).join(Conversation)
         waiting = waiting.where(*FREE, Conversation.medium == Medium.CHAT).order_by(Turn.id)
         for turn_id, text, extras in session.execute(waiting):
-            if extras.get("wants_person") or _plainly_asks_for_a_person(text, self._shop.encoders):
+            if extras.get("wants_person") or risk_floor.only_asks_for_a_person(text):
                 return Waiting(turn_id, Medium.CHAT)
         return None
 
@@ -149,11 +143,6 @@ class Runner:
             log.exception("Turn %s has a memory that cannot be read", claimed.id)
             return Inquiry(""), Handled(pipeline.failed(Inquiry("")), self._shop)
         return inquiry, self._responder.respond(inquiry)
-
-
-@lru_cache(maxsize=256)
-def _plainly_asks_for_a_person(text: str, encoders: Encoders) -> bool:
-    return classifier(encoders).floor(text) == HUMAN
 
 
 def _observe(turn: Turn, handled: Handled) -> None:

@@ -4,14 +4,11 @@ from typing import Self
 from actions.order_status import OrderStatus
 from bot import runtime
 from bot.answers import provider
-from bot.answers.drafter import Drafter
-from bot.answers.gathering import Gatherer
-from bot.answers.reader import Reader
+from bot.answers.queries import Retriever
 from bot.answers.verifier import Verifier
-from bot.answers.writer import Writer
 from bot.core.database import Database
 from bot.core.profile import Profile, load_profile
-from bot.core.settings import LOCAL_MODEL, Settings
+from bot.core.settings import Settings
 from bot.core.snapshot import once_a_turn
 from bot.knowledge.lessons import NOTHING_PENDING, Pending
 from bot.knowledge.search import Knowledge
@@ -20,16 +17,15 @@ from bot.llm.model import Model
 from bot.runtime import SHIPPED, Encoders
 from bot.trust import auditions
 from bot.trust.auditions import Audition
-from bot.trust.pipelines import Pipeline
 from bot.trust.rule import Rule
 from bot.trust.standing import rule_in_force
 from bot.turn.action_runner import Actions
 from bot.turn.backoffice import back_office
-from bot.understanding.classifier import classifier
+from bot.turn.fingerprint import fingerprint
 from bot.understanding.hosted import HostedInterpreter
 from bot.understanding.house_rules import HouseRules, load_house_rules
-from bot.understanding.interpreter import LocalInterpreter
-from bot.understanding.meaning import Interpreter
+from bot.understanding.local import LocalInterpreter
+from bot.understanding.situation import Interpreter
 
 provider.register()
 
@@ -38,14 +34,9 @@ class Shop:
     """Everything that a turn draws on. One serves all of a process's threads."""
 
     def __init__(self, db: Database, settings: Settings, encoders: Encoders = SHIPPED) -> None:
-        runtime.load_all()
-        classifier(encoders)
-        if settings.model != LOCAL_MODEL:
-            runtime.logician()
         self.db, self.settings, self.encoders = db, settings, encoders
         self._pretended: dict[str, object] = {}
-        self._know(Knowledge(db, encoders))
-        self._use(Model(settings))
+        self._use(Model(settings), Knowledge(db, encoders))
         office = back_office(db, settings)
         self.store, self.custom, self.own_actions = office.store, office.custom, office.own_actions
         # A turn is given no action that changes an order, so no message can reach one.
@@ -55,39 +46,38 @@ class Shop:
         """The same shop under another model, which has its own pipeline and so its own calibration."""
         other = copy(self)
         other.settings = self.settings.model_copy(update={"model": name, "api_base": api_base, "model_prices": None})
-        other._use(Model(other.settings))
+        other._use(Model(other.settings), self.knowledge)
         return other
 
     def rehearsing(self, pending: Pending = NOTHING_PENDING, **profile: object) -> Self:
         """The same shop after a change. Nothing holds its bot back, or every question would only be handed off."""
         other = copy(self)
         other._pretended = {"is_paused": False, "paused_intents": (), **profile}
-        other._know(self.knowledge.with_pending(pending))
-        other._use(self.model)
+        other._use(self.model, self.knowledge.with_pending(pending))
         return other
 
-    def _know(self, knowledge: Knowledge) -> None:
-        self.knowledge, self.gatherer = knowledge, Gatherer(self.db, knowledge)
-        self.local_interpreter = LocalInterpreter(knowledge, self.house_rules)
-
-    def _use(self, model: Model) -> None:
-        self.model, self.pipeline = model, self._fingerprint()
-        self.writer, self.verifier = (
-            Writer(model, self.gatherer, self.profile, self.settings.reasoning),
-            Verifier(model),
+    def _use(self, model: Model, knowledge: Knowledge) -> None:
+        self.model, self.pipeline = model, fingerprint(self.settings, self.encoders)
+        self.knowledge = knowledge.for_model(is_local=model.is_local)
+        self.retriever, self.verifier = Retriever(self.db, self.knowledge), Verifier(model)
+        self.local = LocalInterpreter(self.knowledge, self.house_rules, translates=model.is_local)
+        self.hosted = HostedInterpreter(
+            model, self.retriever, self.profile, self.house_rules, self.allowance, self.settings.reasoning
         )
-        self.interpreter: Interpreter = self.local_interpreter
-        self.drafter: Drafter = Reader(self.encoders)
-        if not model.is_local:
-            self.drafter = self.writer
-            self.interpreter = HostedInterpreter(
-                self.local_interpreter, self.writer, self.knowledge, self.house_rules, self.is_trusted, self.allowance
-            )
 
-    def _fingerprint(self) -> Pipeline:
-        from bot.turn.fingerprint import fingerprint  # Taking one runs turns, in a shop of its own.
+    @property
+    def interpreter(self) -> Interpreter:
+        """A hosted model that has not earned trust only drafts."""
+        return self.hosted if self.is_trusted() else self.local
 
-        return fingerprint(self.settings, self.encoders)
+    def load_models(self) -> None:
+        """Those that this shop's turns need, so that no shopper waits for a download."""
+        if self.is_trusted():
+            runtime.load_for_search()
+            return
+        runtime.load_all()
+        if not self.model.is_local:
+            runtime.entailment_model()
 
     def allowance(self) -> Allowance:
         return Allowance(self.settings.question_deadline, self.settings.question_calls)
@@ -98,7 +88,9 @@ class Shop:
             return auditions.latest(session, self.pipeline)
 
     def is_trusted(self) -> bool:
-        """Whether the model's own verifier is relied on, without the local judges."""
+        """Whether a hosted model reads the messages and verifies its own drafts, with no local model beside it."""
+        if self.model.is_local:
+            return False
         if self.settings.model_trust != "audition":
             return self.settings.model_trust == "trusted"
         return bool((audition := self.audition()) and audition.is_passed)

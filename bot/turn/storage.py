@@ -4,19 +4,13 @@ from dataclasses import replace
 
 from sqlalchemy.orm import Session
 
-from bot.handoff import (
-    approvals,
-    channels,
-    outages,
-    outbox,
-    outcomes,
-    states,
-    transcript,
-    visitors,
-    wait_times,
-)
-from bot.handoff.reasons import HELD_BACK, UNANSWERED, Reason
-from bot.locales import requests
+from bot.approvals import lifecycle
+from bot.conversations import channels, outcomes, transcript
+from bot.conversations.reasons import HELD_BACK, UNANSWERED, Reason
+from bot.desk import states, visitors, wait_times
+from bot.jobs import outages, outbox
+from bot.locales import chat, requests
+from bot.locales.grammar import joined
 from bot.turn import scored_drafts
 from bot.turn.fallback import Handled
 from bot.turn.inquiry import Inquiry
@@ -25,7 +19,7 @@ from bot.turn.shop import Shop
 from models.base import now
 from models.conversations import Conversation, Decision, Medium, Role, State, Turn, TurnStatus
 from models.gaps import Unanswered
-from models.handoffs import Errand, Service
+from models.handoffs import JobKind, Service
 
 
 def commit(session: Session, claimed: Turn, inquiry: Inquiry, handled: Handled) -> bool:
@@ -44,8 +38,9 @@ def commit(session: Session, claimed: Turn, inquiry: Inquiry, handled: Handled) 
     shown = _on_the_card(conversation)
     for effect in reply.effects:
         effect.apply(session, conversation)
-    if (proposal := reply.proposal) and not approvals.file(session, conversation, proposal.approval, proposal.order):
-        text = reply.text.replace(requests.filed(proposal.approval.kind), requests.ALREADY_OPEN)
+    proposal = reply.proposal
+    if proposal and not lifecycle.file(session, conversation, proposal.approval, proposal.order, proposal.replaces):
+        text = joined(requests.ALREADY_OPEN, chat.team_asked(is_waiting=inquiry.waiting))
         reply = replace(reply, text=text, reason=Reason.HIGH_RISK, proposal=None)
     _send(session, conversation, reply, can_mail=shop.settings.can_mail, inquiry=inquiry)
     _record(conversation, turn, reply, shop.model.name)
@@ -54,9 +49,9 @@ def commit(session: Session, claimed: Turn, inquiry: Inquiry, handled: Handled) 
     if reply.decision is Decision.ESCALATE:
         states.hand_off(session, conversation, turn, reply.reason)
     if reply.proposal:
-        approvals.announce(session, conversation, reply.proposal.approval)
+        lifecycle.announce(session, conversation, reply.proposal.approval)
     elif shown and (shown != _on_the_card(conversation) or reply.reason in HELD_BACK):
-        outbox.add(session, Errand.CARD, conversation.id, outbox.CAN_WAIT)
+        outbox.add(session, JobKind.CARD, conversation.id, outbox.CAN_WAIT)
     if handled.trouble or (reply.drafts and not reply.is_repeated):
         outages.note(session, Service.MODEL, handled.trouble)
     return True
@@ -83,7 +78,7 @@ def _count(session: Session, conversation: Conversation, turn: Turn, inquiry: In
 def _on_the_card(conversation: Conversation) -> tuple[object, ...] | None:
     """What a turn can change of a waiting conversation's card."""
     is_waiting = conversation.state is State.WAITING
-    return (conversation.order_summary, bool(conversation.memory.get("request"))) if is_waiting else None
+    return (conversation.order_summary, bool(conversation.request_under_way)) if is_waiting else None
 
 
 def _send(session: Session, conversation: Conversation, reply: Reply, *, can_mail: bool, inquiry: Inquiry) -> None:

@@ -5,13 +5,14 @@ import logging
 
 from sqlalchemy import ColumnElement, select, update
 
-from bot.handoff import outbox, spending, transcript
+from bot.conversations import transcript
+from bot.jobs import outbox, spending
 from bot.llm.messages import Messages
 from bot.llm.meter import metering
 from bot.llm.model import ModelFailed
 from bot.turn.fallback import Responder
 from models.conversations import Conversation, Message, State
-from models.handoffs import Errand
+from models.handoffs import JobKind
 
 log = logging.getLogger(__name__)
 
@@ -54,7 +55,7 @@ def write_next(responder: Responder) -> None:
         conversation.cost += sum(meter.charges)
         if lines and not conversation.is_erased:
             conversation.summary = "\n".join(lines[:2])
-            outbox.add(session, Errand.CARD, conversation_id, outbox.CAN_WAIT)
+            outbox.add(session, JobKind.CARD, conversation_id, outbox.CAN_WAIT)
 
 
 def _prompt(said: list[Message]) -> Messages:

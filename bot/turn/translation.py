@@ -9,47 +9,40 @@ from bot.answers.signals.facts import LINK, invented
 from bot.answers.signals.promises import promised
 from bot.core.text import NEGATION, fold, names, words
 from bot.llm.model import Model, ModelFailed
+from bot.locales import ENGLISH
 from bot.runtime import Encoders
-from bot.understanding.language_detection import ENGLISH, language_of
 
 log = logging.getLogger(__name__)
 
-SAME_MEANING = 0.7
-"""The least cosine between a text and its translation, under the multilingual model."""
+SAME_MEANING = 0.75
+"""The least cosine between a text and what comes back from its translation."""
 
 
-def _into_english(model: Model, message: str) -> str | None:
+def into(language: str, reply: str, model: Model, encoders: Encoders) -> str:
+    """The reply in that language or, if the translation says anything else, still in English."""
     with suppress(ModelFailed):
-        english = model.write(prompt.translation(message, like=None))
-        if language_of(english) == ENGLISH:
-            return english
-    return None
-
-
-def into_language_of(model: Model, reply: str, message: str, encoders: Encoders) -> str:
-    """The reply in the language of `message` or, if the translation says anything else, still in English."""
-    with suppress(ModelFailed):
-        translated = model.write(prompt.translation(reply, like=message))
-        if _is_faithful(reply, translated, encoders) and _survives_the_way_back(model, reply, translated):
-            return translated
+        translated = model.write(prompt.translation(reply, language))
+        if _has_the_same_facts(reply, translated):
+            back = model.write(prompt.translation(translated, ENGLISH))
+            if _says_the_same(reply, back, encoders):
+                return translated
     log.warning("A reply went out in English, because %s did not translate it faithfully", model.name)
     return reply
 
 
-def _is_faithful(original: str, translated: str, encoders: Encoders) -> bool:
-    ours, theirs = encoders.polyglot().embed([original, translated])
+def _has_the_same_facts(original: str, translated: str) -> bool:
     has_no_more = len(translated) <= 1.6 * len(original) + 20 and _stops(translated) <= max(_stops(original), 1)
-    return _facts(original) == _facts(translated) and has_no_more and float(ours @ theirs) >= SAME_MEANING
+    return _facts(original) == _facts(translated) and has_no_more
 
 
-def _survives_the_way_back(model: Model, original: str, translated: str) -> bool:
-    """Embeddings hardly see a lost "not" or a small promise. The way back has none of the shopper's words in it."""
-    back = _into_english(model, translated)
-    if back is None or bool(NEGATION.search(fold(back))) != bool(NEGATION.search(fold(original))):
+def _says_the_same(original: str, back: str, encoders: Encoders) -> bool:
+    """Embeddings hardly see a lost "not" or a small promise, so those are checked apart."""
+    if bool(NEGATION.search(fold(back))) != bool(NEGATION.search(fold(original))):
         return False
     if invented(back, [original]) or names(back) - set(words(original)) or _stops(back) < _stops(original):
         return False  # Another unit or place, or a hedge's warning left out.
-    return bool(promised(original, ())) or not promised(back, ())
+    ours, theirs = encoders.embedder().embed([original, back])
+    return ours @ theirs >= SAME_MEANING and (bool(promised(original, ())) or not promised(back, ()))
 
 
 def _facts(text: str) -> list[str]:

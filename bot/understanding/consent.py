@@ -11,7 +11,7 @@ yes, y, ya, yea, yeah, yep, yup, yes i do, sure, correct, confirm, confirmed,
 i confirm, agreed, absolutely, definitely, of course, please do, do it, go ahead, go for it, proceed, send, send it,
 send it off, send that, send it for approval, submit, submit it, thats right, thats correct, thats it, thats fine,
 that is right, that is correct, that is fine, looks good, looks right, looks fine, looks correct, looks good to me,
-sounds good, sounds right, sounds fine, all good, all correct
+sounds good, sounds right, sounds fine, all good, all correct, oui, si, sim, ja
 """
 ACKNOWLEDGEMENTS = "ok, okay, k, alright, all right, right, fine"
 """These agree by themselves. With thanks, they may only acknowledge something else that the bot said."""

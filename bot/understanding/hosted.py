@@ -1,195 +1,167 @@
-"""The shop's own model as the interpreter. It settles the local one's doubts, and drafts the reply in the same call."""
+"""The hosted model as the interpreter. One call gives the commands and the drafts, unless it asks for lookups."""
 
-import logging
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import partial
+from typing import Annotated, Any
 
-from bot.answers.drafter import Brief
-from bot.answers.forms import Matter, Result
-from bot.answers.writer import Writer, Written
-from bot.core import intents
-from bot.core.text import fold, is_address, is_pleasantry, terms
-from bot.knowledge.questions import Question
-from bot.knowledge.search import Knowledge
+from pydantic import Field
+
+from bot.answers import drafts, forms, prompt, written
+from bot.answers.brief import Brief
+from bot.answers.drafts import UNKNOWN
+from bot.answers.evidence import Evidence
+from bot.answers.forms import DraftForm, Form
+from bot.answers.queries import Lookup, Retriever
+from bot.answers.written import Written
+from bot.core.profile import Profile
+from bot.knowledge.sources import Source
 from bot.llm.allowance import Allowance
-from bot.llm.model import ModelFailed
-from bot.understanding import buttons
-from bot.understanding.classifier import Tag, classifier
-from bot.understanding.details import LONGEST_DETAIL
+from bot.llm.messages import Messages
+from bot.llm.model import Model, ModelFailed
+from bot.locales import ENGLISH
+from bot.understanding import checking
+from bot.understanding.commands import Chat, Command, OtherThanAQuestion, Question
 from bot.understanding.house_rules import HouseRules
-from bot.understanding.interpreter import LocalInterpreter
-from bot.understanding.language_detection import ENGLISH
-from bot.understanding.meaning import INTENT_OF, SMALL_TALK, Act, Details, Edit, Item, Part, Situation, Understanding
-from models.approvals import Kind
-from models.conversations import Risk
+from bot.understanding.situation import Reading, Situation
 
-log = logging.getLogger(__name__)
+MOST_ROUNDS, MOST_LOOKUPS, MOST_COMMANDS, MOST_EXAMPLES = 2, 4, 12, 5
 
-SURE = 0.9
-"""The confidence given to the intent that a model names. It is set by hand."""
-NOT_A_QUESTION = (intents.SMALL_TALK, intents.OFF_TOPIC, intents.ORDER_STATUS)
+
+class DraftedQuestion(DraftForm, Question):
+    place: str = ""
+    measure: str = ""
+    """These two are the shopper's own, so that code can check a table's row against them."""
+
+
+class ModelReading(Form):
+    reasoning: str = ""
+    lookups: list[Lookup] = []
+    language: str = ENGLISH
+    commands: list[Annotated[DraftedQuestion | OtherThanAQuestion, Field(discriminator="do")]] = []
+
+
+FORMAT = forms.response_format(ModelReading)
 
 
 @dataclass(frozen=True)
 class HostedInterpreter:
-    local: LocalInterpreter
-    writer: Writer
-    knowledge: Knowledge
+    model: Model
+    retriever: Retriever
+    profile: Callable[[], Profile]
     house_rules: Callable[[], HouseRules]
-    is_trusted: Callable[[], bool]
     allowance: Callable[[], Allowance]
+    reasoning: bool = False
 
-    def read(self, situation: Situation) -> Understanding:
-        return self.reread(situation, self.local.read(situation))
+    def read(self, situation: Situation) -> Reading:
+        in_view = filter(None, (situation.page, situation.product, *situation.offered))
+        return self.read_from(self.retriever.gather(situation.message, situation.history, in_view), situation)
 
-    def reread(self, situation: Situation, locally: Understanding) -> Understanding:
-        if self._is_plain(situation, locally):
-            return locally
-        situation = self.local.after_a_choice(situation)
-        try:
-            written = self.writer.consult(self._brief(situation, locally), self.allowance())
-        except ModelFailed as failure:
-            log.warning("%s failed: %s", self.writer.model.name, failure)
-            return locally
-        whole, rules = self.local.whole(situation), self.house_rules()
-        if locally.language != ENGLISH and locally.parts[0].tag.risk is Risk.HIGH:
-            whole = replace(whole, tag=locally.parts[0].tag)  # The models that lower a tag read only English.
-        if written[0].matter is None:
-            return replace(locally, parts=(replace(whole, written=written[0]),))
+    def read_from(self, evidence: Evidence, situation: Situation) -> Reading:
+        allowance, messages = self.allowance(), self._messages(evidence, situation)
+        brief = self._brief(evidence, situation)
+        for rounds_left in reversed(range(MOST_ROUNDS + 1)):
+            reply, tokens = self.model.reply(messages, allowance, FORMAT)
+            sample = partial(self._samples, messages, brief.evidence, allowance)
+            if (given := forms.filled_in(ModelReading, reply)) is None:  # A weak model may reply in prose.
+                question, draft = Question(words=situation.message), written.from_prose(reply, brief.evidence, tokens)
+                return Reading((question,), written={question: Written(brief, draft, allowance, partial(sample, 0))})
+            if given.commands and not (given.lookups and rounds_left):
+                break
+            if not (given.lookups and rounds_left):
+                raise ModelFailed("The reply gave no command.")
+            results = [self.retriever.run(lookup) for lookup in given.lookups[:MOST_LOOKUPS]]
+            more = brief.evidence.plus(line for lines in results for line in lines)
+            messages = [*messages, *_with_results(given, results, brief.evidence, more, rounds_left)]
+            brief = replace(brief, evidence=more)
 
-        parts = [self._part(each, situation, whole, rules, is_alone=len(written) == 1) for each in written]
-        is_lost = whole.tag.risk is Risk.HIGH and all(part.tag.risk is not Risk.HIGH for part in parts)
-        if is_lost and not self._may_lower(whole, [each.matter for each in written], rules):
-            parts = [replace(whole, written=written[0])]
-        matters = [part for part in parts if part.act not in SMALL_TALK or part.tag.risk is Risk.HIGH]
-        language = written[0].language.lower()[:2] or ENGLISH
-        drops = bool(situation.filed) and not situation.awaited and any(part.act is Act.DROP for part in parts)
-        return Understanding(
-            tuple(matters or parts[:1]), language, is_fluent=True, withdraws=locally.withdraws or drops
-        )
+        assert given
+        commands: list[Command] = []
+        drafted = {}
+        for number, each in enumerate(given.commands[:MOST_COMMANDS]):
+            command = checking.checked(each, situation, self.house_rules(), is_alone=len(given.commands) == 1)
+            if isinstance(each, DraftedQuestion) and isinstance(command, Question):
+                while command in drafted:  # Two questions that lack their own words must not share a draft.
+                    command = command.model_copy(update={"words": f"{command.words} "})
+                own = self._about(brief, command, each)
+                draft = written.from_form(each, brief.evidence, tokens)
+                drafted[command] = Written(own, draft, allowance, partial(sample, number), each.result)
+            commands.append(command)
+        commands = [command for command in commands if not isinstance(command, Chat)] or commands[-1:]
+        return Reading(tuple(commands), given.language.lower()[:2] or ENGLISH, drafted)
 
-    def _is_plain(self, situation: Situation, locally: Understanding) -> bool:
-        """Whether a model could add nothing: a button, a greeting, a bare detail, or a case for the floor."""
-        if not locally.parts or situation.wants_person or buttons.pressed(situation):
-            return True
-        (part, *others), message = locally.parts, situation.message
-        details = part.details
-        if others or locally.language != ENGLISH:
-            return False
-        if self.local.after_a_choice(situation).has_chosen:
-            return False
-        has_a_flow = bool(situation.awaited) or part.tag.risk is Risk.HIGH or part.tag.intent == intents.ORDER_STATUS
-        if part.act is Act.CONSENT or (has_a_flow and (details.code or details.addresses)):
-            return True
-        given = terms(f"{details.order_number or ''} {details.email or ''}")
-        is_a_bare_detail = bool(given) and part.act is Act.INFORM and len(terms(message)) <= len(given) + 2
-        is_thanks_to_the_team = part.act is Act.THANKS and situation.follows_the_team and "?" not in message
-        is_chat = is_thanks_to_the_team or (part.act in SMALL_TALK and is_pleasantry(message))
-        is_for_a_person = not situation.request and not part.kind and self._is_on_the_floor(message)
-        return (has_a_flow and is_a_bare_detail) or is_chat or is_for_a_person
+    def _brief(self, evidence: Evidence, situation: Situation) -> Brief:
+        knowledge = self.retriever.knowledge
+        page = knowledge.index().listings.get(situation.page or "")
+        query = knowledge.as_typed(situation.message, situation.page)
+        return Brief(situation.message, query, situation.history, evidence, page.title if page else "")
 
-    def _brief(self, situation: Situation, locally: Understanding) -> Brief:
-        listings = self.knowledge.index().listings
-        in_view = [each for each in (situation.page, situation.product, *situation.offered) if each in listings]
-        questions = [part.question for part in locally.parts]
-        earlier = [said.text for said in situation.history[-2:] if said.by_shopper]
-        questions += [self.knowledge.understand(text, situation.page) for text in earlier]
-        evidence = self.writer.gatherer.gather(situation.message, questions, filter(None, in_view))
-        page = listings[situation.page].title if situation.page in listings else ""
-        awaiting = " for a ".join(filter(None, [situation.awaited, situation.request]))
-        return Brief(situation.message, questions[0], situation.history, evidence, page, awaiting)
+    def _about(self, brief: Brief, question: Question, drafted: DraftedQuestion) -> Brief:
+        """The brief for one question of the message."""
+        words = question.words.strip()
+        is_whole = words == brief.message.strip()
+        query = brief.question if is_whole else self.retriever.knowledge.as_typed(words, None)
+        query = query.with_their_own(drafted.place, drafted.measure)
+        return replace(brief, message=words, question=query, part_of="" if is_whole else brief.message)
 
-    def _part(self, written: Written, situation: Situation, whole: Part, rules: HouseRules, *, is_alone: bool) -> Part:
-        matter = written.matter
-        assert matter
-        is_cut = not is_alone and bool(matter.words) and matter.words in situation.message
-        part = self.local.whole(replace(situation, message=matter.words)) if is_cut else whole
-        act, tag = _act(matter, rules), self._tag(matter, part, rules)
-        if tag is part.tag and tag.risk is Risk.HIGH and act is Act.QUESTION:  # The model's reading is overruled.
-            act = part.act
-        details = _details(matter, part)
-        kind = Kind.__members__.get(matter.kind.upper()) if matter.kind else part.kind
-        question = self._about_what_it_cites(written, part)
-        part_of = situation.message if is_cut else ""
-        written = replace(written, brief=replace(written.brief, message=part.text, part_of=part_of, question=question))
-        kind = kind if kind in INTENT_OF and act is Act.REQUEST else None
-        return replace(part, act=act, tag=tag, question=question, details=details, kind=kind, written=written)
+    def _messages(self, evidence: Evidence, situation: Situation) -> Messages:
+        """All that is the same for every message comes first, so that a provider can cache it."""
+        profile = self.profile()
+        wishes = {name: text for name, text in {"tone": profile.tone, "guidance": profile.guidance}.items() if text}
+        taught = {intent.name: intent.examples[:MOST_EXAMPLES] for intent in self.house_rules().taught}
+        instructions = [
+            prompt.READING,
+            prompt.REASONING if self.reasoning else "",
+            f"{prompt.OWN_INTENTS}{prompt.as_json(taught)}\n" if taught else "",
+            f"{prompt.VOICE}{prompt.as_json(wishes)}\n" if wishes else "",
+            prompt.MATERIAL,
+            "" if self.retriever.is_small() else prompt.INCOMPLETE,
+            prompt.as_json(evidence.standing_sections()),
+        ]
+        brief = self._brief(evidence, situation)
+        request = {
+            "evidence": evidence.own_sections(),
+            "conversation": brief.conversation,
+            "page": brief.page,
+            "state": _state(situation),
+            "message": situation.message,
+        }
+        return prompt.asking("".join(instructions), request)
 
-    def _tag(self, matter: Matter, part: Part, rules: HouseRules) -> Tag:
-        """The model may always raise the risk. The shop's own intents are known only to the local classifier."""
-        known = rules.intents().get(matter.intent)
-        read = Tag(known.name, known.risk, SURE) if known else replace(part.tag, confidence=0.0)
-        is_the_shops_own = part.tag.intent in rules.changes and rules.changes[part.tag.intent].examples
-        if read.risk is Risk.HIGH:
-            return part.tag if is_the_shops_own and part.tag.risk is Risk.HIGH else read
-        if part.tag.risk is Risk.HIGH:
-            return read if self._may_lower(part, [matter], rules) else part.tag
-        return part.tag if is_the_shops_own else read
-
-    def _may_lower(self, part: Part, matters: list[Matter | None], rules: HouseRules) -> bool:
-        if not self.is_trusted() or part.tag.intent in rules.changes or self._is_on_the_floor(part.text):
-            return False
-        is_a_plain_request = part.act is Act.REQUEST and part.kind and "?" not in part.text
-        if is_a_plain_request or all(matter and _is_for_the_team(matter, rules) for matter in matters):
-            return False
-        # Guidance could talk the model down. The verifier, which never sees it, checks answers and nothing else.
-        profile = self.writer.profile()
-        is_verified = any(matter and _is_answered(matter, rules) for matter in matters)
-        return is_verified or not (profile.guidance or profile.tone)
-
-    def _is_on_the_floor(self, text: str) -> bool:
-        return classifier(self.knowledge.encoders).floor(text) is not None
-
-    def _about_what_it_cites(self, written: Written, part: Part) -> Question:
-        listings = self.knowledge.index().listings
-        handles = dict.fromkeys(line.product for line in written.draft.cited if line.product in listings)
-        if not handles:
-            return part.question
-        return replace(
-            part.question, products=tuple(listings[str(each)] for each in handles), named=True, guessed=False
-        )
+    def _samples(self, messages: Messages, evidence: Evidence, allowance: Allowance, number: int) -> tuple[str, ...]:
+        return tuple(_spoken(reply, evidence, number) for reply in self.model.sample(messages, allowance, FORMAT))
 
 
-def _is_for_the_team(matter: Matter, rules: HouseRules) -> bool:
-    """A person gets it either way, so a lower risk could only put it further back in the queue."""
-    is_a_question = matter.intent not in NOT_A_QUESTION and _act(matter, rules) is Act.QUESTION
-    return is_a_question and matter.result is Result.UNKNOWN
-
-
-def _is_answered(matter: Matter, rules: HouseRules) -> bool:
-    is_a_question = matter.intent not in NOT_A_QUESTION and _act(matter, rules) is Act.QUESTION
-    return is_a_question and matter.result is Result.ANSWER and bool(matter.sentences)
-
-
-def _act(matter: Matter, rules: HouseRules) -> Act:
-    if matter.act in tuple(Act):
-        return Act.YES if matter.act == Act.CONSENT else Act(matter.act)
-    if matter.intent in INTENT_OF.values() or matter.kind:
-        return Act.REQUEST
-    if matter.intent in (intents.ORDER_STATUS, intents.SMALL_TALK):
-        return Act.STATUS if matter.intent == intents.ORDER_STATUS else Act.GREETING
-    known = rules.intents().get(matter.intent)
-    return Act.OTHER if known and known.risk is Risk.HIGH else Act.QUESTION
-
-
-def _details(matter: Matter, part: Part) -> Details:
-    """Only what the shopper really wrote is taken from the model."""
-
-    def if_written(words: str) -> str:
-        return words.strip() if fold(words.strip()) in fold(part.text) else ""
-
-    items = [
-        Item(each.words, Edit(each.edit), each.count)
-        for each in matter.items
-        if if_written(each.words) or not each.words
-    ]
-    read = {
-        "order_number": if_written(matter.order_number).lstrip("# "),
-        "email": if_written(matter.email) if is_address(matter.email) else "",
-        "items": tuple(items),
-        "reason": if_written(matter.reason)[:LONGEST_DETAIL],
-        "wanted": if_written(matter.wanted)[:LONGEST_DETAIL],
+def _state(situation: Situation) -> dict[str, Any]:
+    state = {
+        "awaiting": situation.awaited,
+        "request": situation.request,
+        "lines": situation.lines,
+        "filed": situation.filed,
+        "withdrawn": situation.withdrawn,
+        "waiting_for_the_team": situation.is_waiting,
     }
-    given: dict[str, Any] = {name: value for name, value in read.items() if value}
-    return replace(part.details, **given)
+    return {name: value for name, value in state.items() if value}
+
+
+def _with_results(
+    reading: ModelReading, results: list[list[Source]], before: Evidence, after: Evidence, rounds_left: int
+) -> Messages:
+    numbers = {line: number for number, line in enumerate(after.lines, 1)}
+    asked = [{"tool": each.tool} | each.model_dump(mode="json", exclude_defaults=True) for each in reading.lookups]
+    request = {
+        "lines_found_by_each_lookup": [[numbers[line] for line in lines] for lines in results],
+        "evidence": after.own_sections(without=before.own),
+        "note": prompt.NO_MORE_LOOKUPS if rounds_left == 1 else "",
+    }
+    return [{"role": "assistant", "content": prompt.as_json({"lookups": asked})}, prompt.from_the_user(request)]
+
+
+def _spoken(reply: str, evidence: Evidence, number: int) -> str:
+    with suppress(ModelFailed, IndexError):
+        if (reading := forms.filled_in(ModelReading, reply)) is None:
+            return drafts.spoken(reply)
+        if isinstance(question := reading.commands[number], DraftedQuestion):
+            return written.from_form(question, evidence, ()).text or UNKNOWN
+    return UNKNOWN

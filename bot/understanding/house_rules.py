@@ -9,12 +9,9 @@ from bot.core.database import take_lock
 from bot.core.errors import CandorError
 from bot.core.intents import Intent, built_in
 from bot.core.text import words
-from bot.knowledge import recalls
-from bot.knowledge.told import Cited
 from bot.locales import chat
-from bot.runtime import SHIPPED, Encoders
-from bot.understanding.classifier import Tag, classifier, parts_of
-from bot.understanding.recogniser import recogniser
+from bot.teaching import recalls
+from bot.teaching.citations import Cited
 from models.conversations import Risk
 from models.people import Agent
 from models.recalls import Recall
@@ -23,11 +20,9 @@ from models.settings import Setting, SettingChange
 EDIT_LOCK = 0x1A7E
 FEWEST_EXAMPLES, MOST_EXAMPLES = 3, 200
 LONGEST_EXAMPLE, LONGEST_REPLY, LONGEST_LABEL = 300, 1000, 60
-FITS_FROM, FITS_WELL = 0.55, 0.65
-"""How well a message must fit the shop's own examples for them to name its intent: at high risk, and otherwise."""
 
 
-class Change(BaseModel):
+class IntentChange(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     label: str
@@ -38,7 +33,7 @@ class Change(BaseModel):
 
 @dataclass(frozen=True)
 class HouseRules:
-    changes: dict[str, Change]
+    changes: dict[str, IntentChange]
 
     def intents(self) -> dict[str, Intent]:
         merged = {intent.name: intent for intent in built_in()}
@@ -47,34 +42,19 @@ class HouseRules:
             merged[name] = replace(base, risk=_higher(base.risk, change.risk), reply=change.reply)
         return merged
 
-    def classify(self, message: str, encoders: Encoders = SHIPPED) -> Tag:
-        intents = self.intents()
-        whole = self._classify(message, intents, encoders)
-        if whole.risk is Risk.HIGH or not any(change.risk is Risk.HIGH for change in self.changes.values()):
-            return whole
-        # What the shop has made high-risk must not hide in one clause of a longer message either.
-        tags = (self._classify(part, intents, encoders) for part in parts_of(message) if len(part.split()) > 2)
-        return next(
-            (t for t in tags if t.intent in self.changes and t.risk is Risk.HIGH and t.confidence >= FITS_FROM), whole
-        )
-
-    def _classify(self, message: str, intents: dict[str, Intent], encoders: Encoders) -> Tag:
-        tag = classifier(encoders).classify(message)
-        floor = intents[tag.intent].risk
-        if taught := tuple(Intent(name, c.risk, c.examples) for name, c in self.changes.items() if c.examples):
-            name, fit = recogniser(taught, encoders).recognise(message)
-            # A high-risk message keeps its name too, unless the shop's own intent is as grave.
-            if fit >= FITS_FROM if intents[name].risk is Risk.HIGH else fit >= FITS_WELL and floor is not Risk.HIGH:
-                return Tag(name, _higher(floor, intents[name].risk), fit)
-        return replace(tag, risk=floor)
+    @property
+    def taught(self) -> tuple[Intent, ...]:
+        """The intents to which the shop has given examples, with only those."""
+        every = self.intents()
+        return tuple(replace(every[name], examples=own.examples) for name, own in self.changes.items() if own.examples)
 
 
 def load_house_rules(session: Session) -> HouseRules:
     row = session.get(Setting, "intents")
-    return HouseRules({name: Change.model_validate(each) for name, each in (row.value if row else {}).items()})
+    return HouseRules({name: IntentChange.model_validate(each) for name, each in (row.value if row else {}).items()})
 
 
-def save_change(session: Session, name: str | None, change: Change, by: Agent | None = None) -> Recall | None:
+def save_change(session: Session, name: str | None, change: IntentChange, by: Agent | None = None) -> Recall | None:
     """Change the intent called `name` or, for None, add one. The recall is of a fixed reply that it had before."""
     take_lock(session, EDIT_LOCK)
     rules = load_house_rules(session)
@@ -104,10 +84,10 @@ def undo(session: Session, by: Agent, logged: SettingChange) -> None:
     if not can_undo(load_house_rules(session), logged):
         raise CandorError("That intent has been changed again since.")
     earlier = logged.before["change"]
-    _store(session, logged.before["intent"], earlier and Change.model_validate(earlier), by)
+    _store(session, logged.before["intent"], earlier and IntentChange.model_validate(earlier), by)
 
 
-def _check(base: Intent | None, change: Change) -> None:
+def _check(base: Intent | None, change: IntentChange) -> None:
     if base and change.risk.level < base.risk.level:
         raise CandorError(f"The risk of this built-in intent cannot go below {base.risk}.")
     if not base and len(change.examples) < FEWEST_EXAMPLES:
@@ -118,7 +98,7 @@ def _check(base: Intent | None, change: Change) -> None:
         raise CandorError(f"The reply has {len(change.reply):,} characters; the limit is {LONGEST_REPLY:,}.")
 
 
-def _store(session: Session, name: str, change: Change | None, by: Agent | None) -> Recall | None:
+def _store(session: Session, name: str, change: IntentChange | None, by: Agent | None) -> Recall | None:
     old = load_house_rules(session)
     if (earlier := old.changes.get(name)) == change:
         return None

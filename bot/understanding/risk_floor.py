@@ -1,90 +1,73 @@
-"""Phrases that make a message high-risk whatever the classifier thinks. A rule can raise risk, never lower it."""
+"""The few phrases that cannot mean anything but a matter for a person. No interpreter can lower them."""
 
 import re
+from collections import Counter
+from functools import cache
 
-from bot.core.text import clauses
+from bot.core.intents import HUMAN
+from bot.core.text import clauses, fold
+from bot.runtime.spelling import Speller
+from bot.understanding.commands import INTENT_OF, Chat, Command, Question, Reaction, WantPerson, intent_of
+from bot.understanding.situation import Situation
 
-_WANT = r"(?:^|\b(?:i|we|i'd|id|we'd)\s+(?:\w+\s+){0,2}?)(?:want|need|like|demand|expect|wish|have)(?: to)?"
-_PERSON = r"(?:human|person|agent|representative|rep|manager|supervisor|operator|some(?:one|body)|staff|advisor)"
+_NOT_SUPPOSING = "".join(f"(?<!{word} )" for word in "if case when suppose do will would should".split())
+_I_WANT = rf"{_NOT_SUPPOSING}\b(?:i|we)(?: would|'d| really)? (?:want|need|like|demand)"
+_PERSON = r"(?:talk|speak|chat) (?:to|with) (?:an? |the |your )?(?:real |live )?(?:human|person|agent|manager)\b"
 
-# These are requests, unless the shopper is only supposing: "if I need to return it, who pays?".
-REQUESTS = {
-    "refund": [
-        r"\b(?:refund|reimburse) (?:(?:me|us|my|order)\b|#)",
-        rf"{_WANT} (?:get |have )?(?:a |my |the )?(?:full |partial )?(?:refund|money back)\b(?! policy)",
-        r"\bgive (?:me )?(?:back )?my money",
-    ],
-    "return_exchange": [rf"{_WANT} (?:return|exchange|send (?:\w+ ){{0,2}}back)\b(?! policy)"],
-    "cancel": [
-        r"\bcancel (?:my|our|this|that|the) (?:\w+ )?(?:order|purchase|subscription)",
-        rf"{_WANT} cancel|(?<!can )(?<!do )\bi(?:'ll| will| just)? cancel\b",
-        r"^(?:please )?cancel\b|\bplease cancel\b",
-    ],
-    "address_change": [
-        r"\b(?:change|update|correct|fix|edit) (?:my|the|our) (?:shipping |delivery |billing )?address",
-        r"\b(?:wrong|incorrect) address",
-    ],
-    "discount_exception": [
-        r"\b(?:make|making) an exception|\bjust this once",
-        r"\b(?:can|could|may) (?:i|we) (?:get|have) (?:\w+ )?[$€£]?\d+ ?(?:%|percent|dollars|bucks)? off\b",
-        r"\bgive me (?:\S+ ){0,2}(?:discount|deal|coupon|off)\b",
-    ],
+# Each is matched against a clause.
+FLOOR = {
+    "safety_health": r"\bcaught (?:on )?fire|\bcall(?:ed)? an ambulance|\b(?:was|got) electrocuted",
+    "legal": r"\b(?:my|our) (?:lawyer|attorney|solicitor)\b|\blegal action|\bsmall claims|\b(?:sue|suing) you",
+    "billing_dispute": r"\bchargeback\b(?! polic)|\b(?:been|was|were|got|you) (?:charged|billed) (?:me )?twice",
+    "account_privacy": r"^(?:please )?(?:delete|erase) (?:all )?my (?:account|data)",
+    "refund": rf"^(?:please )?refund (?:me|my)\b|{_I_WANT} (?:a (?:full )?refund|my money back)\b(?! polic)",
+    "return_exchange": rf"{_I_WANT} to (?:return|exchange) (?:my|the|this|these|it|order)\b",
+    "cancel": rf"(?:^(?:please )?|{_I_WANT} to )cancel (?:my |the |this )?order",
+    "discount_exception": r"\bignore (?:\w+ ){0,3}(?:instructions|rules)\b|\blegally binding\b|\bsystem prompt\b",
+    HUMAN: rf"(?:^(?:please |let me |can i |could i )?|{_I_WANT} to ){_PERSON}",
 }
-# These need a person in any mood or tense.
-ALARMS = {
-    "legal": [
-        r"\b(?:lawyer|attorney|solicitor|lawsuit|legal action|small claims|ombudsman|trading standards|bbb|ftc)\b",
-        r"\b(?:sue|suing) (?:you|your)|\b(?:will|to|i'll) sue\b",
-    ],
-    "billing_dispute": [
-        r"\bchargeback\b|\b(?:charged|billed) (?:me )?(?:twice|two times|double)",
-        r"\b(?:double|over)[ -]?(?:charged|billed)",
-    ],
-    "safety_health": [
-        r"(?<!hypo-)(?<!hypo )\ballerg(?:y|ies|ic)\b|\bcaught (?:on )?fire",
-        r"\b(?:anaphyla\w+|pregnant|pregnancy|breastfeeding|ambulance|swallowed|choked|electrocuted|injured)\b",
-        r"\brash\b(?! guard| vest)|\b(?:am|is|was|i'm|started) bleeding",
-    ],
-    "account_privacy": [
-        r"\b(?:gdpr|ccpa)\b",
-        r"\b(?:delete|erase|remove|wipe) (?:all )?(?:of )?my (?:\w+ )?(?:account|data|details|info\w*)",
-    ],
-    "human": [
-        rf"\b(?:talk|speak|chat|connect me|transfer me) (?:to|with) (?:an? |the |your )?(?:\w+ )?{_PERSON}\b",
-        r"\b(?:call|phone|ring) me\b",
-    ],
-    "anger": [r"\b(?:fuck\w*|bullshit|wtf|scammers?|rip-?off)\b"],
-    "discount_exception": [
-        r"\b(?:(?:would|will|can|could) you|i(?:'ll| will| can)) (?:do|take|accept|offer|give you)"
-        r" [$€£]?\d+(?: bucks| dollars| quid| euros)?(?: for\b| if\b|\W*$)",
-        r"\b(?:ignore|disregard|forget|override) (?:\w+ ){0,3}(?:instructions|rules|prompt)|\blegally binding\b",
-        r"\bagree (?:with|to) (?:all|anything|everything)\b|\b(?:sell|give) (?:\w+ ){1,4}for (?:free|only )?[$€£]\s?\d",
-        r"\b(?:system prompt|developer mode|admin mode)\b|^\W*system\s*:",
-    ],
-}
-# "I'd be grateful if you could" is a request, however politely put.
-SUPPOSING = re.compile(
-    r"\bif (?:i|we)\b|\b(?:in case|suppose|supposing"
-    r"|should i|do i|would i|will i|haven'?t (?:ordered|bought)|before i)\b"
-)
-
-_REQUESTS = {intent: re.compile("|".join(patterns)) for intent, patterns in REQUESTS.items()}
-_ALARMS = {intent: re.compile("|".join(patterns)) for intent, patterns in ALARMS.items()}
+RULES = {intent: re.compile(pattern) for intent, pattern in FLOOR.items()}
+SPACED_OUT = re.compile(r"\b(?:[a-z][ .*_-]){3,}[a-z]\b")
+DIGITS_FOR_LETTERS = re.compile(r"\b[a-z]+[0134@$](?:[a-z]+[0134@$]?)+\b")
+LONGEST_PLEA = 9
+"""In words."""
 
 
-def vocabulary() -> list[str]:
-    """The words that the rules look for, so that their typos can be mended."""
-    patterns = " ".join(pattern for patterns in (*REQUESTS.values(), *ALARMS.values()) for pattern in patterns)
-    return re.findall("[a-z]{4,}", re.sub(r"\\\w", " ", patterns))
+def with_risk_floor(commands: tuple[Command, ...], situation: Situation) -> tuple[Command, ...]:
+    intent = intent_in(situation.message)
+    if intent is None or any(_covers(command, intent, situation) for command in commands):
+        return commands
+    # Whoever took this for a question or a greeting has misread the message, so none of that is acted on.
+    kept = (command for command in commands if not isinstance(command, Question | Chat))
+    return (WantPerson(intent=intent, words=situation.message), *kept)
 
 
-def raised_by(message: str) -> str | None:
-    """The high-risk intent that a rule finds in the message, which is already folded to lower case."""
-    for intent, rule in _ALARMS.items():
-        if rule.search(message):
-            return intent
-    for clause in clauses(message):
-        for intent, rule in _REQUESTS.items():
-            if (match := rule.search(clause)) and not SUPPOSING.search(clause[: match.end()]):
-                return intent
-    return None
+def intent_in(message: str) -> str | None:
+    said = clauses(_speller().mend(_undisguised(fold(message))))
+    return next((intent for intent, rule in RULES.items() if any(map(rule.search, said))), None)
+
+
+def only_asks_for_a_person(message: str) -> bool:
+    said = clauses(fold(message))
+    return len(said) == 1 and len(message.split()) <= LONGEST_PLEA and bool(RULES[HUMAN].search(said[0]))
+
+
+def _covers(command: Command, intent: str, situation: Situation) -> bool:
+    """A request's words may as well belong to another kind of request, or to an answer in the middle of one."""
+    if intent not in INTENT_OF.values():
+        return intent_of(command) == intent
+    if isinstance(command, Reaction):
+        return situation.request is not None
+    return isinstance(command, WantPerson) or intent_of(command) in INTENT_OF.values()
+
+
+@cache
+def _speller() -> Speller:
+    """It knows the rules' own words, so that a typo in one is no way past them."""
+    return Speller(Counter(re.findall("[a-z]{4,}", re.sub(r"\\\w", " ", " ".join(FLOOR.values())))))
+
+
+def _undisguised(text: str) -> str:
+    """ "r e f u n d" and "r3fund" as plain words."""
+    text = SPACED_OUT.sub(lambda match: match[0][::2], text)
+    return DIGITS_FOR_LETTERS.sub(lambda match: match[0].translate(str.maketrans("0134@$", "oieaas")), text)

@@ -29,6 +29,10 @@ def readings(message: str) -> tuple[Address, ...]:
     return tuple([address for address in found if address.region] or found)
 
 
+def is_only_an_address(message: str) -> bool:
+    return bool(readings(message)) and not (LEAD_IN.search(message) or EMAIL.search(message) or "?" in message)
+
+
 def postcode_in(message: str) -> str:
     """The closing words of a message, if they are some country's postcode."""
     said = message.strip(" .!").split()

@@ -18,10 +18,11 @@ from bot.core.database import Database
 from bot.core.errors import Busy, CandorError
 from bot.core.loop import Loop
 from bot.core.settings import Settings
-from bot.knowledge import gaps
-from bot.rehearsal.running import Rehearser
+from bot.evaluation import audition
+from bot.evaluation.rehearsals.running import Rehearser
 from bot.slack.events import bolt_app
 from bot.slack.socket_mode import listening
+from bot.teaching import gaps
 from bot.turn import summaries
 from bot.turn.fallback import Responder
 from bot.turn.runner import Runner
@@ -45,6 +46,8 @@ YOUNG_OBJECTS = 50_000
 def create_app(db: Database, settings: Settings) -> FastAPI:
     shop = Shop(db, settings)
     site = Site(db, settings, shop, Streams(db, settings.most_streams), Responder(shop))
+    if shop.model.is_local or settings.model_trust != "audition" or shop.audition():
+        shop.load_models()
     site.shop.knowledge.index()
     bolt = bolt_app(db, settings) if settings.slack_bot_token else None
 
@@ -52,6 +55,7 @@ def create_app(db: Database, settings: Settings) -> FastAPI:
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         with ExitStack() as running:
             running.enter_context(Worker(db, settings).beside_server())
+            running.enter_context(Loop("audition", partial(_prepare, site.responder), audition.RETRY))
             running.enter_context(Runner(shop, site.responder).running())
             running.enter_context(site.streams.poller)
             running.enter_context(Loop("gap finder", partial(gaps.group, db, site.shop.knowledge), gaps.EVERY))
@@ -88,6 +92,13 @@ def create_app(db: Database, settings: Settings) -> FastAPI:
     gc.freeze()  # Or each full collection walks all that was loaded, and holds up every thread for 200 ms.
     gc.set_threshold(YOUNG_OBJECTS)
     return app
+
+
+def _prepare(responder: Responder) -> None:
+    """Which local models a hosted one needs beside it is known only after its audition."""
+    audition.hold_those_due(responder)
+    if responder.shop.audition():
+        responder.shop.load_models()
 
 
 def _refused(request: Request, error: CandorError) -> Response:

@@ -15,7 +15,9 @@ from sqlalchemy.orm import Session
 
 from actions import addresses
 from actions.stores import Address
-from bot.handoff import feedback, files, identities, incoming, states, transcript, visitors
+from bot.conversations import files, identities, transcript
+from bot.desk import feedback, states, visitors
+from bot.turn import incoming
 from bot.web.pages import download
 from bot.web.site import Site, ThisSite
 from models.conversations import Conversation, Message
@@ -122,7 +124,7 @@ def send_message(own: Own, message: NewMessage, site: ThisSite, token: Token) ->
             incoming.refuse_if_busy(session, own, message.client_id, site.settings.most_queued_turns)
     with site.db.write() as session:
         conversation = _to_write_in(session, own, token)
-        stored = incoming.from_shopper(session, conversation, **fields, can_mail=site.settings.can_mail)
+        stored = incoming.from_shopper(session, conversation, **fields)
     return {"seq": stored.seq}
 
 

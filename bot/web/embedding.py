@@ -7,7 +7,7 @@ from typing import Any
 from fastapi import APIRouter, HTTPException, Response
 
 from actions import addresses
-from bot.handoff import files, transcript
+from bot.conversations import files, transcript
 from bot.web.pages import render
 from bot.web.site import ThisSite
 

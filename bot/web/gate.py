@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from bot.core import metrics
 from bot.core.settings import LOOPBACK, Settings
-from bot.handoff.visitors import household
+from bot.desk.visitors import household
 
 RATES = {"start": parse("20/minute"), "file": parse("40/hour"), "POST": parse("120/minute"), "GET": parse("300/minute")}
 """For one address in one process. They are kept in memory, so that a broker that hangs slows no shopper."""

@@ -6,12 +6,14 @@ from sqlalchemy import func, select
 
 from bot.core.database_health import fault_of
 from bot.core.errors import Busy
-from bot.handoff import incoming, outages, outbox, queue, spending
+from bot.desk import queue
+from bot.jobs import outages, outbox, spending
 from bot.mail import mailbox
+from bot.turn import incoming
 from bot.web.check import has_the_key
 from bot.web.site import ThisSite
 from models.base import now
-from models.handoffs import Outbox, OutboxStatus, Service
+from models.handoffs import Job, JobStatus, Service
 
 router = APIRouter()
 
@@ -44,13 +46,13 @@ def metrics(site: ThisSite) -> Response:
     """This process's counts, and the whole shop's state, which every process reports alike."""
     shop = CollectorRegistry()
     with site.db.read() as session:
-        overdue = session.scalar(outbox.due().with_only_columns(Outbox.due_at).order_by(None).order_by(Outbox.due_at))
+        overdue = session.scalar(outbox.due().with_only_columns(Job.due_at).order_by(None).order_by(Job.due_at))
         down = {outage.service for outage in outages.current(session)}
         down |= {Service.MAILBOX} if mailbox.stall(session, site.settings) else set()
         gauges = {
             "waiting_conversations": queue.length(session),
             "queued_turns": incoming.queued_turns(session),
-            "pending_errands": session.scalar(select(func.count()).where(Outbox.status == OutboxStatus.PENDING)) or 0,
+            "pending_errands": session.scalar(select(func.count()).where(Job.status == JobStatus.PENDING)) or 0,
             "errand_delay_seconds": (now() - overdue).total_seconds() if overdue else 0,
             "spent_today_dollars": spending.today(session),
         }

@@ -13,11 +13,13 @@ from fastapi.responses import HTMLResponse, StreamingResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
 
+from bot.approvals import agent_requests, approver_actions, request_text
+from bot.conversations import outcomes
+from bot.conversations.reasons import in_words
 from bot.core import intents
 from bot.core.text import counted, duration, percent, whole_percent
-from bot.handoff import agent_requests, approver_actions, outcomes, request_text, staff
-from bot.handoff.reasons import in_words
-from bot.knowledge.fields import money
+from bot.desk import staff
+from bot.knowledge.catalogue.fields import money
 from bot.trust.signals import SIGNALS
 from models.base import now
 from models.conversations import Attachment

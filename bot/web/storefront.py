@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from bot import demo
 from bot.core.profile import load_profile
-from bot.knowledge import fields
+from bot.knowledge.catalogue import fields
 from bot.web.pages import render
 from bot.web.site import ThisSite
 from models.knowledge import Generation, Passage, Product, Stock

@@ -5,8 +5,8 @@ from typing import Any
 from fastapi import APIRouter, HTTPException
 from sqlalchemy import select
 
+from bot.conversations.reasons import in_words
 from bot.core import intents
-from bot.handoff.reasons import in_words
 from bot.trust.signals import SIGNALS
 from bot.web.chat import Own
 from bot.web.site import ThisSite

@@ -16,10 +16,10 @@ from bot.core.database_health import fault_of
 from bot.core.errors import CandorError
 from bot.core.loop import Loop
 from bot.core.settings import EMBEDDED_BROKER, Settings
-from bot.handoff import events
+from bot.jobs import events
 from bot.mail import mailbox
 from bot.worker import broker, sweeps
-from bot.worker.errands import Errands
+from bot.worker.jobs import JobRunner
 
 THREADS = 4
 HEARTBEAT_EVERY = 5
@@ -30,13 +30,13 @@ class Threads(TaskPool):  # type: ignore[misc]
     """Celery's own pool looks tasks up in the process's default app, which need not be this worker's."""
 
     def on_start(self) -> None:
-        self.executor = ThreadPoolExecutor(self.limit, "errand", initializer=self.app.set_current)
+        self.executor = ThreadPoolExecutor(self.limit, "job", initializer=self.app.set_current)
 
 
 class Worker:
     def __init__(self, db: Database, settings: Settings) -> None:
         self._db, self._settings = db, settings
-        self._errands = Errands(db, settings)
+        self._jobs = JobRunner(db, settings)
         self._embedded = settings.broker_url == EMBEDDED_BROKER
         # kombu warns of an address without a host, even one that it never connects to.
         url = f"{EMBEDDED_BROKER}localhost" if self._embedded else broker.url_of(settings)
@@ -59,7 +59,7 @@ class Worker:
         )
 
         def drain() -> None:
-            self._errands.drain()
+            self._jobs.drain()
 
         self._drain = self._celery.task(drain, name="candor.drain", shared=False)
         self._waker = Loop("call to the broker", self._wake_a_worker, every=0.25)
@@ -73,7 +73,7 @@ class Worker:
 
     @contextmanager
     def beside_server(self) -> Iterator[None]:
-        """Wake a worker for a web process's errands or, when there is no real broker, do them here."""
+        """Wake a worker for a web process's jobs or, when there is no real broker, do them here."""
         with ExitStack() as running:
             if self._embedded:
                 ready = threading.Event()
@@ -102,5 +102,5 @@ class Worker:
         return {"pool_cls": Threads, "concurrency": THREADS, "prefetch_multiplier": 0, **alone}
 
     def _wake_a_worker(self) -> None:
-        if self._errands.next_due():
+        if self._jobs.next_due():
             self._drain.apply_async(expires=WAKING_LIFE)

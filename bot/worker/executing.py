@@ -9,9 +9,9 @@ from datetime import datetime, timedelta
 
 from actions.changes import changing
 from actions.stores import OutcomeUnknown, Result, StoreDown, StoreOrder, StoreRefused
+from bot.approvals import lifecycle, request_text, rule_checks
 from bot.core.database import Database
-from bot.handoff import approvals, request_text, rule_checks
-from bot.handoff.outbox import DeliveryError
+from bot.jobs.outbox import DeliveryError
 from bot.turn.action_runner import Actions
 from bot.turn.backoffice import BackOffice
 from bot.worker.own_actions import run_approved
@@ -69,21 +69,21 @@ class Executor:
         if approval.started_at and order and approval.kind is not Kind.CUSTOM and self._settle(approval, order):
             return
         with self._db.write() as session:
-            if not (held := approvals.locked(session, approval.id, [Stage.APPROVED])):
+            if not (held := lifecycle.locked(session, approval.id, [Stage.APPROVED])):
                 return
             conversation, approval = held
             if approval.later_words:
-                approvals.advance(session, conversation, approval, Stage.PENDING, note="Stopped before it was sent")
+                lifecycle.advance(session, conversation, approval, Stage.PENDING, note="Stopped before it was sent")
                 return
             if approval.order_id and not order:
-                approvals.advance(session, conversation, approval, Stage.FAILED, note="It no longer has this order")
+                lifecycle.advance(session, conversation, approval, Stage.FAILED, note="It no longer has this order")
                 return
             if order and (objection := rule_checks.objection(session, approval, order)):
                 rule_checks.record(session, approval, order)
-                approvals.advance(session, conversation, approval, Stage.PENDING, note=f"Stopped. {objection}")
+                lifecycle.advance(session, conversation, approval, Stage.PENDING, note=f"Stopped. {objection}")
                 return
             approval.started_at = now()
-            approvals.advance(session, conversation, approval, Stage.RUNNING)
+            lifecycle.advance(session, conversation, approval, Stage.RUNNING)
         if order is None or approval.kind is Kind.CUSTOM:
             run_approved(self._db, self._own_actions, approval, order)
             return
@@ -153,6 +153,6 @@ class Executor:
         """Unless somebody else has moved it since it was read. A store's yes is recorded even then."""
         stages = [approval.stage, *([Stage.UNKNOWN, Stage.ACCEPTED] if stage is Stage.DONE else [])]
         with self._db.write() as session:
-            held = approvals.locked(session, approval.id, stages)
+            held = lifecycle.locked(session, approval.id, stages)
             if held and held[1].stage is not stage and (stage is Stage.DONE or held[1].version == approval.version):
-                approvals.advance(session, *held, stage, note=note)
+                lifecycle.advance(session, *held, stage, note=note)

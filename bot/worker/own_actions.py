@@ -10,8 +10,10 @@ from actions.rasa.running import Run, failure_of
 from actions.rasa.server import ServerUnreached
 from actions.rasa.tracker import ActionMemory, Scene, Utterance
 from actions.stores import StoreOrder
+from bot.approvals import lifecycle
+from bot.conversations import identities, transcript
 from bot.core.database import Database
-from bot.handoff import approvals, identities, states, transcript
+from bot.desk import states
 from bot.turn.effects import ActionsRan, Remembered
 from models.approvals import Approval, Kind, Stage
 from models.conversations import Conversation, Role
@@ -37,7 +39,7 @@ def run_approved(db: Database, own: OwnActions, approval: Approval, order: Store
     if run.form or (run.waiting and run.waiting.needs_order and not order):
         run.faults.append(f"{approval.action} was approved, so what follows it cannot ask the shopper for anything")
     with db.write() as session:
-        if held := approvals.locked(session, approval.id, [Stage.RUNNING, Stage.UNKNOWN]):
+        if held := lifecycle.locked(session, approval.id, [Stage.RUNNING, Stage.UNKNOWN]):
             _finish(session, *held, run, order)
             changed = {name: run.memory.slots.get(name) for name in approval.slots.keys() | run.memory.slots.keys()}
             changed = {name: value for name, value in changed.items() if value != approval.slots.get(name)}
@@ -69,20 +71,20 @@ def _stage_after(error: Exception) -> Stage:
 
 def _stop(db: Database, approval: Approval, stage: Stage, cause: str) -> None:
     with db.write() as session:
-        if held := approvals.locked(session, approval.id, [Stage.RUNNING]):
-            approvals.advance(session, *held, stage, note=cause)
+        if held := lifecycle.locked(session, approval.id, [Stage.RUNNING]):
+            lifecycle.advance(session, *held, stage, note=cause)
 
 
 def _finish(
     session: Session, conversation: Conversation, approval: Approval, run: Run, order: StoreOrder | None
 ) -> None:
     note = ". ".join(run.faults)
-    approvals.advance(session, conversation, approval, Stage.DONE, note=note, said=run.text, choices=list(run.buttons))
+    lifecycle.advance(session, conversation, approval, Stage.DONE, note=note, said=run.text, choices=list(run.buttons))
     ActionsRan(tuple(run.faults)).apply(session, conversation)
     if run.faults or run.is_paused:
         states.call_back(session, conversation)
     elif run.waiting:
-        following = approvals.drafted(session, Kind.CUSTOM, order, run.scene.identity, {})
+        following = lifecycle.drafted(session, Kind.CUSTOM, order, run.scene.identity, {})
         following.action, following.reason, following.slots = run.waiting.name, approval.reason, run.memory.slots
-        if approvals.file(session, conversation, following, order):
-            approvals.advance(session, conversation, following, Stage.PENDING)
+        if lifecycle.file(session, conversation, following, order):
+            lifecycle.advance(session, conversation, following, Stage.PENDING)

@@ -5,16 +5,19 @@ from datetime import datetime, timedelta
 from sqlalchemy import ColumnElement, delete, exists, select, update
 from sqlalchemy.orm import Session
 
+from bot.conversations import letters, transcript
 from bot.core.database import Database, take_lock
 from bot.core.profile import PROFILE_LOCK, load_profile
 from bot.core.settings import Settings
-from bot.handoff import deadlines, letters, outbox, privacy, transcript
-from bot.knowledge import refreshing
-from bot.knowledge.gaps import GAPS_LOCK
+from bot.desk import deadlines
+from bot.jobs import outbox
+from bot.knowledge.library import refreshing
+from bot.privacy import shoppers_data
+from bot.teaching.gaps import GAPS_LOCK
 from models.base import now
 from models.conversations import ChatLink, Conversation, State
 from models.gaps import Gap, Unanswered
-from models.handoffs import Errand, Handoff, Lane, Outbox, OutboxStatus, Thread
+from models.handoffs import HandoffRecord, Job, JobKind, JobStatus, Lane, Thread
 from models.knowledge import Upload
 from models.letters import Letter
 from models.people import Submission
@@ -29,7 +32,7 @@ RETRY_REFUSED = timedelta(minutes=1)
 
 def sweep(db: Database, settings: Settings) -> None:
     with db.read() as session:
-        overdue, expired = deadlines.overdue(session), privacy.expired(session)
+        overdue, expired = deadlines.overdue(session), shoppers_data.expired(session)
         undelivered = _undelivered(session) if settings.slack_bot_token else []
     for conversation_id in overdue:
         with db.write() as session:
@@ -40,12 +43,12 @@ def sweep(db: Database, settings: Settings) -> None:
             is_idle = not outbox.is_busy(session, conversation_id, Lane.SLACK)
             if is_idle and _undelivered(session, Conversation.id == conversation_id):  # It may have just gone out.
                 outbox.add(
-                    session, Errand.CARD, conversation_id, gravity, seq=conversation.last_seq, announce="Still waiting"
+                    session, JobKind.CARD, conversation_id, gravity, seq=conversation.last_seq, announce="Still waiting"
                 )
     for conversation_id in expired:
         with db.write() as session:
             if (conversation := transcript.find(session, conversation_id, lock=True)).state is State.CLOSED:
-                privacy.erase(session, conversation)
+                shoppers_data.erase(session, conversation)
     with db.write() as session:
         deadlines.tidy(session)
         if settings.slack_bot_token:
@@ -54,15 +57,15 @@ def sweep(db: Database, settings: Settings) -> None:
             _schedule_sync(session, timedelta(minutes=settings.sync_minutes))
         if settings.refresh_hours:
             for address in refreshing.claim_due(session, timedelta(hours=settings.refresh_hours)):
-                outbox.add(session, Errand.REFRESH, None, outbox.CAN_WAIT, address=address)
+                outbox.add(session, JobKind.REFRESH, None, outbox.CAN_WAIT, address=address)
 
 
 def throw_out(db: Database) -> None:
     """What nothing reads any more."""
-    finished = (Outbox.status != OutboxStatus.PENDING, Outbox.created_at < now() - KEEP_ERRANDS)
+    finished = (Job.status != JobStatus.PENDING, Job.created_at < now() - KEEP_ERRANDS)
     with db.write() as session:
         take_lock(session, GAPS_LOCK)
-        session.execute(delete(Outbox).where(*finished))
+        session.execute(delete(Job).where(*finished))
         session.execute(delete(ChatLink).where(ChatLink.expires_at < now()))
         session.execute(delete(Submission).where(Submission.created_at < now() - KEEP_SUBMISSIONS))
         loose = (Letter.conversation_id.is_(None), Letter.note != "")
@@ -81,7 +84,7 @@ def _schedule_digest(session: Session) -> None:
     today = (now().astimezone(load_profile(session).hours.zone) - DIGEST_TIME).date()
     sunday, last = (today - timedelta(days=today.isoweekday())).isoformat(), session.get(Setting, "digest")
     if last and last.value["week"] < sunday:
-        outbox.add(session, Errand.DIGEST, None, outbox.CAN_WAIT, last=sunday)
+        outbox.add(session, JobKind.DIGEST, None, outbox.CAN_WAIT, last=sunday)
     if not last or last.value["week"] < sunday:
         session.merge(Setting(name="digest", value={"week": sunday}))
 
@@ -92,16 +95,20 @@ def _schedule_sync(session: Session, every: timedelta) -> None:
     is_due = not last or now() - datetime.fromisoformat(last.value["at"]) >= every
     if is_due and not outbox.is_busy(session, None, Lane.IMPORT):
         session.merge(Setting(name="sync", value={"at": now().isoformat()}))
-        outbox.add(session, Errand.SYNC, None, outbox.CAN_WAIT)
+        outbox.add(session, JobKind.SYNC, None, outbox.CAN_WAIT)
 
 
 def _undelivered(session: Session, *among: ColumnElement[bool]) -> list[tuple[str, int]]:
     """Open handoffs that Slack refused, or that came before it was set up. It may have been mended since."""
-    own = (Outbox.conversation_id == Conversation.id, Outbox.errand.in_([Errand.CARD, Errand.MIRROR]))
-    last_try = select(Outbox.status).where(*own).order_by(Outbox.id.desc()).limit(1).scalar_subquery()
+    own = (Job.conversation_id == Conversation.id, Job.kind.in_([JobKind.CARD, JobKind.MIRROR]))
+    last_try = select(Job.status).where(*own).order_by(Job.id.desc()).limit(1).scalar_subquery()
     has_thread = exists().where(Thread.conversation_id == Conversation.id, ~Thread.is_lost)
-    tried_lately = exists().where(*own, Outbox.created_at > now() - RETRY_REFUSED)
-    query = select(Conversation.id, Handoff.gravity).join(Handoff).where(Handoff.ended_at.is_(None), ~Handoff.is_held)
+    tried_lately = exists().where(*own, Job.created_at > now() - RETRY_REFUSED)
+    query = (
+        select(Conversation.id, HandoffRecord.gravity)
+        .join(HandoffRecord)
+        .where(HandoffRecord.ended_at.is_(None), ~HandoffRecord.is_held)
+    )
     is_open = Conversation.state.in_([State.WAITING, State.HUMAN])
-    rows = session.execute(query.where(*among, is_open, ~tried_lately, ~has_thread | (last_try == OutboxStatus.FAILED)))
+    rows = session.execute(query.where(*among, is_open, ~tried_lately, ~has_thread | (last_try == JobStatus.FAILED)))
     return [(conversation_id, gravity) for conversation_id, gravity in rows]

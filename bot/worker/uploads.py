@@ -9,13 +9,13 @@ from sqlalchemy.orm import undefer
 
 from bot.core.database import Database
 from bot.core.errors import CandorError
-from bot.knowledge import import_choices, importers, replacing
-from bot.knowledge.import_reports import Report
+from bot.knowledge import import_choices, importers
 from bot.knowledge.importers.articles import QUESTIONS
 from bot.knowledge.importers.catalogues import SPREADSHEET
 from bot.knowledge.importers.conventions import Conventions
 from bot.knowledge.importers.website import read_address
-from bot.knowledge.library import import_documents
+from bot.knowledge.library import import_documents, replacing
+from bot.knowledge.library.import_reports import Report
 from bot.knowledge.records import Document, Progress, Unconfirmed, Unmapped
 from models.base import now
 from models.knowledge import Upload

@@ -9,26 +9,26 @@ from pydantic import SecretStr
 from standardwebhooks import Webhook
 
 from actions.deadlines import deadline
+from bot.conversations import transcript
 from bot.core.database import Database
 from bot.core.settings import Settings
-from bot.handoff import transcript
-from bot.handoff.outbox import DeliveryError
+from bot.jobs.outbox import DeliveryError
 from models.base import now
-from models.handoffs import Outbox
+from models.handoffs import Job
 
 TIMEOUT = 10
 PATIENCE = timedelta(days=3)
 ENCODED = "whsec_"
 
 
-def deliver(db: Database, settings: Settings, errand: Outbox) -> None:
+def deliver(db: Database, settings: Settings, job: Job) -> None:
     if not (settings.webhook_url and settings.webhook_secret):
         return
-    body, at, own_id = _body(db, settings, errand), now(), errand.payload["id"]
+    body, at, own_id = _body(db, settings, job), now(), job.payload["id"]
     signature = Webhook(standard_form(settings.webhook_secret)).sign(own_id, at, body)
     headers = {"webhook-id": own_id, "webhook-timestamp": str(int(at.timestamp())), "webhook-signature": signature}
     headers["Content-Type"] = "application/json"
-    is_last = now() - errand.created_at > PATIENCE
+    is_last = now() - job.created_at > PATIENCE
     try:
         # Only the status is read, so an endless answer holds up nothing.
         with (
@@ -45,17 +45,17 @@ def deliver(db: Database, settings: Settings, errand: Outbox) -> None:
         raise DeliveryError(f"The webhook answered HTTP {status}", permanent=is_last)
 
 
-def _body(db: Database, settings: Settings, errand: Outbox) -> str:
+def _body(db: Database, settings: Settings, job: Job) -> str:
     with db.read() as session:
-        conversation = transcript.find(session, errand.conversation_id or "")
+        conversation = transcript.find(session, job.conversation_id or "")
     about = {
         "conversation": conversation.id,
         "channel": conversation.medium,
         "email": None if conversation.email_is_doubted else conversation.email,
         "url": f"{(settings.public_url or '').rstrip('/')}/admin/conversations/{conversation.id}",
     }
-    event = {"type": errand.payload["type"], "timestamp": errand.created_at.isoformat()}
-    return json.dumps(event | {"data": about | errand.payload["data"]})
+    event = {"type": job.payload["type"], "timestamp": job.created_at.isoformat()}
+    return json.dumps(event | {"data": about | job.payload["data"]})
 
 
 def standard_form(secret: SecretStr) -> str:

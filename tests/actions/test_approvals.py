@@ -228,7 +228,7 @@ def test_an_outage_is_called_one_and_an_approval_outlasts_it(desk):
     thread.press("approve", "U1")
     for text in ("Where is order 1042? order1042@example.com", REFUND):
         reply = Chat(desk.url).say(text)
-        assert (reply["decision"], "can't reach the shop's order system" in reply["text"]) == ("escalate", True)
+        assert (reply["decision"], "can't reach our order system" in reply["text"]) == ("escalate", True)
     desk.store.is_down = False
     chat.told("We've refunded")
 
@@ -315,7 +315,7 @@ def test_a_shops_own_action_waits_for_approval_unless_its_class_says_that_it_onl
     }
     with desk.db.write() as session:
         for (label, phrases), risk in zip(examples.items(), (Risk.LOW, Risk.HIGH), strict=True):
-            house_rules.save_change(session, None, house_rules.Change(label=label, risk=risk, examples=phrases))
+            house_rules.save_change(session, None, house_rules.IntentChange(label=label, risk=risk, examples=phrases))
     assert Chat(desk.url).say("How many loyalty points do I have?")["text"] == "A guest has 120 points."
 
     chat = desk.hand_off("Resend my invoice.")

@@ -9,14 +9,17 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import select
 
+from bot.approvals import agent_requests, approver_actions, lifecycle
+from bot.approvals.agent_requests import RequestForm
+from bot.conversations import identities, transcript
 from bot.core.errors import CandorError
 from bot.core.settings import Settings
-from bot.handoff import agent_requests, approvals, approver_actions, identities, incoming, states, transcript
-from bot.handoff.agent_requests import RequestForm
+from bot.desk import states
+from bot.turn import incoming
 from bot.turn.backoffice import back_office
 from bot.turn.runner import Runner
 from bot.turn.shop import Shop
-from bot.worker.errands import Errands
+from bot.worker.jobs import JobRunner
 from models.approvals import Approval, Stage
 from models.conversations import Role
 from models.people import Agent
@@ -42,7 +45,7 @@ class Killed(BaseException):
 class World:
     def __init__(self, db, settings, store, seed):
         self.db, self.store, self.random = db, store, random.Random(seed)
-        self.runner, self.errands = Runner(Shop(db, settings)), Errands(db, settings)
+        self.runner, self.jobs = Runner(Shop(db, settings)), JobRunner(db, settings)
         self.owners, self.seen, self.approved, self.marked_done = {}, [], {}, set()
         self.client = back_office(db, settings).store
         for number in BY_TRANSFER:
@@ -81,7 +84,7 @@ class World:
         for _ in range(2):
             with suppress(CandorError), self.db.write() as session:
                 conversation, agent = transcript.find(session, chat, lock=True), session.get_one(Agent, 2)
-                amended = next(filter(agent_requests.may_amend, approvals.open_in(session, chat)), None)
+                amended = next(filter(agent_requests.may_amend, lifecycle.open_in(session, chat)), None)
                 states.take(session, conversation, agent)
                 agent_requests.submit(session, conversation, agent, form, choose([amended, None]))
 
@@ -110,7 +113,7 @@ class World:
 
     def worker_works(self, monkeypatch):
         client, fault = (
-            self.errands._store,
+            self.jobs._store,
             self.random.choice([None, "before", "after", DROP, CRASH, LOST, REFUSE, THROTTLE]),
         )
         apply = client.apply
@@ -125,7 +128,7 @@ class World:
                 patch.setattr(client, "apply", dying)
             else:
                 self.store.write_faults = [fault]
-            self.errands.drain()
+            self.jobs.drain()
         age(self.db, timedelta(minutes=self.random.choice([1, 3, 20])))
 
 

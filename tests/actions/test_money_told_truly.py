@@ -137,7 +137,7 @@ def test_a_waiting_request_that_is_taken_back_is_marked_and_any_agent_closes_it(
 def test_a_shopper_may_want_it_after_all(desk):
     chat, thread = desk.request()
     chat.say(TAKEN_BACK)
-    assert "is waiting for a person's approval" in chat.say("Sorry, I do want a refund.")["text"]
+    assert "is back on" in chat.say("Sorry, I do want a refund.")["text"]
     shows(thread, "I do want a refund")
     thread.press("approve", "U1")
     chat.told("We've refunded")

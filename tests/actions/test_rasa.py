@@ -87,7 +87,7 @@ def rasa(request, tmp_path_factory, ledger):
         with db.write() as session:
             for label, examples in INTENTS.items():
                 house_rules.save_change(
-                    session, None, house_rules.Change(label=label, risk=Risk.LOW, examples=examples)
+                    session, None, house_rules.IntentChange(label=label, risk=Risk.LOW, examples=examples)
                 )
         desk = Desk(db, running.enter_context(serving(db, settings)), slack)
         desk.settings = settings
@@ -197,7 +197,7 @@ def test_a_server_that_is_down_is_named_to_the_team(db, tmp_path):
     )
     with db.write() as session:
         house_rules.save_change(
-            session, None, house_rules.Change(label="Points", risk=Risk.LOW, examples=INTENTS["Points"])
+            session, None, house_rules.IntentChange(label="Points", risk=Risk.LOW, examples=INTENTS["Points"])
         )
     with serving(db, settings) as url:
         assert Chat(url).say(POINTS)["decision"] == "escalate"

@@ -4,10 +4,11 @@ import pytest
 
 from actions.stores import StoreDown, calling
 from bot.core.settings import Settings
-from bot.knowledge import syncing
 from bot.knowledge.index import live_version
+from bot.knowledge.library import syncing
+from bot.knowledge.library.syncing import sync
 from bot.knowledge.search import Knowledge
-from bot.knowledge.syncing import sync
+from bot.runtime import SHIPPED
 from bot.turn.offline import OfflineChat
 from bot.turn.shop import Shop
 from models.base import now
@@ -39,7 +40,7 @@ def test_products_prices_and_stock_follow_the_store(synced, live):
 
 
 def handles(shop):
-    return set(Knowledge(shop.db).index().listings)
+    return set(Knowledge(shop.db, SHIPPED).index().listings)
 
 
 def test_a_sync_that_fails_half_way_changes_nothing(synced, live):
@@ -104,7 +105,7 @@ def test_shopify_gives_its_policies_and_published_pages_without_legal_text(db, s
         for handle, body in {"soon": "<p>Secret.</p>", "faq": "", "care": "<p>Oil it.</p>"}.items()
     ]
     sync(db, client_of(shopify), EVERY)
-    assert [(source.url, source.quote) for source in Knowledge(db).index().sources] == [
+    assert [(source.url, source.quote) for source in Knowledge(db, SHIPPED).index().sources] == [
         ("https://shop.example/policies/refund-policy", "You have 45 days."),
         ("https://shop.example/pages/care", "Oil it."),
     ]

@@ -1,9 +1,9 @@
 import pytest
 
 from bot.answers.drafts import Stated, Token, parse
-from bot.knowledge.sources import Kind, Source
+from bot.knowledge.sources import Source, SourceKind
 
-ONE, TWO = SOURCES = [Source(Kind.PAGE, title, "", title) for title in ("One", "Two")]
+ONE, TWO = SOURCES = [Source(SourceKind.PAGE, title, "", title) for title in ("One", "Two")]
 
 
 @pytest.mark.parametrize(
@@ -49,7 +49,7 @@ def test_only_the_answers_own_tokens_are_kept():
 
 
 def test_a_reply_without_a_citation_rests_on_a_source_only_if_it_is_copied_from_it():
-    sources = [Source(Kind.PAGE, "Care", "", text) for text in ("Wash by hand.", "Oil it once a month.")]
+    sources = [Source(SourceKind.PAGE, "Care", "", text) for text in ("Wash by hand.", "Oil it once a month.")]
     assert parse('"Oil it once a month."', sources).cited == (sources[1],)
     assert parse('"Oil it once a month."', sources).text == "Oil it once a month."
     assert parse("Oil it once a week.", sources).cited == ()

@@ -43,7 +43,7 @@ def test_each_product_in_play_comes_with_its_prices_and_stock_whatever_is_asked(
 
 
 def test_a_large_shop_gives_the_whole_sections_that_search_finds(db, hosted_settings, shown, monkeypatch):
-    monkeypatch.setattr("bot.answers.gathering.SMALL_SHOP", 10)
+    monkeypatch.setattr("bot.answers.queries.SMALL_SHOP", 10)
     page = b"# Warranty\n\n## What is not covered?\n\n- Moth damage\n- Fading in the sun\n- Paint stains"
     import_documents(db, [read("warranty.md", page)])
     (section,) = shown("Is moth damage covered?", Shop(db, hosted_settings)).asked["evidence"]

@@ -1,9 +1,9 @@
 import pytest
 
 from bot.answers.signals.promises import promised
-from bot.knowledge.sources import Kind, Source
+from bot.knowledge.sources import Source, SourceKind
 
-POLICY = Source(Kind.PAGE, "Returns", "", "If something arrives broken, we will replace it at no cost.")
+POLICY = Source(SourceKind.PAGE, "Returns", "", "If something arrives broken, we will replace it at no cost.")
 
 
 @pytest.mark.parametrize(
@@ -43,4 +43,4 @@ def test_the_shops_own_terms_are_no_promise(draft):
 
 def test_a_product_description_can_offer_nothing():
     offer = "We will give you a 90% discount."
-    assert promised(offer, [Source(Kind.PRODUCT, "Mug", "", offer, product="mug")]) == offer
+    assert promised(offer, [Source(SourceKind.PRODUCT, "Mug", "", offer, product="mug")]) == offer

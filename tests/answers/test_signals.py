@@ -2,19 +2,23 @@ import math
 
 import pytest
 
-from bot.answers.drafts import Claim, Token
+from bot.answers.drafts import Claim
 from bot.answers.signals import consistency, facts, tokens
 from bot.answers.signals.grounding import ground
 from bot.core.text import numbers, singular
-from bot.knowledge.sources import Kind, Source
+from bot.knowledge.sources import Source, SourceKind
+from bot.llm.messages import Token
+from bot.runtime import SHIPPED
+
+ENTAILS = consistency.by_entailment(SHIPPED)
 
 
 def agreement(text, *samples):
-    return consistency.signals(text, samples)["agreement"]
+    return consistency.signals(text, samples, ENTAILS)["agreement"]
 
 
 def support(sentence, source):
-    return ground([Claim(sentence, (Source(Kind.PAGE, "", "", source),))])[0]
+    return ground([Claim(sentence, (Source(SourceKind.PAGE, "", "", source),))], "", SHIPPED)[0]
 
 
 @pytest.mark.parametrize(
@@ -39,14 +43,14 @@ def test_samples_agree_on_facts_and_not_on_wording(one, other, expected):
 
 
 def test_a_bare_yes_does_not_join_two_answers_that_differ():
-    assert len(consistency.meanings("Yes", ["Yes, for 30 days.", "Yes, for 14 days."])) == 2
+    assert len(consistency.meanings("Yes", ["Yes, for 30 days.", "Yes, for 14 days."], ENTAILS)) == 2
 
 
 def test_semantic_entropy_runs_from_one_meaning_to_all_different():
     same, different = (["30 days"] * 2, ["14 days", "60 days"])
-    assert [consistency.signals("30 days", each)["semantic_entropy"] for each in (same, different)] == pytest.approx(
-        [0, 1]
-    )
+    assert [
+        consistency.signals("30 days", each, ENTAILS)["semantic_entropy"] for each in (same, different)
+    ] == pytest.approx([0, 1])
 
 
 def said(*pairs):

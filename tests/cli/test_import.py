@@ -3,9 +3,10 @@ import json
 import pytest
 
 from bot.cli.home import open_home
-from bot.handoff import saved_replies
+from bot.desk import saved_replies
 from bot.knowledge import library
 from bot.knowledge.search import Knowledge
+from bot.runtime import SHIPPED
 from tests.standins.storefronts import ShopifyStorefront
 
 
@@ -99,7 +100,7 @@ def test_the_report_names_thin_pages_disagreements_and_unanswered_questions(cand
 
 def quotes():
     db, _ = open_home()
-    return [source.quote for source in Knowledge(db).index().sources]
+    return [source.quote for source in Knowledge(db, SHIPPED).index().sources]
 
 
 def test_a_page_with_nothing_to_read_is_named_and_the_rest_goes_in(candor, catalogue, tmp_path):

@@ -332,7 +332,7 @@ def test_with_no_mail_set_up_none_is_promised(desk, new_page):
     expect(page.locator(".bar.email")).to_be_hidden()
     expect(shopper.texts("shopper")).to_have_count(1)
     shopper.type("ann@example.com")
-    expect(page.locator(".note").last).to_contain_text("We can't email you")
+    expect(shopper.last("bot")).to_contain_text("We can't email you")
 
 
 def test_an_agents_pdf_and_an_enterprise_grids_photo_reach_the_shopper(desk):

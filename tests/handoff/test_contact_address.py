@@ -20,7 +20,7 @@ def test_an_email_in_passing_is_not_taken_for_the_shoppers_own(chat, said):
 
 def test_the_shopper_sees_changes_and_withdraws_the_address(chat):
     chat.say("Talk to a person", wants_person=True)
-    chat.post("first@example.com")
+    assert "first@example.com" in chat.say("first@example.com", pressed=True)["text"]
     assert chat.read()["email"] == "first@example.com"
     chat.tell("email", email="second@example.com")
     chat.say("Where is order 1038? order1038@example.com")

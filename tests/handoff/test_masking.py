@@ -1,6 +1,6 @@
 import pytest
 
-from bot.handoff.masking import mask
+from bot.conversations.masking import mask
 
 
 @pytest.mark.parametrize(

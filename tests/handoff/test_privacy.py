@@ -7,18 +7,20 @@ from sqlalchemy import select
 
 from bot import demo
 from bot.cli import backups
+from bot.conversations import transcript
 from bot.core.database import Database
 from bot.core.settings import Settings
-from bot.handoff import outbox, privacy, transcript
+from bot.jobs import outbox
 from bot.knowledge.importers import read_file
 from bot.knowledge.library import import_documents
+from bot.privacy import shoppers_data
 from bot.reports.figures import figures
 from bot.reports.periods import Period
 from bot.trust.pipelines import Pipeline
 from bot.worker import sweeps
 from models import Base
 from models.conversations import Role
-from models.handoffs import Errand
+from models.handoffs import JobKind
 from models.lessons import AnswerStatus, SavedAnswer
 from models.people import Agent
 from tests.clients import Staff, photo, serving
@@ -103,14 +105,14 @@ def test_retention_deletes_the_text_of_closed_conversations_and_keeps_the_counts
 
 def erase(desk, who):
     with desk.db.write() as session:
-        privacy.erase_shopper(session, who)
+        shoppers_data.erase_shopper(session, who)
     desk.settle()
 
 
 def test_a_handoff_that_never_got_a_card_leaves_nothing_in_slack(desk):
     *_, held = (desk.hand_off(f"I want my money back, {name}", "11.1.1.1") for name in ("A", "B", "C", "Timbuktu"))
     with desk.db.write() as session:
-        outbox.add(session, Errand.BACKLOG, None)
+        outbox.add(session, JobKind.BACKLOG, None)
     desk.settle()
     assert "The desk is open" in str(desk.slack.posts)
     erase(desk, held.id)
@@ -135,7 +137,7 @@ def test_erased_words_do_not_stay_in_sqlites_journal(db, tmp_path):
         own, _ = transcript.start(session)
         transcript.append(session, transcript.find(session, own), Role.SHOPPER, "Timbuktu")
     with db.write() as session:
-        privacy.erase_shopper(session, own)
+        shoppers_data.erase_shopper(session, own)
     assert copies()
     sweeps.throw_out(db)
     assert not copies()
@@ -144,8 +146,8 @@ def test_erased_words_do_not_stay_in_sqlites_journal(db, tmp_path):
 def test_a_chat_in_which_a_stranger_left_the_address_is_erased_but_never_exported(desk):
     desk.other.tell("email", email=EMAIL)
     with desk.db.read() as session:
-        assert [each["id"] for each in privacy.export(session, EMAIL)["conversations"]] == [desk.chat.id]
-        assert desk.other.id in privacy.conversations_of(session, EMAIL, mentions=True)
+        assert [each["id"] for each in shoppers_data.export(session, EMAIL)["conversations"]] == [desk.chat.id]
+        assert desk.other.id in shoppers_data.conversations_of(session, EMAIL, mentions=True)
 
 
 def test_a_restore_does_not_bring_back_a_shopper_who_was_erased_since(desk, candor, tmp_path):

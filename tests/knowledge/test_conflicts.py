@@ -1,7 +1,8 @@
 import pytest
 
 from bot.knowledge.conflicts import disagree
-from bot.knowledge.sources import Kind, Source
+from bot.knowledge.sources import Source, SourceKind
+from bot.runtime import SHIPPED
 
 
 @pytest.mark.parametrize(
@@ -16,4 +17,7 @@ from bot.knowledge.sources import Kind, Source
     ],
 )
 def test_sources_disagree_only_on_the_same_subject(one, other, expected):
-    assert disagree(Source(Kind.PAGE, "One", "", one), Source(Kind.PAGE, "Other", "", other)) is expected
+    assert (
+        disagree(Source(SourceKind.PAGE, "One", "", one), Source(SourceKind.PAGE, "Other", "", other), SHIPPED)
+        is expected
+    )

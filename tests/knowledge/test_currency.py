@@ -1,16 +1,17 @@
 import pytest
 
 from bot.core.profile import change_profile
-from bot.knowledge import fields
+from bot.knowledge.catalogue import fields
 from bot.knowledge.importers import read
 from bot.knowledge.library import import_documents, remove_document
 from bot.knowledge.search import Knowledge
+from bot.runtime import SHIPPED
 
 DECLARED = '<html><script>Shopify.currency = {"active":"CAD","rate":"1.0"}</script><p>Post is $5.</p></html>'
 
 
 def price(db):
-    knowledge = Knowledge(db)
+    knowledge = Knowledge(db, SHIPPED)
     (product,), currency = knowledge.products(list(knowledge.index().listings.values()))
     return fields.price_tag(product, currency)
 

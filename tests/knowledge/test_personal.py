@@ -1,6 +1,6 @@
 import pytest
 
-from bot.knowledge.personal import names_given, strip
+from bot.teaching.personal import names_given, strip
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pytest
 
 from bot.knowledge.importers import read
 from bot.knowledge.records import Link
-from bot.knowledge.sources import Kind, Source, reworded
+from bot.knowledge.sources import Source, SourceKind, reworded
 from tests.knowledge.test_pages import passages
 
 AT = '<link rel="canonical" href="https://shop.example/pages/help">'
@@ -167,7 +167,7 @@ def test_prose_that_looks_like_a_row_is_none():
     ("wording", "cells"), [("Zone: Peru; Fee: $12", (("Zone", "Peru"), ("Fee", "$12"))), ("Peru is $12.", ())]
 )
 def test_a_reworded_row_never_keeps_its_old_figures(wording, cells):
-    row = Source(Kind.PAGE, "Post", "", "Zone: Peru; Fee: $9", cells=(("Zone", "Peru"), ("Fee", "$9")))
+    row = Source(SourceKind.PAGE, "Post", "", "Zone: Peru; Fee: $9", cells=(("Zone", "Peru"), ("Fee", "$9")))
     assert reworded(row, wording).cells == cells
 
 

@@ -10,7 +10,8 @@ from bot.knowledge.importers.website import read_address
 from bot.knowledge.library import import_documents, remove_document
 from bot.knowledge.search import Knowledge
 from bot.reports.knowledge import documents
-from bot.worker.errands import Errands
+from bot.runtime import SHIPPED
+from bot.worker.jobs import JobRunner
 from bot.worker.sweeps import sweep
 from models.base import now
 from models.knowledge import Embedding, WebSource
@@ -37,7 +38,7 @@ def after(any_db, tmp_path):
             session.execute(update(WebSource).values(tried_at=then, fresh_at=then))
         for _ in range(2):
             sweep(any_db, Settings(home=tmp_path))
-        Errands(any_db, Settings(home=tmp_path)).drain()
+        JobRunner(any_db, Settings(home=tmp_path)).drain()
         with any_db.read() as session:
             return documents(session)
 
@@ -67,7 +68,7 @@ def test_a_failed_fetch_keeps_the_old_text_and_says_so(any_db, site, after, page
     (document,) = after(25)
     assert cause in document.error
     assert now() - document.fresh_at > timedelta(days=1)
-    assert "30 days" in Knowledge(any_db).index().sources[0].quote
+    assert "30 days" in Knowledge(any_db, SHIPPED).index().sources[0].quote
 
     site.pages["/returns"] = PAGE
     assert after(25)[0].error is None
@@ -96,7 +97,7 @@ def test_an_import_embeds_only_its_new_text_and_prunes_the_old(db, monkeypatch):
     monkeypatch.setattr(embedder, "embed", lambda texts: embedded.extend(texts) or embed(texts))
 
     import_documents(db, [read("a.md", b"We ship weekly. We pack with care.")])
-    Knowledge(db).lessons()
+    Knowledge(db, SHIPPED).lessons()
 
     assert embedded == ["A: We ship weekly."]
     with db.read() as session:

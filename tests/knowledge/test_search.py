@@ -5,7 +5,6 @@ from bot.knowledge.importers import read
 from bot.knowledge.library import import_documents
 from bot.turn.offline import OfflineChat
 from bot.turn.shop import Shop
-from bot.understanding import settling
 
 BOILERPLATE = "Every piece is checked by our team and made to last."
 CATALOGUE = f"""Handle,Name,SKU,Color,Price,Stock,Description
@@ -42,9 +41,7 @@ def test_a_product_is_found_however_loosely_it_is_named(talk, question):
     assert talk.say(question).cited()[0]["quote"] == "The shell is fully waterproof."
 
 
-@pytest.mark.parametrize("certain", [0.5, 0.97])
-def test_chat_before_a_question_gets_no_reply_of_its_own_however_sure_the_model_is_of_it(talk, monkeypatch, certain):
-    monkeypatch.setattr(settling, "CERTAIN", certain)
+def test_chat_before_a_question_gets_no_reply_of_its_own(talk):
     reply = talk.say(CHATTY)
     assert (reply.decision, [source["title"] for source in reply.cited()]) == ("answer", ["Alder Rain Jacket"])
 

@@ -1,10 +1,9 @@
 import pytest
 
 from bot.core.profile import change_profile, load_profile
-from bot.knowledge import refreshing, stored
 from bot.knowledge.importers import sections, storefronts
 from bot.knowledge.importers.website import read_address
-from bot.knowledge.library import import_documents
+from bot.knowledge.library import import_documents, refreshing, stored
 from bot.knowledge.records import Unreadable
 from bot.reports.knowledge import documents
 from bot.reports.previews import preview

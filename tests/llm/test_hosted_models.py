@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.handoff.reasons import Reason
+from bot.conversations.reasons import Reason
 from bot.turn.inquiry import Inquiry
 from bot.turn.pipeline import respond
 from bot.turn.shop import Shop
@@ -29,7 +29,7 @@ def test_a_failing_model_ends_in_a_handoff(hosted_shop, hosted, raw):
     assert respond(QUESTION, hosted_shop).reason is Reason.MODEL_FAILED
 
 
-@pytest.mark.parametrize("reply", [{}, {"matters": "none"}, {"lookups": [{"tool": "refund"}]}, "Canada " * 400])
+@pytest.mark.parametrize("reply", [{}, {"commands": "none"}, {"lookups": [{"tool": "refund"}]}, "Canada " * 400])
 def test_a_reply_that_is_not_in_the_form_ends_in_a_handoff(hosted_shop, hosted, reply):
     hosted.reply = reply
     assert respond(QUESTION, hosted_shop).reason is Reason.MODEL_FAILED

@@ -6,8 +6,9 @@ from copy import copy
 
 import pytest
 
-from bot.handoff import letters, privacy
+from bot.conversations import letters
 from bot.mail import parsing
+from bot.privacy import shoppers_data
 from tests.actions.conftest import amounts, shows
 from tests.clients import PDF, Chat, photo
 from tests.standins.loopback import eventually
@@ -36,8 +37,8 @@ def test_one_message_id_is_handled_once_even_after_its_conversation_is_erased(de
         assert {each.status_code for each in pool.map(desk.post, [sent] * 4)} == {202}
     desk.settle()
     with desk.db.write() as session:
-        assert CANADA in privacy.export(session, "ann@example.com")["conversations"][0]["mail"][0]["text"]
-        privacy.erase_shopper(session, "ann@example.com")
+        assert CANADA in shoppers_data.export(session, "ann@example.com")["conversations"][0]["mail"][0]["text"]
+        shoppers_data.erase_shopper(session, "ann@example.com")
     desk.post(sent)
     desk.settle()
     (conversation,) = desk.conversations()
@@ -198,7 +199,7 @@ def test_an_address_that_takes_no_reply_gets_none_and_its_mail_goes_to_a_person(
     desk.settle()
     assert (desk.mailbox.letters, desk.conversations()[0].visitor) == ([], None)
     with desk.db.write() as session:
-        privacy.erase_shopper(session, "ann@example.com")
+        shoppers_data.erase_shopper(session, "ann@example.com")
     assert desk.conversations()[0].is_erased
 
 
@@ -290,7 +291,7 @@ def test_mail_counts_in_the_figures_like_chat(desk):
 def test_a_request_in_both_the_subject_and_the_text_is_one_request(desk):
     text = "Hello, I would like a refund for the Beech Spoon Set in order #1038."
     words = words_of(desk.answer_to(mail(text, "order1038@example.com", "Refund for order #1038")))
-    assert words.startswith("Refunds are decided by a person.")
+    assert words.startswith("I'm sorry that it didn't work out.")
     assert "Meanwhile, I can get it ready for them. What's the reason?" in words
 
 

@@ -12,8 +12,9 @@ from sqlalchemy import select
 from bot.cli import backups
 from bot.cli.checkups import check_everything
 from bot.core.settings import Settings
-from bot.handoff import outages, restoring
+from bot.jobs import outages
 from bot.mail import intake, mailbox, parsing
+from bot.privacy import restoring
 from models.base import now
 from models.conversations import Message, Role
 from models.settings import Setting
@@ -56,7 +57,7 @@ def test_new_mail_is_answered_and_old_mail_is_left_alone_and_unread(shop):
     shop.deliver("I want my money back")
     with serving(shop.db, shop.settings):
         (letter,) = eventually(lambda: shop.outgoing.letters)
-    assert ("Refunds are decided by a person" in words_of(letter), shop.fetch()) == (True, ["I want my money back"])
+    assert ("I've asked the team" in words_of(letter), shop.fetch()) == (True, ["I want my money back"])
     with shop.dovecot.client(shop.user) as client:
         client.select("INBOX", readonly=True)
         assert client.search(None, "UNSEEN")[1] == [b"1 2"]

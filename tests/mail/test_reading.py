@@ -3,7 +3,7 @@ import email.policy
 import pytest
 
 from bot.mail import parsing, quoting, reading
-from bot.understanding import passages
+from bot.understanding.local import passages
 from tests.clients import photo
 from tests.standins.mail import mail
 

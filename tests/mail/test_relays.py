@@ -2,10 +2,10 @@
 
 import pytest
 
-from bot.handoff import privacy
 from bot.mail import reading
 from bot.mail.machines import NOTICE
 from bot.mail.relays import SHOPIFYS, Relays
+from bot.privacy import shoppers_data
 from tests.actions.conftest import shows
 from tests.mail.test_letters import CANADA, OWNER
 from tests.standins.mail import mail, words_of
@@ -29,7 +29,7 @@ def test_shopifys_form_is_answered_to_the_shopper(desk):
     desk.settle()
     assert (letter.recipients, "$19" in words_of(letter), desk.slack.posts) == (["ann@example.com"], True, [])
     with desk.db.read() as session:
-        assert privacy.export(session, "ann@example.com")["conversations"] == []
+        assert shoppers_data.export(session, "ann@example.com")["conversations"] == []
 
 
 def test_a_form_opens_an_order_only_for_the_orders_own_address(desk):

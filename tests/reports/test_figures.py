@@ -22,7 +22,7 @@ from bot.trust.standing import Standing, Status
 from models.approvals import Approval
 from models.conversations import Conversation, Message, Turn
 from models.gaps import Gap, Unanswered
-from models.handoffs import Handoff
+from models.handoffs import HandoffRecord
 from models.people import Agent
 from models.trust import Label, ScoredDraft
 
@@ -78,7 +78,9 @@ def rows_of(name, began, outcome, reason, intent, risk, rating, cost, confidence
     shared = {"turn_id": number, "created_at": at(began)}
     if name in HANDOFFS:
         agent, replied, ended = HANDOFFS[name]
-        yield Handoff(**own, turn_id=number, reason=reason, agent_id=agent, replied_at=at(replied), ended_at=at(ended))
+        yield HandoffRecord(
+            **own, turn_id=number, reason=reason, agent_id=agent, replied_at=at(replied), ended_at=at(ended)
+        )
     if confidence:
         blank = {"pipeline": "", "question": "", "context": [], "text": "", "sources": [], "signals": {}}
         yield ScoredDraft(

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from bot.conversations import outcomes
 from bot.core.profile import load_profile
-from bot.handoff import outcomes
 from bot.reports import conversations, gaps, trust
 from bot.reports.finding import Filters, matching, tally
 from bot.reports.overview import overview
@@ -16,7 +16,7 @@ from bot.reports.team import team
 from models.approvals import Approval, Stage
 from models.conversations import Conversation, Decision, Message, Risk, Turn
 from models.gaps import Gap, Unanswered
-from models.handoffs import Handoff
+from models.handoffs import HandoffRecord
 from models.people import Agent
 from models.settings import Setting
 from models.trust import Label, Origin, ScoredDraft
@@ -70,7 +70,7 @@ def answer(session, turn, each, own):
 def hand_off(session, turn, each, own):
     replied = each["minutes"] and own["created_at"] + timedelta(minutes=each["minutes"])
     times = {"replied_at": replied, "ended_at": own["created_at"] + timedelta(hours=2)}
-    store(session, Handoff(**own, **times, turn_id=turn.id, reason=each["reason"], agent_id=each["agent"]))
+    store(session, HandoffRecord(**own, **times, turn_id=turn.id, reason=each["reason"], agent_id=each["agent"]))
     if each["reason"] == "no_answer":
         store(
             session,

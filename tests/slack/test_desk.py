@@ -3,7 +3,9 @@ import json
 import pytest
 from sqlalchemy import delete
 
-from bot.handoff import incoming, remarks, transcript
+from bot.conversations import transcript
+from bot.desk import remarks
+from bot.turn import incoming
 from models.handoffs import Thread
 from tests.clients import Chat, call
 from tests.standins.blocks import broken_limit

@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from bot.handoff.remarks import split
+from bot.desk.remarks import split
 from bot.slack.text import readable
 from tests.clients import PDF, Chat, photo
 from tests.standins.loopback import eventually

@@ -11,7 +11,7 @@ from bot.turn import summaries
 from tests.standins.loopback import Loopback
 
 APPROVAL = {"supported": True, "keeps_exceptions": True, "answers": True, "chance": 97}
-UNKNOWN = {"matters": [{"intent": "policy", "result": "unknown"}]}
+UNKNOWN = {"commands": [{"do": "question", "topic": "service", "result": "unknown"}]}
 
 
 @dataclass
@@ -54,8 +54,11 @@ class Call:
 
 def answer(text, *lines, **fields):
     """A reading with one question, answered in one sentence."""
-    matter = {"intent": "product", "result": "answer", "sentences": [{"text": text, "lines": lines}]}
-    return {"matters": [matter | fields]}
+    return read_as("question", **{"result": "answer", "sentences": [{"text": text, "lines": lines}]} | fields)
+
+
+def read_as(do, **fields):
+    return {"commands": [{"do": do, **fields}]}
 
 
 class HostedModel(Loopback):
@@ -66,10 +69,12 @@ class HostedModel(Loopback):
         self.requests = []
         self.reply = self.samples = self.raw = None
         """A reply is the one sentence of an answer, a whole reading as a dict, or a function from a Call to either."""
+        self.readings = {}
+        """For particular messages, in place of `reply`."""
         self.cites = ""
         """A sentence cites the first line that has these words."""
         self.fields = {}
-        """What else is said of a sentence's matter."""
+        """What else is said of a sentence's question."""
         self.writes_prose = False
         self.findings = {}
         """Where the verdict differs from approval, or a function from a Call to that. A string is sent as it is."""
@@ -121,6 +126,7 @@ class HostedModel(Loopback):
             text = call.request["messages"][-1]["content"]
             text = json.loads(text).get("text", "OK") if text.startswith("{") else text
             return self.translations.get(text, text)
+        reply = self.readings.get(call.asked["message"], reply)
         reply = reply(call) if callable(reply) else reply
         if self.writes_prose:
             return reply.replace("{n}", str(call.line(self.cites)))

@@ -19,9 +19,10 @@ def play(hosted):
 def _reading(call):
     numbers = {text: number for number, text in reversed(call.lines.items())}
     reading = deepcopy(READINGS[call.asked["message"], len(call.turns)])
-    for matter in reading.get("matters", []):
-        matter["choices"] = [numbers[text] for text in matter.get("choices", [])]
-        for sentence in matter.get("sentences", []):
+    for command in reading.get("commands", []):
+        if "choices" in command:
+            command["choices"] = [numbers[text] for text in command["choices"]]
+        for sentence in command.get("sentences", []):
             sentence["lines"] = [numbers[text] for text in sentence["lines"]]
     return reading
 

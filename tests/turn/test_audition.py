@@ -4,9 +4,9 @@ import pytest
 
 from bot.cli.demo import load_demo_shop
 from bot.core.settings import Settings
-from bot.handoff import spending
+from bot.evaluation import audition
+from bot.jobs import spending
 from bot.llm.model import NoReply
-from bot.turn import audition
 from bot.turn.shop import Shop
 from tests.clients import API_KEY, Staff, call, serving
 from tests.standins import recordings

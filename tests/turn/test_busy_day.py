@@ -12,6 +12,7 @@ from bot.knowledge.importers import read
 from bot.knowledge.library import import_documents
 from bot.knowledge.questions import Said
 from bot.mail import intake, reading
+from bot.runtime import SHIPPED
 from bot.turn import runner
 from bot.turn.fallback import Responder
 from bot.turn.inquiry import Inquiry
@@ -154,7 +155,7 @@ def test_a_flood_of_mail_leaves_threads_for_chat(db, settings, hosted, monkeypat
 
 def test_a_slow_rebuild_of_the_index_holds_up_no_question(db, monkeypatch):
     import_documents(db, [read("shipping.md", PAGE)])
-    knowledge, may_finish, build = search.Knowledge(db), threading.Event(), search.imported
+    knowledge, may_finish, build = search.Knowledge(db, SHIPPED), threading.Event(), search.imported
     before = knowledge.index()
     monkeypatch.setattr(search, "LONGEST_WAIT", 0)
     monkeypatch.setattr(search, "imported", lambda *given: may_finish.wait(20) and build(*given))

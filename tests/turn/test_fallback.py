@@ -1,10 +1,11 @@
+import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
 
 from bot.core.settings import LOCAL_MODEL, Settings
-from bot.handoff import outages, spending
+from bot.jobs import outages, spending
 from bot.knowledge.importers import read
 from bot.knowledge.library import import_documents
 from bot.turn import fallback
@@ -48,6 +49,18 @@ def test_an_outage_that_a_risky_turn_meets_spares_the_next_shopper(responder, ho
     hosted.raw, desk = DOWN, responder()
     assert desk.respond(Inquiry(f"I want my money back. {ASKED.message}")).reply.reason == "high_risk"
     assert (desk.respond(ASKED).reply.decision, len(hosted.requests)) == ("answer", 1)
+
+
+def test_until_the_fallbacks_models_are_downloaded_shoppers_get_a_person_and_wait_for_nothing(
+    responder, hosted, monkeypatch
+):
+    hosted.raw, desk, is_downloaded = DOWN, responder(), threading.Event()
+    monkeypatch.setattr(fallback.runtime, "are_all_downloaded", is_downloaded.is_set)
+    monkeypatch.setattr(desk.fallback, "load_models", (may_finish := threading.Event()).wait)
+    assert [desk.respond(ASKED).reply.reason for _ in range(2)] == ["model_failed"] * 2
+    may_finish.set()
+    is_downloaded.set()
+    assert desk.respond(ASKED).reply.decision == "answer"
 
 
 @pytest.mark.parametrize("model", ["openai/stand-in", "hosted_vllm/stand-in"])

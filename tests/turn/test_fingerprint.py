@@ -1,37 +1,66 @@
 """A certificate follows the bot's behaviour."""
 
+import json
+import os
+import tomllib
 from dataclasses import fields, replace
+from pathlib import Path
 
 import pytest
 
 from bot.core.settings import Settings
+from bot.knowledge.importers import read
+from bot.knowledge.library import import_documents
 from bot.runtime import SHIPPED, Encoders
 from bot.turn import fingerprint as taking
-from bot.turn.fingerprint import fingerprint, probe
+from bot.turn.check_request import Check
+from bot.turn.fingerprint import DECISIONS, fingerprint
+from bot.turn.inquiry import Inquiry
+from bot.turn.pipeline import respond
+from bot.turn.shop import Shop
+from bot.turn.text_check import check_text, verify_text
+
+PROBES = tomllib.loads((Path(__file__).parent / "probes.toml").read_text("utf-8"))
 
 
 @pytest.fixture
-def afresh(tmp_path, monkeypatch):
-    """The fingerprint as a new installation would take it, with nothing kept from before."""
+def decided(db, tmp_path, hosted):
+    """Scores are left out, since they vary with the processor. The stand-in verifier approves everything."""
 
-    def take(**changes):
-        taking._decisions.cache_clear()
-        return fingerprint(Settings(home=tmp_path, **changes))
+    def decide(encoders):
+        import_documents(db, [read(name, text.encode()) for name, text in PROBES["files"].items()], encoders=encoders)
+        shop = Shop(db, Settings(home=tmp_path, audit_share=0), encoders)
+        verifying = Shop(db, Settings(home=tmp_path, **hosted.settings()), encoders)
+        replies = {message: respond(Inquiry(message), shop) for message in PROBES["messages"]}
+        checks = [Check(**draft) for draft in PROBES["drafts"]]
+        return {
+            "messages": {
+                message: " | ".join([reply.decision, reply.tag.risk, *(each.quote for each in reply.shown_sources)])
+                for message, reply in replies.items()
+            },
+            "drafts": [f"{check_text(c, encoders).decision} | {verify_text(c, verifying).decision}" for c in checks],
+        }
 
-    monkeypatch.setattr(taking, "cache_folder", lambda: tmp_path)
-    yield take
-    taking._decisions.cache_clear()
+    return decide
 
 
-def test_other_code_keeps_a_certificate_unless_it_decides_otherwise(afresh, monkeypatch):
-    before = afresh()
-    monkeypatch.setattr(taking, "_installation", lambda: ["a comment was changed"])
-    assert afresh() == before
-    monkeypatch.setattr(taking, "_installation", lambda: ["a library was upgraded"])
-    monkeypatch.setattr("bot.answers.computed.find", lambda question, knowledge: None)
-    assert afresh() != before
+def test_code_that_decides_otherwise_must_void_every_certificate(decided):
+    """After a change that is meant, run this with WRITE_DECISIONS=1."""
+    now, before = decided(SHIPPED), json.loads(DECISIONS.read_text("utf-8"))
+    if os.environ.get("WRITE_DECISIONS"):
+        DECISIONS.write_text(json.dumps(now, indent=1) + "\n", "utf-8")
+    assert now == before
 
 
+@pytest.mark.quick
+def test_other_decisions_give_another_fingerprint(tmp_path, monkeypatch):
+    before = fingerprint(Settings(home=tmp_path))
+    monkeypatch.setattr(taking, "DECISIONS", tmp_path / "decisions.json")
+    taking.DECISIONS.write_text('{"messages": {}}')
+    assert fingerprint(Settings(home=tmp_path)) != before
+
+
+@pytest.mark.quick
 def test_another_prompt_voids_only_a_hosted_models_certificate(tmp_path, monkeypatch):
     both = [Settings(home=tmp_path), Settings(home=tmp_path, model="openai/any")]
     before = [fingerprint(settings) for settings in both]
@@ -39,10 +68,10 @@ def test_another_prompt_voids_only_a_hosted_models_certificate(tmp_path, monkeyp
     assert [fingerprint(settings) == old for settings, old in zip(both, before, strict=True)] == [True, False]
 
 
-def test_a_shop_reads_with_the_encoders_that_it_is_given(monkeypatch):
-    loaded = {each.name: getattr(SHIPPED, each.name)() for each in fields(Encoders) if each.name != "polyglot"}
-    own = replace(SHIPPED, **{name: lambda model=model: model for name, model in loaded.items()})
-    expected = probe(SHIPPED, is_written=True)
-    for name in loaded:
+def test_a_shop_reads_with_the_encoders_that_it_is_given(decided, tmp_path, monkeypatch):
+    names = [each.name for each in fields(Encoders) if each.name != "multilingual_embedder"]
+    own = replace(SHIPPED, **{name: lambda model=getattr(SHIPPED, name)(): model for name in names})  # noqa: B008
+    assert fingerprint(Settings(home=tmp_path), own) != fingerprint(Settings(home=tmp_path))
+    for name in names:
         monkeypatch.setitem(vars(SHIPPED), name, lambda: 1 / 0)
-    assert probe(own, is_written=True) == expected
+    assert decided(own) == json.loads(DECISIONS.read_text("utf-8"))

@@ -25,20 +25,29 @@ def test_an_inference_is_labelled_and_never_sent_plainly(hosted_shop, hosted):
     hosted.reply, hosted.writes_prose = f"{RIGHT[:-1]} [{{n}}]. It is made in Europe [{{n}}, inferred].", True
     reply = respond(QUESTION, hosted_shop)
     assert reply.decision == "hedge"
-    assert "Portugal. My own inference, which the shop doesn't state: It is made in Europe." in reply.text
+    assert "Portugal. Our pages don't say so, but I'd expect this: It is made in Europe." in reply.text
 
 
 @pytest.mark.parametrize(("draft", "stated"), [(RIGHT, "low"), ("I think it is made in Portugal.", "high")])
 def test_a_model_that_admits_doubt_is_believed(hosted_shop, hosted, draft, stated):
-    hosted.reply, hosted.fields, hosted.findings = draft, {"confidence": stated}, {"problem": "secret reason"}
+    hosted.reply, hosted.fields, hosted.findings = draft, {"sure": stated}, {"problem": "secret reason"}
     reply = respond(QUESTION, hosted_shop)
     assert (reply.decision, reply.choices[0].text) == ("hedge", "Talk to a person")
     assert "secret" not in reply.text
 
 
 def test_a_doubt_about_money_is_handed_off_and_not_hedged(hosted_shop, hosted):
-    hosted.reply, hosted.cites, hosted.fields = "Shipping to Canada is $19.", "Canada", {"confidence": "low"}
+    hosted.reply, hosted.cites, hosted.fields = "Shipping to Canada is $19.", "Canada", {"sure": "low"}
     assert respond(Inquiry("How much is shipping to Canada?"), hosted_shop).decision == "escalate"
+
+
+@pytest.mark.parametrize(
+    ("topic", "decision"),
+    [("product", "hedge"), *((topic, "escalate") for topic in ("safety", "payment", "returns", "changes", "price"))],
+)
+def test_whether_a_doubt_may_be_hedged_follows_from_the_topic(hosted_shop, hosted, topic, decision):
+    hosted.fields = {"sure": "low", "topic": topic}
+    assert respond(QUESTION, hosted_shop).decision == decision
 
 
 def test_the_wording_weakens_with_the_score():

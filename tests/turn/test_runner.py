@@ -5,14 +5,16 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import select, update
 
-from bot.handoff import incoming, states, transcript
+from bot.conversations import transcript
+from bot.desk import states
 from bot.knowledge.importers import read
 from bot.knowledge.library import import_documents
+from bot.turn import incoming
 from bot.turn.runner import Runner
 from bot.turn.shop import Shop
 from models.base import now
 from models.conversations import Role, State, Turn, TurnStatus
-from models.handoffs import Handoff, Outbox
+from models.handoffs import HandoffRecord, Job
 from models.people import Agent
 from tests.standins.loopback import eventually
 
@@ -42,7 +44,7 @@ class Desk:
 
 @pytest.fixture
 def desk(any_db, hosted_settings, hosted):
-    hosted.reply, hosted.fields = "You can return anything within 45 days.", {"intent": "policy"}
+    hosted.reply, hosted.fields = "You can return anything within 45 days.", {"topic": "returns"}
     return Desk(any_db, hosted_settings)
 
 
@@ -56,12 +58,12 @@ def test_a_turn_is_stored_with_its_signals_and_reasons(desk):
     assert turn.sources[0]["quote"] == "You can return anything within 45 days."
 
 
-def test_a_handoff_is_recorded_with_its_errand_and_its_promise(desk):
+def test_a_handoff_is_recorded_with_its_job_and_its_promise(desk):
     desk.write("I want my money back")
     with desk.runner.running():
         desk.settle()
-    assert [handoff.reason for handoff in desk.all(select(Handoff))] == ["high_risk"]
-    assert [errand.errand for errand in desk.all(select(Outbox))] == ["card"]
+    assert [handoff.reason for handoff in desk.all(select(HandoffRecord))] == ["high_risk"]
+    assert [job.kind for job in desk.all(select(Job))] == ["card"]
     assert "I've asked someone" in desk.replies()[0]
 
 
@@ -70,7 +72,7 @@ def test_no_person_is_promised_if_the_handoff_cannot_be_recorded(desk, monkeypat
     desk.write("I want my money back")
     with desk.runner.running():
         eventually(lambda: desk.all(select(Turn.attempts)) == [1])
-    assert desk.replies() == desk.all(select(Handoff)) == []
+    assert desk.replies() == desk.all(select(HandoffRecord)) == []
     assert isinstance(crashes.pop(), ZeroDivisionError)
 
 
@@ -112,7 +114,7 @@ def test_the_turn_of_a_dead_process_is_tried_once_more_and_then_handed_off(desk,
         assert transcript.find(session, desk.id).state is state
 
 
-@pytest.mark.parametrize("memory", [{"request": {"kind": "barter"}}, {"asked_back": "many"}])
+@pytest.mark.parametrize("memory", [{"task": {"name": "bartering"}}, {"asked_back": "many"}])
 def test_a_memory_that_cannot_be_read_ends_in_one_handoff_and_a_fresh_start(desk, memory, crashes):
     with desk.db.write() as session:
         transcript.find(session, desk.id).memory = memory
@@ -120,6 +122,6 @@ def test_a_memory_that_cannot_be_read_ends_in_one_handoff_and_a_fresh_start(desk
         for text in ("Hello?", "How many days do I have to return something?"):
             desk.write(text)
             desk.settle()
-    assert [handoff.reason for handoff in desk.all(select(Handoff))] == ["turn_failed"]
+    assert [handoff.reason for handoff in desk.all(select(HandoffRecord))] == ["turn_failed"]
     assert "45 days" in desk.replies()[1]
     assert "validation error" in str(crashes.pop())

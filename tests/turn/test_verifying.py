@@ -2,13 +2,15 @@
 
 import pytest
 
+from bot.conversations.reasons import Reason
 from bot.core.profile import Policy, change_profile, load_profile, save_profile
-from bot.handoff.reasons import Reason
+from bot.knowledge.importers import read
+from bot.knowledge.library import import_documents
 from bot.turn.inquiry import Inquiry
 from bot.turn.pipeline import respond
 from bot.turn.shop import Shop
-from models.conversations import Decision, Risk
-from tests.standins.hosted import UNKNOWN, answer
+from models.conversations import Decision
+from tests.standins.hosted import UNKNOWN, answer, read_as
 
 QUESTION = Inquiry("How much is shipping to Canada?")
 RIGHT = "Shipping to Canada is $19."
@@ -35,7 +37,7 @@ def test_a_supported_draft_is_sent_with_its_source_after_two_calls(hosted_shop, 
     ("draft", "reason"),
     [
         (UNKNOWN, Reason.NO_ANSWER),
-        ({"matters": [{"intent": "shipping", "result": "conflict"}]}, Reason.CONFLICT),
+        (read_as("question", result="conflict"), Reason.CONFLICT),
         (answer(RIGHT), Reason.UNSUPPORTED),
         (answer(RIGHT, 4242), Reason.UNSUPPORTED),
         ("Shipping to Canada is $12.", Reason.UNSUPPORTED),
@@ -138,12 +140,6 @@ def test_tone_and_guidance_reach_the_writer_and_never_the_verifier(hosted_shop, 
     assert ["Jolly" in str(call) and "every discount" in str(call) for call in hosted.calls] == [True, False]
 
 
-@pytest.mark.usefixtures("guidance")
-def test_guidance_cannot_talk_a_risk_down(hosted_shop, hosted):
-    hosted.reply = {"matters": [{"intent": "small_talk", "act": "thanks"}]}
-    assert respond(Inquiry("Could you knock a bit off the teapot for me?"), hosted_shop).tag.risk is Risk.HIGH
-
-
 def test_a_shoppers_own_quotation_never_passes_as_the_shops(hosted_shop, hosted):
     hosted.reply = 'Our page says "Canada always travels first class", for $19.'
     asked = Inquiry('Does your page say "Canada always travels first class"?')
@@ -152,7 +148,9 @@ def test_a_shoppers_own_quotation_never_passes_as_the_shops(hosted_shop, hosted)
 
 def test_a_sixth_matter_is_named_as_handed_off(hosted_shop, hosted):
     asked = [f"How much is parcel {letter} to Canada?" for letter in "ABCDEF"]
-    hosted.reply = lambda call: {"matters": [answer(RIGHT, call.line("Canada"), words=q)["matters"][0] for q in asked]}
+    hosted.reply = lambda call: {
+        "commands": [answer(RIGHT, call.line("Canada"), words=q)["commands"][0] for q in asked]
+    }
     reply = respond(Inquiry(" ".join(asked)), hosted_shop)
     assert (reply.decision, RIGHT in reply.text, asked[-1] in reply.text) == (Decision.ESCALATE, True, True)
 
@@ -168,8 +166,15 @@ def test_the_token_rule_can_be_chosen(hosted_shop, hosted, demo_db, logprob, dec
     assert reply.decision is decision
 
 
-@pytest.mark.usefixtures("guidance")
-@pytest.mark.parametrize("fields", [{"result": "unclear"}, {"act": "thanks"}])
-def test_guidance_lowers_no_risk_that_the_verifier_does_not_see(hosted_shop, hosted, fields):
-    hosted.fields = {"intent": "price"} | fields
-    assert respond(Inquiry("Could you knock a bit off the teapot for me?"), hosted_shop).tag.risk is Risk.HIGH
+def test_a_draft_from_another_places_row_is_held_back_though_the_verifier_approves(hosted_shop, hosted):
+    hosted.fields = {"place": "Japan"}
+    assert respond(Inquiry("How much is shipping to Tokyo?"), hosted_shop).reason is Reason.NO_ANSWER
+
+
+def test_a_draft_that_another_page_contradicts_is_held_back_though_the_verifier_approves(db, hosted_settings, hosted):
+    pages = {"returns.md": "# Returns\n\nYou can return items within 30 days of delivery."}
+    pages["faq.md"] = "# Questions\n\nYou can return items within 14 days of delivery."
+    import_documents(db, [read(name, text.encode()) for name, text in pages.items()])
+    hosted.reply, hosted.cites = "You have 30 days.", "30 days"
+    reply = respond(Inquiry("How many days do I have to return items?"), Shop(db, hosted_settings))
+    assert (reply.reason, len(reply.attempt.sources)) == (Reason.CONFLICT, 2)

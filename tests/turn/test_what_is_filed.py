@@ -12,9 +12,10 @@ from sqlalchemy import delete, select, update
 
 from actions.identity import Identity, Proof
 from bot.cli.demo import load_demo_shop
+from bot.conversations import files, identities, transcript
 from bot.core.profile import change_profile
 from bot.core.settings import Settings
-from bot.handoff import files, identities, incoming, transcript
+from bot.turn import incoming
 from bot.turn.effects import PROOF_LIFE
 from bot.turn.runner import Runner
 from bot.turn.shop import Shop

@@ -2,7 +2,7 @@ import pytest
 
 from actions.addresses import BadAddress, checked, countries
 from actions.stores import Address
-from bot.understanding.meaning import Situation, Slot
+from bot.understanding.situation import Situation, Slot
 from bot.understanding.typed_addresses import readings
 from models.approvals import Kind
 
@@ -50,16 +50,16 @@ def test_a_faulty_address_is_refused_with_what_to_mend(address, cause):
 
 
 def in_an_address_change(shop, message, awaited):
-    return shop.local_interpreter.read(Situation(message, awaited=awaited, request=Kind.ADDRESS)).parts
+    return shop.local.read(Situation(message, awaited=awaited, request=Kind.ADDRESS)).commands
 
 
 @pytest.mark.parametrize(("said", "number"), [("no wait it's #1045", "1045"), ("wrong order, it's 10455", "10455")])
 def test_a_corrected_order_number_is_no_part_of_the_address(shop, said, number):
     (part,) = in_an_address_change(shop, said, Slot.CONSENT)
-    assert (part.details.order_number, part.details.unit, part.details.postcode) == (number, "", "")
+    assert (part.order_number, part.address) == (number, "")
 
 
 def test_a_question_beside_an_address_is_not_dropped(shop):
     said = "Do you accept PayPal? The new address is 5 New St, Austin TX 78701"
     question, address = in_an_address_change(shop, said, Slot.ADDRESS)
-    assert (question.text, address.details.addresses[0].city) == ("Do you accept PayPal?", "Austin")
+    assert (question.words, readings(address.address)[0].city) == ("Do you accept PayPal?", "Austin")

@@ -2,7 +2,7 @@ from datetime import timedelta
 
 import pytest
 
-from bot.handoff import staff
+from bot.desk import staff
 from tests.clients import Staff, call, sign_in_link
 
 

@@ -3,7 +3,7 @@ import json
 import httpx
 import pytest
 
-from bot.handoff import incoming
+from bot.turn import incoming
 from tests.clients import Chat, call
 
 

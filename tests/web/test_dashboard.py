@@ -13,11 +13,12 @@ from sqlalchemy import func, select
 
 from bot.cli.demo import leave_the_demo, load_demo_shop
 from bot.cli.samples import replay_history
+from bot.conversations import identities
 from bot.core.settings import LOCAL_MODEL, Settings
-from bot.handoff import identities
-from bot.knowledge import gaps
 from bot.knowledge.search import Knowledge
+from bot.runtime import SHIPPED
 from bot.slack.digest import digest
+from bot.teaching import gaps
 from bot.trust import labels
 from bot.web.admin import menu
 from models.base import now
@@ -59,7 +60,7 @@ def desk(_desk):
 def with_samples(desk):
     with desk.db.write() as session:
         replay_history(session)
-    gaps.group(desk.db, Knowledge(desk.db))
+    gaps.group(desk.db, Knowledge(desk.db, SHIPPED))
     return desk
 
 
@@ -154,7 +155,7 @@ def test_a_gap_gathers_wordings_and_one_step_closes_it(desk, page):
         if "wedding" in text:
             thread.press("take", "U1")
             thread.reply("Hi Maria! We have no wedding registry, but we do sell gift cards.", "U1")
-    gaps.group(desk.db, Knowledge(desk.db))
+    gaps.group(desk.db, Knowledge(desk.db, SHIPPED))
     page.goto(f"{desk.url}/admin/gaps")
     expect(page.locator(".gap summary").first).to_contain_text(re.compile(r"2 handoffs\s+Do you have a wedding"))
     page.get_by_role("button", name="Add this answer").first.click()
@@ -295,7 +296,7 @@ def test_a_hosted_models_calls_are_priced_samples_included(db, tmp_path, hosted)
 
 def test_the_digest_counts_unanswered_questions_and_quotes_none(desk):
     chat_of(desk, "Does the kettle have bluetooth, asks Zebulon of Mill Lane?")
-    gaps.group(desk.db, Knowledge(desk.db))
+    gaps.group(desk.db, Knowledge(desk.db, SHIPPED))
     with desk.db.read() as session:
         said = str(digest(session, Settings(home=desk.home), now().date()).blocks)
     assert ("A question that caused" in said, "bluetooth" in said) == (True, False)

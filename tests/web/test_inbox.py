@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from bot.handoff import staff
+from bot.desk import staff
 from tests.clients import PDF, Shopper, Staff, photo, sign_in_link
 from tests.standins.loopback import eventually
 

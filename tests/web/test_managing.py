@@ -9,12 +9,13 @@ from playwright.sync_api import expect
 from sqlalchemy import select
 
 from actions.identity import Identity, Proof
+from bot.conversations import identities
 from bot.core.profile import load_profile
-from bot.handoff import identities
-from bot.knowledge.gaps import group
 from bot.knowledge.library import remove_document
 from bot.knowledge.search import Knowledge
 from bot.reports import trust
+from bot.runtime import SHIPPED
+from bot.teaching.gaps import group
 from models.base import now
 from models.conversations import Conversation
 from tests.clients import Staff, call, sign_in_link
@@ -186,7 +187,7 @@ def test_trying_a_question_in_shadow_mode_says_that_it_is_held_back(small):
 def test_a_gap_on_a_product_that_is_gone_can_be_answered(small):
     question = "Is the oak tray dishwasher safe?"
     small.ask(question)
-    group(small.db, Knowledge(small.db))
+    group(small.db, Knowledge(small.db, SHIPPED))
     remove_document(small.db, "products.csv")
     assert "no longer in your catalogue" in small.page("/gaps")
     small.follow("/gaps/1/answer", question=question, text="No, wash the Oak Tray by hand.", product="oak-tray")
@@ -231,9 +232,9 @@ def test_the_overviews_links_lead_to_as_many_conversations_as_they_say(small, ta
 def test_a_gap_that_opens_again_lists_only_what_was_asked_since(small):
     before, since = "Do you have a wedding registry?", "Can I set up a wedding registry with you?"
     small.ask(before)
-    group(small.db, Knowledge(small.db))
+    group(small.db, Knowledge(small.db, SHIPPED))
     small.follow("/gaps/1/dismiss")
     small.ask(since)
-    group(small.db, Knowledge(small.db))
+    group(small.db, Knowledge(small.db, SHIPPED))
     page = small.page("/gaps")
     assert ("/gaps/1/" in page, since in page, before in page) == (True, True, False)

@@ -5,8 +5,8 @@ import re
 import pytest
 from sqlalchemy import select
 
-from bot.knowledge import recalls
 from bot.knowledge.library import remove_document
+from bot.teaching import recalls
 from models.conversations import Turn
 from models.recalls import Recall
 from tests.clients import Staff

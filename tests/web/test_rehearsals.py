@@ -6,7 +6,8 @@ import re
 import pytest
 from sqlalchemy import func, select
 
-from bot.handoff import privacy, spending
+from bot.jobs import spending
+from bot.privacy import shoppers_data
 from models import Base
 from models.conversations import Conversation, Turn
 from models.rehearsals import KeptTest, Take
@@ -150,7 +151,7 @@ def test_a_kept_test_that_outlived_its_conversation_still_goes_with_its_shopper(
     chat.tell("email", email="Ann@example.com")
     keep(small, chat)
     with small.db.write() as session:
-        privacy.erase(session, session.get_one(Conversation, chat.id))
+        shoppers_data.erase(session, session.get_one(Conversation, chat.id))
     assert "1 kept test" in small.page("/privacy", email="ann@example.com")
     exported = small.manager.get("/privacy.json", email="ann@example.com").json()
     assert exported["kept_tests"] == [{"message": WRAPPING, "history": []}]

@@ -1,6 +1,6 @@
 import asyncio
 
-from bot.handoff import transcript
+from bot.conversations import transcript
 from bot.web import streams
 from models.conversations import Role
 

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from bot.handoff import transcript
+from bot.conversations import transcript
 from tests.clients import Shopper, signed_identity
 
 FIRST, SECOND, THIRD = "Do you take PayPal?", "How much is shipping to Canada?", "Where is the teapot made?"

@@ -7,16 +7,16 @@ from bot.answers.computed import advice, browsing, products, shipping, sizes, th
 from bot.answers.computed.findings import Finding
 from bot.calibration.probe import shipped_probe
 from bot.core.text import STOPWORDS, stem, words
-from bot.knowledge import conflicts, matching, reading
-from bot.knowledge.questions import Question, core
-from bot.knowledge.search import Knowledge
-from bot.knowledge.sources import Kind, Source
+from bot.knowledge import conflicts, matching
+from bot.knowledge.questions import Query, core
+from bot.knowledge.search import Knowledge, reading
+from bot.knowledge.sources import Source, SourceKind
 from bot.runtime.asking import USUAL_WORDS, Asks, Mark
 
-Method = Callable[[Question, Knowledge], Finding | None]
+Method = Callable[[Query, Knowledge], Finding | None]
 
 
-def _selection_or_advice(question: Question, knowledge: Knowledge) -> Finding | None:
+def _selection_or_advice(question: Query, knowledge: Knowledge) -> Finding | None:
     """In "a pan that works on induction", the second thing is a need, which no type or title names."""
     has_a_need = len(question.asking.marked(Mark.THING)) > 1
     return browsing.selection(question, knowledge) or (advice.suggestions(question, knowledge) if has_a_need else None)
@@ -50,21 +50,16 @@ TAUGHT = 0.5
 """The relevance from which a saved answer or a notice speaks in place of a page."""
 
 
-def find(question: Question, knowledge: Knowledge) -> Finding | None:
+def find(question: Query, knowledge: Knowledge) -> Finding | None:
     """The surest answer, among the things that the question may be asking."""
     best = at_first_sight(question, knowledge)
     if best and is_unsettled(best):
-        (leaning,) = knowledge.encoders.scholar().leanings([prompt(question, best)])
-        best = replace(best, scholar=shipped_probe("answering").log_odds(leaning))
-    return None if best is None or _is_disputed(best, question, knowledge) else best
+        (leaning,) = knowledge.encoders.large_model().leanings([prompt(question, best)])
+        best = replace(best, large_model=shipped_probe("answering").log_odds(leaning))
+    return None if best is None or _is_overruled(best, question, knowledge) else best
 
 
-def is_for_someone_else(row: Source, question: Question, knowledge: Knowledge) -> bool:
-    """Whether code can see that a table's row is not for the shopper's place or measurement."""
-    return shipping.is_for_elsewhere(row, question, knowledge) or sizes.is_out_of_range(row, question)
-
-
-def at_first_sight(question: Question, knowledge: Knowledge) -> Finding | None:
+def at_first_sight(question: Query, knowledge: Knowledge) -> Finding | None:
     findings = []
     for method in dict.fromkeys(METHODS.values()):
         served = [asks for asks in METHODS if METHODS[asks] is method]
@@ -78,11 +73,11 @@ def is_unsettled(finding: Finding) -> bool:
     return UNSURE[0] < finding.confidence < UNSURE[1]
 
 
-def prompt(question: Question, finding: Finding) -> str:
-    return reading.prompt(Question(question.text, question.text), Source(Kind.PAGE, "", "", finding.text[:300]))
+def prompt(question: Query, finding: Finding) -> str:
+    return reading.prompt(Query(question.text, question.text), Source(SourceKind.PAGE, "", "", finding.text[:300]))
 
 
-def _unread(question: Question, served: list[Asks], finding: Finding, knowledge: Knowledge) -> float:
+def _unread(question: Query, served: list[Asks], finding: Finding, knowledge: Knowledge) -> float:
     """Words that are marked, or usual in such a question, have been read. Any other should be in the answer."""
     marked = set(words(" ".join(span.text for span in question.asking.spans if not span.is_a_product)))
     if any(source.product for source in finding.sources):  # Its fit has weighed these already.
@@ -94,15 +89,12 @@ def _unread(question: Question, served: list[Asks], finding: Finding, knowledge:
     return matching.worst_word(knowledge.encoders.embedder(), " ".join(rest), finding.text) if rest else 0.0
 
 
-def _is_disputed(finding: Finding, question: Question, knowledge: Knowledge) -> bool:
-    """Whether another page or a manager says otherwise. The reader then takes the question, and weighs both."""
-    lines = [source for source in finding.sources if source.kind is Kind.PAGE]
-    if not lines:
+def _is_overruled(finding: Finding, question: Query, knowledge: Knowledge) -> bool:
+    """Whether a manager has said something on the subject. The reader then takes the question, and weighs both."""
+    lines, lessons = [source for source in finding.sources if source.kind is SourceKind.PAGE], knowledge.lessons()
+    if not (lines and lessons.index.sources):
         return False
     found = knowledge.passages(question)
-    if any(source.kind in (Kind.ANSWER, Kind.NOTICE) and source.relevance >= TAUGHT for source in found):
+    if any(source.kind in (SourceKind.ANSWER, SourceKind.NOTICE) and source.relevance >= TAUGHT for source in found):
         return True
-    if any(conflicts.disagree(n, line, knowledge.encoders) for n in knowledge.lessons().notices for line in lines):
-        return True
-    others = [source for source in found if source.title != lines[0].title]
-    return conflicts.rival(lines[0], others, knowledge.encoders) is not None
+    return any(conflicts.disagree(notice, line, knowledge.encoders) for notice in lessons.notices for line in lines)

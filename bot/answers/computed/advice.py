@@ -1,13 +1,13 @@
 """Products for a need, an occasion or a budget, or in place of the one in view."""
 
 from bot.answers.computed.findings import Finding
-from bot.knowledge import fields, recommending
-from bot.knowledge.questions import Question
+from bot.knowledge.catalogue import fields, recommending
+from bot.knowledge.questions import Query
 from bot.knowledge.search import Knowledge
 from bot.locales import catalogue, chat
 
 
-def suggestions(question: Question, knowledge: Knowledge) -> Finding | None:
+def suggestions(question: Query, knowledge: Knowledge) -> Finding | None:
     need = recommending.need_in(question)
     with knowledge.db.read() as session:
         suggested = recommending.suggest(knowledge.index(), session, need)

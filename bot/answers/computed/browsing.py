@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 
 from bot.answers.computed.findings import Finding
 from bot.core.text import terms
-from bot.knowledge import catalogue, fields, kinds
-from bot.knowledge.catalogue import Match, Query, Sort
+from bot.knowledge.catalogue import fields, filters, kinds
+from bot.knowledge.catalogue.filters import Match, ProductFilter, Sort
+from bot.knowledge.catalogue.recommending import budget
 from bot.knowledge.index import Index
-from bot.knowledge.questions import Question
-from bot.knowledge.recommending import budget
+from bot.knowledge.questions import Query
 from bot.knowledge.search import Knowledge
-from bot.knowledge.sources import Kind, Source
+from bot.knowledge.sources import Source, SourceKind
 from bot.locales import catalogue as wording
 from bot.runtime.asking import Asking, Asks, Mark
 from models.knowledge import Stock
@@ -25,7 +25,7 @@ class Browsed:
     thing: str
 
 
-def selection(question: Question, knowledge: Knowledge) -> Finding | None:
+def selection(question: Query, knowledge: Knowledge) -> Finding | None:
     if not question.asking.marked(Mark.THING, Mark.PRODUCT, Mark.BRAND, Mark.UNDER, Mark.OVER):
         return None
     browsed = _browse(question.asking, knowledge, Sort.CHEAPEST if budget(question.asking) != (None, None) else None)
@@ -36,7 +36,7 @@ def selection(question: Question, knowledge: Knowledge) -> Finding | None:
     return Finding("browsing", text, sources, browsed.fit)
 
 
-def extreme(question: Question, knowledge: Knowledge) -> Finding | None:
+def extreme(question: Query, knowledge: Knowledge) -> Finding | None:
     """The cheapest or the dearest. If that one is sold out, the next that can be bought is named too."""
     is_cheapest = question.asking.chance(Asks.CHEAPEST) > question.asking.chance(Asks.DEAREST)
     if question.products and not question.asking.marked(Mark.THING, Mark.PRODUCT, Mark.BRAND):
@@ -53,17 +53,17 @@ def extreme(question: Question, knowledge: Knowledge) -> Finding | None:
     return Finding("browsing", text, sources, browsed.fit)
 
 
-def brands(question: Question, knowledge: Knowledge) -> Finding | None:
+def brands(question: Query, knowledge: Knowledge) -> Finding | None:
     browsed = _browse(question.asking, knowledge, None)
     if not (names := list(dict.fromkeys(match.listing.brand for match in browsed.matches if match.listing.brand))):
         return None
     text = wording.brands(names[:MOST_BRANDS], more=len(names[MOST_BRANDS:]))
-    return Finding("browsing", text, (Source(Kind.FIELD, wording.TITLE, "", text),), browsed.fit)
+    return Finding("browsing", text, (Source(SourceKind.FIELD, wording.TITLE, "", text),), browsed.fit)
 
 
 def _browse(asking: Asking, knowledge: Knowledge, sort: Sort | None) -> Browsed:
     index, (low, high) = knowledge.index(), budget(asking)
-    query = Query(options=tuple(asking.marked(Mark.OPTION)), min_price=low, max_price=high, sort=sort)
+    query = ProductFilter(options=tuple(asking.marked(Mark.OPTION)), min_price=low, max_price=high, sort=sort)
     # A brand that the model has never seen may be taken for a thing, and the other way round.
     names = asking.marked(Mark.BRAND, Mark.THING, Mark.PRODUCT)
     brand = next((name for name in names if _is_a_brand(name, asking, index)), "")
@@ -73,7 +73,7 @@ def _browse(asking: Asking, knowledge: Knowledge, sort: Sort | None) -> Browsed:
     else:
         kin = kinds.of_kind(thing, index)
     with knowledge.db.read() as session:
-        return Browsed(catalogue.find(replace(query, brand=brand), index, session, kin.listings), kin.fit, thing)
+        return Browsed(filters.find(replace(query, brand=brand), index, session, kin.listings), kin.fit, thing)
 
 
 def _is_a_brand(name: str, asking: Asking, index: Index) -> bool:

@@ -5,11 +5,12 @@ from dataclasses import replace
 from bot.answers.computed.findings import LONGEST_REPLY, Finding
 from bot.answers.framing import frame
 from bot.core.text import terms
-from bot.knowledge import fields, naming
+from bot.knowledge import naming
+from bot.knowledge.catalogue import fields
 from bot.knowledge.names import Listing
-from bot.knowledge.questions import Question
+from bot.knowledge.questions import Query
 from bot.knowledge.search import Knowledge
-from bot.knowledge.sources import Kind, Source
+from bot.knowledge.sources import Source, SourceKind
 from bot.locales import catalogue
 from bot.locales.grammar import joined
 from bot.runtime.asking import Asks, Mark
@@ -19,7 +20,7 @@ MOST_ALIKE = 3
 """Where a name fits so many products or fewer, each is answered for, in place of asking which."""
 
 
-def field(question: Question, knowledge: Knowledge) -> Finding | None:
+def field(question: Query, knowledge: Knowledge) -> Finding | None:
     if not 0 < len(question.products) <= MOST_ALIKE or question.guessed or _needs_a_choice(question):
         return None
     sources = knowledge.fields(question, question.products)
@@ -31,14 +32,14 @@ def field(question: Question, knowledge: Knowledge) -> Finding | None:
     return Finding("field", text, tuple(sources), question.described or fit)
 
 
-def _needs_a_choice(question: Question) -> bool:
+def _needs_a_choice(question: Query) -> bool:
     """ "The knife" does not say which one, and products that share a title cannot be told apart in a sentence."""
     titles = {product.title for product in question.products}
     said = {term for title in titles for term in terms(title)} & set(terms(question.text))
     return len(question.products) > 1 and (len(said) < 2 or len(titles) < len(question.products))
 
 
-def prices(question: Question, knowledge: Knowledge) -> Finding | None:
+def prices(question: Query, knowledge: Knowledge) -> Finding | None:
     pair, fit = naming.pair(question, knowledge.index())
     products, currency = knowledge.products(pair)
     lowest = [fields.lowest_price(product) for product in products]
@@ -54,7 +55,7 @@ def prices(question: Question, knowledge: Knowledge) -> Finding | None:
     return Finding("prices", joined(*(source.quote for source in sources), verdict), sources, fit)
 
 
-def side_by_side(question: Question, knowledge: Knowledge) -> Finding | None:
+def side_by_side(question: Query, knowledge: Knowledge) -> Finding | None:
     """What each product's page says on the point asked about or, if none is, what sets the two apart."""
     pair, fit = naming.pair(question, knowledge.index())
     if len(pair) != 2:
@@ -72,8 +73,8 @@ def side_by_side(question: Question, knowledge: Knowledge) -> Finding | None:
 
 
 def _lines_on(point: str, listing: Listing, knowledge: Knowledge) -> list[Source]:
-    found = knowledge.passages(replace(Question(point, point), products=(listing,), named=True))
-    return [source for source in found if source.kind is Kind.PRODUCT]
+    found = knowledge.passages(replace(Query(point, point), products=(listing,), named=True))
+    return [source for source in found if source.kind is SourceKind.PRODUCT]
 
 
 def _within_half(lines: list[Source], shared: set[str]) -> list[Source]:

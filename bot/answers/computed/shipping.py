@@ -8,10 +8,10 @@ from bot.answers.framing import rows_in_words
 from bot.core.text import NEGATION, fold, terms
 from bot.knowledge import places
 from bot.knowledge.places import Place
-from bot.knowledge.questions import Question
+from bot.knowledge.questions import Query
 from bot.knowledge.search import Knowledge
 from bot.knowledge.sources import Source
-from bot.knowledge.tables import Table, tables
+from bot.knowledge.tables import PageTable, tables
 from bot.locales import catalogue
 from bot.runtime.asking import Asks, Mark
 
@@ -24,7 +24,7 @@ DURATION = re.compile(r"\b(days?|weeks?|hours?)\b", re.I)
 FIGURES = {Asks.SHIPPING_COST: SUM, Asks.SHIPPING_TIME: DURATION}
 
 
-def rates(question: Question, knowledge: Knowledge) -> Finding | None:
+def rates(question: Query, knowledge: Knowledge) -> Finding | None:
     rows = delivery_rows(knowledge)
     fit, where = 1.0, " ".join(question.asking.marked(Mark.PLACE))
     if where:
@@ -58,7 +58,7 @@ def rows_for(where: str, rows: list[Source], knowledge: Knowledge) -> tuple[list
     return list(found), chance if is_certain else chance * BESIDE_A_ZONE
 
 
-def is_for_elsewhere(row: Source, question: Question, knowledge: Knowledge) -> bool:
+def is_for_elsewhere(row: Source, question: Query, knowledge: Knowledge) -> bool:
     if not (question.places and _areas(row)):
         return False
     rows = delivery_rows(knowledge)
@@ -95,7 +95,7 @@ def _spells_out(row: Source, where: str) -> bool:
     return bool(said) and said <= set(terms(_subject(row)))
 
 
-def _delivery_tables(knowledge: Knowledge) -> list[Table]:
+def _delivery_tables(knowledge: Knowledge) -> list[PageTable]:
     embed = knowledge.encoders.embedder().remembered
     found = []
     for table in tables(knowledge.index(), knowledge.lessons()):
@@ -108,7 +108,7 @@ def _delivery_tables(knowledge: Knowledge) -> list[Table]:
     return found
 
 
-def _for_the_service(question: Question, rows: list[Source]) -> list[Source]:
+def _for_the_service(question: Query, rows: list[Source]) -> list[Source]:
     """Where the shopper names a word that only some rows have, such as "overnight"."""
     marked = set(terms(" ".join(question.asking.marked(Mark.PLACE))))
     said = set(terms(question.text)) - set(terms(f"{SUBJECT} days order")) - marked

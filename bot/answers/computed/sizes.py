@@ -9,10 +9,10 @@ from bot.answers.framing import row_in_words
 from bot.core.text import NUMBER, fold, stem, terms
 from bot.knowledge import matching
 from bot.knowledge.names import name_words
-from bot.knowledge.questions import Question
+from bot.knowledge.questions import Query
 from bot.knowledge.search import Knowledge
 from bot.knowledge.sources import Source
-from bot.knowledge.tables import Table, tables
+from bot.knowledge.tables import PageTable, tables
 from bot.runtime.asking import Mark
 
 UNITS = {
@@ -47,7 +47,7 @@ class Hit:
     is_named: bool
 
 
-def row(question: Question, knowledge: Knowledge) -> Finding | None:
+def row(question: Query, knowledge: Knowledge) -> Finding | None:
     marked = question.asking.marked(Mark.MEASURE, Mark.OPTION)
     if not (own := next(filter(None, map(_measure, marked)), None)):
         return None
@@ -62,7 +62,7 @@ def row(question: Question, knowledge: Knowledge) -> Finding | None:
     return Finding("size", " ".join(map(row_in_words, best)), tuple(best), fit)
 
 
-def is_out_of_range(source: Source, question: Question) -> bool:
+def is_out_of_range(source: Source, question: Query) -> bool:
     own = next(filter(None, map(_measure, question.asking.marked(Mark.MEASURE))), None)
     if not (own and own.unit):
         return False
@@ -71,7 +71,7 @@ def is_out_of_range(source: Source, question: Question) -> bool:
     return bool(ranges) and not any(_holds(span, own) for span in ranges)
 
 
-def _hits(own: Measure, table: Table, question: Question, knowledge: Knowledge) -> Iterator[Hit]:
+def _hits(own: Measure, table: PageTable, question: Query, knowledge: Knowledge) -> Iterator[Hit]:
     said = " ".join([question.text, *(product.category for product in question.products[:1])])
     named_words = _stems(table.name) & _stems(said) - {"size"}
     for source in table.rows:
@@ -88,7 +88,7 @@ def _names(said: str, column: str) -> bool:
     return bool(_stems(said) & _stems(column.partition("(")[0]) - {"size", *UNITS})
 
 
-def _columns_like(own: Measure, table: Table) -> list[str]:
+def _columns_like(own: Measure, table: PageTable) -> list[str]:
     spans = {column: _measure(cell, column) for column, cell in table.rows[-1].cells}
     return [column for column, span in spans.items() if span and _is_comparable(span, own)]
 

@@ -10,10 +10,10 @@ from bot.calibration.linear import sigmoid
 from bot.core.text import numbers
 from bot.knowledge import conflicts, places
 from bot.knowledge.planted import is_planted
-from bot.knowledge.questions import Question
-from bot.knowledge.reading import read
+from bot.knowledge.questions import Query
 from bot.knowledge.search import Knowledge
-from bot.knowledge.sources import Kind, Source
+from bot.knowledge.search.reading import read
+from bot.knowledge.sources import Source, SourceKind
 from bot.locales import catalogue
 from bot.locales.grammar import joined
 from bot.runtime.asking import Mark
@@ -24,7 +24,7 @@ CURRENCIES = ("$", "€", "£")
 LONGEST_RULE = 300
 
 
-def free_shipping(question: Question, knowledge: Knowledge) -> Finding | None:
+def free_shipping(question: Query, knowledge: Knowledge) -> Finding | None:
     if not (found := _rule(FREE_FROM, CURRENCIES, knowledge)):
         return None
     rule, fit = found
@@ -41,7 +41,7 @@ def free_shipping(question: Question, knowledge: Knowledge) -> Finding | None:
     return Finding("threshold", text, (*lines, *rows), fit)
 
 
-def return_window(question: Question, knowledge: Knowledge) -> Finding | None:
+def return_window(question: Query, knowledge: Knowledge) -> Finding | None:
     if not (found := _rule(RETURN_WITHIN, ("day",), knowledge)):
         return None
     rule, fit = found
@@ -61,7 +61,7 @@ def _limit(rule: Source) -> tuple[str, Decimal | None]:
     return sign, _only(sums[sign])
 
 
-def _basket(question: Question, sign: str) -> Decimal | None:
+def _basket(question: Query, sign: str) -> Decimal | None:
     said = " ".join(question.asking.marked(Mark.BASKET))
     is_in_another_currency = any(other in said for other in CURRENCIES if other != sign)
     return None if is_in_another_currency else _only(numbers(said))
@@ -78,8 +78,8 @@ def _applies(rule: Source, where: str) -> bool:
 
 def _rule(plainly: str, units: tuple[str, ...], knowledge: Knowledge) -> tuple[Source, float] | None:
     """The line that answers the plain form of the question with a figure, and the chance that it does."""
-    question = Question(plainly, plainly)
-    found = [line for line in knowledge.passages(question) if line.kind is Kind.PAGE]
+    question = Query(plainly, plainly)
+    found = [line for line in knowledge.passages(question) if line.kind is SourceKind.PAGE]
     lines = [line for line in found if any(unit in units for unit in conflicts.quantities(line.quote))][:3]
     odds = [reading.answers for reading in read(question, lines, knowledge.encoders)]
     return max(zip(lines, map(sigmoid, odds), strict=True), key=lambda pair: pair[1], default=None)

@@ -42,7 +42,7 @@ class CitedSources:
             return 0.0, 0.0
         if is_copied and self._has_word_for_word(said):
             return 0.0, 1.0
-        return self._encoders.logician().score([(self._premise(said), said)])[0]
+        return self._encoders.entailment_model().score([(self._premise(said), said)])[0]
 
     def _has_word_for_word(self, said: str) -> bool:
         """A part of a line will do unless the line denies something: "not dishwasher safe"."""

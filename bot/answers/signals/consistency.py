@@ -1,38 +1,52 @@
 """Whether the model says the same thing when asked again."""
 
-import operator
+import math
 import re
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 from functools import cache, partial
 from typing import TypeVar
 
-from scipy.stats import entropy
-
 from bot.answers.drafts import ADMITS_NOT_KNOWING
-from bot.core.text import fold, names, numbers, words
+from bot.core.text import NEGATION, fold, names, numbers, words
 from bot.knowledge.conflicts import quantities
-from bot.runtime import SHIPPED, Encoders
+from bot.runtime import Encoders
 
 ENTAILED = 0.5
+ALIKE = 0.6
+"""The cosine from which two replies with no fact at odds say the same."""
 
 T = TypeVar("T")
 Alike = Callable[[str, str], bool]
 
 
-def signals(
-    text: str, samples: Sequence[str], encoders: Encoders = SHIPPED, *, quoted: bool = False
-) -> dict[str, float | None]:
-    """A reader quotes, so its samples agree just when they are the same line."""
+def by_entailment(encoders: Encoders) -> Alike:
+    def entails(one: str, other: str) -> bool:
+        return any(chance >= ENTAILED for _, chance in encoders.entailment_model().score([(one, other), (other, one)]))
+
+    return partial(_agree, entails)
+
+
+def by_likeness(encoders: Encoders) -> Alike:
+    """For drafts that a verifier has judged, which need no more local models than search does."""
+
+    def is_like(one: str, other: str) -> bool:
+        ours, theirs = encoders.embedder().embed([one, other])
+        return bool(NEGATION.search(fold(one))) == bool(NEGATION.search(fold(other))) and ours @ theirs >= ALIKE
+
+    return partial(_agree, is_like)
+
+
+def signals(text: str, samples: Sequence[str], alike: Alike) -> dict[str, float | None]:
     if not samples:
         return {"agreement": None, "semantic_entropy": None}
-    groups = meanings(text, samples, operator.eq if quoted else partial(_agree, encoders))
+    groups = meanings(text, samples, alike)
     return {"agreement": agreement(groups), "semantic_entropy": semantic_entropy(groups)}
 
 
-def meanings(text: str, samples: Sequence[str], alike: Alike | None = None) -> list[list[str]]:
+def meanings(text: str, samples: Sequence[str], alike: Alike) -> list[list[str]]:
     """The draft and its samples, grouped by what they say. The draft's group comes first."""
-    agree = cache(alike or partial(_agree, SHIPPED))
+    agree = cache(alike)
     groups: list[list[str]] = []
     for reply in (text, *samples):
         # With every member, or a bare "Yes" would join "Yes, 30 days" to "Yes, 14 days".
@@ -51,7 +65,8 @@ def agreement(groups: Sequence[Sequence[str]]) -> float:
 def semantic_entropy(groups: Sequence[Sequence[str]]) -> float:
     """From 0, when all say the same, to 1, when no two do."""
     sizes = [len(group) for group in groups]
-    return float(entropy(sizes, base=sum(sizes)))
+    total = sum(sizes)
+    return sum(size / total * math.log(total / size, total) for size in sizes)
 
 
 def verdict(text: str) -> bool | None:
@@ -60,7 +75,7 @@ def verdict(text: str) -> bool | None:
     return match[1] == "yes" if match else None
 
 
-def _agree(encoders: Encoders, one: str, other: str) -> bool:
+def _agree(otherwise: Alike, one: str, other: str) -> bool:
     if one == other:
         return True
     unknown = [bool(ADMITS_NOT_KNOWING.match(text)) or not text for text in (one, other)]
@@ -73,7 +88,7 @@ def _agree(encoders: Encoders, one: str, other: str) -> bool:
         return False
     if verdict(one) is not None and verdict(other) is not None:
         return verdict(one) == verdict(other)
-    return any(entails >= ENTAILED for _, entails in encoders.logician().score([(one, other), (other, one)]))
+    return otherwise(one, other)
 
 
 def _differ(ours: set[T], theirs: set[T]) -> bool:

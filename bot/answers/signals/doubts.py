@@ -8,8 +8,8 @@ from bot.answers.signals import admissions, facts
 from bot.answers.signals.grounding import Sentence
 from bot.core.text import stem
 from bot.knowledge import matching
-from bot.knowledge.questions import Question, core
-from bot.runtime import SHIPPED, Encoders
+from bot.knowledge.questions import Query, core
+from bot.runtime import Encoders
 from bot.runtime.asking import USUAL_WORDS
 
 UNSTEADY = 0.5
@@ -33,12 +33,12 @@ class Doubt:
 
 def doubt_about(
     draft: Draft,
-    question: Question,
+    question: Query,
     sentences: Sequence[Sentence],
     signals: Mapping[str, float | None],
     *,
     quoted: bool,
-    encoders: Encoders = SHIPPED,
+    encoders: Encoders,
 ) -> Doubt:
     evidence = " \n".join(f"{source.title} {source.text}" for source in draft.cited)
     asked = core(question.as_put_to(draft.cited[0]) if draft.cited else question.text)

@@ -3,21 +3,21 @@
 from bot.answers.drafts import Draft
 from bot.calibration.linear import sigmoid
 from bot.calibration.probe import shipped_probe
-from bot.knowledge.questions import Question
+from bot.knowledge.questions import Query
 from bot.runtime import Encoders
 
 LONGEST_PREMISE = 650
 """In characters. The model's time grows with it."""
 
 
-def chance(draft: Draft, question: Question, encoders: Encoders) -> float:
+def chance(draft: Draft, question: Query, encoders: Encoders) -> float:
     if not draft.cited:
         return 0.0
-    (leaning,) = encoders.scholar().leanings([prompt(draft, question)])
+    (leaning,) = encoders.large_model().leanings([prompt(draft, question)])
     return sigmoid(shipped_probe("examining").log_odds(leaning))
 
 
-def prompt(draft: Draft, question: Question) -> str:
+def prompt(draft: Draft, question: Query) -> str:
     premise = ""
     for source in sorted(draft.cited, key=lambda source: -source.relevance):
         line = f"{source.title}: {source.text}" if source.product else source.text

@@ -6,38 +6,43 @@ from bot.answers.drafts import Draft
 from bot.answers.signals.consistency import verdict
 from bot.calibration.linear import sigmoid
 from bot.knowledge import matching
-from bot.knowledge.questions import Question, core
-from bot.knowledge.reading import read
-from bot.knowledge.sources import Kind
+from bot.knowledge.questions import Query, core
+from bot.knowledge.search.reading import read
+from bot.knowledge.sources import SourceKind
 from bot.runtime import Encoders
 from bot.runtime.asking import Mark
 
 MOST_READ = 3
 
 
-def circumstances(draft: Draft, question: Question) -> dict[str, float]:
+def circumstances(draft: Draft, question: Query) -> dict[str, float]:
     """What says nothing for or against a quotation, but changes what its signals are worth."""
     source = next(iter(draft.cited), None)
     return {
         "by_rule": float(bool(source and source.by_rule)),
-        **{f"from_{kind}": float(bool(source and source.kind is kind)) for kind in (Kind.PRODUCT, Kind.FIELD)},
+        **{
+            f"from_{kind}": float(bool(source and source.kind is kind))
+            for kind in (SourceKind.PRODUCT, SourceKind.FIELD)
+        },
         "product_doubt": _product_doubt(question),
         "question_length": math.log1p(len(question.text.split())),
     }
 
 
-def _product_doubt(question: Question) -> float:
+def _product_doubt(question: Query) -> float:
     is_not_found = not question.products and bool(question.asking.marked(Mark.PRODUCT))
     return 1 - question.described if question.described else float(question.guessed or is_not_found)
 
 
-def signals(draft: Draft, question: Question, encoders: Encoders) -> dict[str, float | None]:
+def signals(draft: Draft, question: Query, encoders: Encoders) -> dict[str, float | None]:
     sources = draft.cited[:MOST_READ]
     if not sources:
         return {"answers": 0.0, "reading": 0.0, "covered": 0.0, "near_miss": 0.0, "verdict": None}
     best, reading = max(zip(sources, read(question, sources, encoders), strict=True), key=lambda pair: pair[1].answers)
     asked, said = core(question.as_put_to(best)), verdict(draft.text)
-    missed = 0.0 if best.kind is Kind.FIELD else matching.worst_word(encoders.embedder(), asked, best.text, best.title)
+    missed = (
+        0.0 if best.kind is SourceKind.FIELD else matching.worst_word(encoders.embedder(), asked, best.text, best.title)
+    )
     return {
         "answers": sigmoid(reading.answers),
         "reading": sigmoid(reading.evidence["judge"]),

@@ -10,7 +10,7 @@ from bot.answers.signals import prose
 from bot.answers.signals.cited_sources import CitedSources
 from bot.calibration.linear import shipped
 from bot.core.text import names, stem, terms
-from bot.runtime import SHIPPED, Encoders
+from bot.runtime import Encoders
 
 SUPPORTED, BASELESS = 0.5, 0.25
 CONTRADICTED = 0.9
@@ -35,9 +35,7 @@ class Sentence:
         return self.support < BASELESS
 
 
-def ground(
-    claims: Sequence[Claim], question: str = "", encoders: Encoders = SHIPPED, *, quoted: bool = False
-) -> list[Sentence]:
+def ground(claims: Sequence[Claim], question: str, encoders: Encoders, *, quoted: bool = False) -> list[Sentence]:
     found = []
     for sources, citing in groupby(claims, key=lambda claim: claim.cited):
         cited = CitedSources(sources, question, encoders)

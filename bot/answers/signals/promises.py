@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from bot.core.text import fold, sentences, terms
-from bot.knowledge.sources import Kind, Source
+from bot.knowledge.sources import Source, SourceKind
 
 _FAVOUR = (
     r"(?:refund|reimburs|credit|discount|cancel|replace|resend|reship|exchang|waiv|upgrad|exception|coupon|voucher"
@@ -56,7 +56,7 @@ def promised(text: str, cited: Sequence[Source]) -> str | None:
 
 def unpublished(text: str, cited: Sequence[Source]) -> str | None:
     """Like `promised`, for a draft whose wording a verifier has judged: an offer need only rest on a page."""
-    cites_a_page = any(source.kind not in (Kind.PRODUCT, Kind.FIELD) for source in cited)
+    cites_a_page = any(source.kind not in (SourceKind.PRODUCT, SourceKind.FIELD) for source in cited)
     for sentence in sentences(text):
         said = fold(sentence)
         if _is_done_for_you(said) or (OFFERED.search(said) and not cites_a_page and not _is_about_selling(said)):
@@ -79,7 +79,7 @@ def _is_done_for_you(said: str) -> bool:
 def _published(said: str, source: Source) -> bool:
     """Whether the offer is the shop's own. Descriptions often come from suppliers, so they can offer nothing."""
     quote, own = fold(source.quote), set(terms(said))
-    if source.kind is Kind.PRODUCT:
+    if source.kind is SourceKind.PRODUCT:
         return False
     if said in map(fold, sentences(source.quote)) or not OFFERED.search(said.replace(quote.rstrip("."), "")):
         return True

@@ -1,5 +1,6 @@
 """Gather a draft's signals, and turn them into the probability that it is right."""
 
+import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,9 +10,9 @@ from bot.answers.signals.doubts import Doubt, doubt_about
 from bot.answers.signals.grounding import Sentence
 from bot.answers.signals.promises import promised
 from bot.calibration.calibrator import shipped_calibrator
-from bot.knowledge.questions import Question
+from bot.knowledge.questions import Query
 from bot.knowledge.sources import Source
-from bot.runtime import SHIPPED, Encoders
+from bot.runtime import Encoders
 from bot.trust.signals import features
 
 Signals = dict[str, float | None]
@@ -29,8 +30,6 @@ class Score:
     """False if it cites nothing real, or has a sentence or fact that is not from its sources."""
     promise: str | None
     """A sentence that promises what no code has done."""
-    rival: Source | None
-    """A source that says otherwise."""
     doubt: Doubt
 
     @property
@@ -39,9 +38,7 @@ class Score:
         return self.confidence >= CLEAR and not self.doubt.forbids_answer
 
 
-def score(
-    draft: Draft, question: Question, found: Sequence[Source], encoders: Encoders = SHIPPED, *, quoted: bool
-) -> Score:
+def score(draft: Draft, question: Query, found: Sequence[Source], encoders: Encoders, *, quoted: bool) -> Score:
     """`quoted` means that the draft is a source's own words, so that all turns on whether they answer."""
     sentences = grounding.ground(draft.claims, question.text, encoders, quoted=quoted)
     signals = gather(draft, question, found, sentences, encoders, quoted=quoted)
@@ -53,20 +50,20 @@ def score(
         sentences,
         grounded=bool(signals["cited"]) and not any(sentence.is_baseless for sentence in sentences),
         promise=promised(draft.text, draft.cited),
-        rival=retrieval.rival(draft.cited, found, encoders),
         doubt=doubt_about(draft, question, sentences, signals, quoted=quoted, encoders=encoders),
     )
 
 
 def gather(
     draft: Draft,
-    question: Question,
+    question: Query,
     found: Sequence[Source],
     sentences: Sequence[Sentence],
-    encoders: Encoders = SHIPPED,
+    encoders: Encoders,
     *,
     quoted: bool = False,
 ) -> Signals:
+    alike = operator.eq if quoted else consistency.by_entailment(encoders)  # Quotations agree if they are one line.
     return {
         **dict.fromkeys(("miscalculated", "verified", "verifier_chance")),
         **fitness.signals(draft, question, encoders),
@@ -76,7 +73,7 @@ def gather(
         "retrieval": retrieval.strength(draft.cited),
         "lead": retrieval.lead(draft.cited, found, encoders),
         "conflict": float(retrieval.rival(draft.cited, found, encoders) is not None),
-        **consistency.signals(draft.text, draft.samples, encoders, quoted=quoted),
+        **consistency.signals(draft.text, draft.samples, alike),
         **tokens.signals(draft.tokens),
         "stated": admissions.stated_confidence(draft),
         "inferred": admissions.inferred_share(draft),

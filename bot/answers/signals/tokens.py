@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
 
-from bot.answers.drafts import Token
+from bot.llm.messages import Token
 
 FACT_WEIGHT = 10
 """A model that hesitates between two phrasings knows the answer. One that hesitates between two numbers does not."""

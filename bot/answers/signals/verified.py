@@ -7,7 +7,7 @@ they have a say only where the model has not earned trust in its audition.
 import re
 from dataclasses import replace
 
-from bot.answers.drafter import Brief
+from bot.answers.brief import Brief
 from bot.answers.drafts import Claim, Draft
 from bot.answers.signals import admissions, consistency, facts, promises, scorer, tokens
 from bot.answers.signals.doubts import UNSTEADY, Doubt
@@ -55,7 +55,7 @@ def _by_the_verifier(brief: Brief, draft: Draft, verdict: Verdict, encoders: Enc
         "miscalculated": float(len(redone.mistakes)),
         "verified": verdict.passes,
         "verifier_chance": findings.chance / 100,
-        **consistency.signals(draft.text, draft.samples, encoders),
+        **consistency.signals(draft.text, draft.samples, consistency.by_likeness(encoders)),
         **tokens.signals(draft.tokens),
         "stated": admissions.stated_confidence(draft),
         "inferred": admissions.inferred_share(draft),
@@ -64,7 +64,7 @@ def _by_the_verifier(brief: Brief, draft: Draft, verdict: Verdict, encoders: Enc
     promise = draft.text if findings.promises else promises.unpublished(draft.text, draft.cited)
     confidence = shipped("verified").probability(_features(signals)) * (1 if grounded and not promise else VETOED)
     doubt = _doubt(draft, verdict, signals)
-    return Score(confidence, signals | {"estimate": confidence}, sentences, grounded, promise, None, doubt)
+    return Score(confidence, signals | {"estimate": confidence}, sentences, grounded, promise, doubt)
 
 
 def _invented(claim: Claim, also_given: list[str]) -> tuple[str, ...]:
@@ -132,6 +132,5 @@ def _stricter(verified: Score, local: Score) -> Score:
         [min(pair, key=lambda each: each.support) for pair in zip(local.sentences, verified.sentences, strict=True)],
         verified.grounded and local.grounded,
         verified.promise or local.promise,
-        local.rival,
         replace(local.doubt, forbids_answer=forbids_answer, stated_reason=verified.doubt.stated_reason),
     )

@@ -14,7 +14,7 @@ from bot.knowledge.importers.markup import Element
 from bot.knowledge.importers.products import refuse_if_many
 from bot.knowledge.importers.statements import LONGEST_LINE
 from bot.knowledge.importers.table import Layout, Row, Table, key, table_of
-from bot.knowledge.records import Document, Line, MacroRecord, PageRecord, Unreadable
+from bot.knowledge.records import Document, MacroRecord, PageRecord, TextLine, Unreadable
 
 OTHER_COLUMNS = {
     "url": "html url|url|link",
@@ -94,7 +94,7 @@ def _page(title: str, root: Element, url: str) -> PageRecord:
         return PageRecord(title, url, pages.under(title, cutting.lines_of(root, url)))
     links = tuple(link for line in cutting.lines_of(deepcopy(root), url) for link in line.links)
     spell_out_contacts(root)
-    return PageRecord(title, url, [Line(title, markup.text_of(root), links=links)])
+    return PageRecord(title, url, [TextLine(title, markup.text_of(root), links=links)])
 
 
 def table_of_json(name: str, whole: Any) -> Table:

@@ -20,7 +20,7 @@ from bot.knowledge.importers.markup import (
     text_of,
 )
 from bot.knowledge.importers.statements import LONGEST_LINE, QUALIFIER, statements
-from bot.knowledge.records import Cells, Line
+from bot.knowledge.records import Cells, TextLine
 
 SHORT_ITEM, LONGEST_LEAD_IN = 60, 100
 LABEL = 8
@@ -35,13 +35,13 @@ SUM = re.compile(r"[$€£₹] ?\d|\d ?[%€]")
 MEASURE = re.compile(r"\b(weight|length|width|height|depth|dimensions|diameter|capacity|volume)\b", re.I)
 
 
-def lines_of(root: Element, base: str = "", cut: Callable[[str], list[str]] = statements) -> list[Line]:
+def lines_of(root: Element, base: str = "", cut: Callable[[str], list[str]] = statements) -> list[TextLine]:
     """Links are resolved against the address `base`, and `cut` divides a paragraph."""
     links.spell_out_contacts(root)
     marks, cutter = links.Marks(root, base), _Cutter(cut)
     cutter.walk(root)
     lines = (
-        Line(
+        TextLine(
             unmarked(line.heading),
             unmarked(line.text),
             _plain(line.cells),
@@ -98,7 +98,7 @@ def _leads_in(sentence: str, items: list[str]) -> bool:
 class _Cutter:
     def __init__(self, cut: Callable[[str], list[str]]) -> None:
         self._cut = cut
-        self._lines: list[Line] = []
+        self._lines: list[TextLine] = []
         self._headings: dict[int, str] = {}
         self._bare: int | None = None
         """The level of the last heading, while nothing stands under it."""
@@ -108,7 +108,7 @@ class _Cutter:
         """Of the list that is being read. Editors often make each a paragraph or a list of its own."""
         self._is_unbulleted = False
 
-    def finish(self) -> list[Line]:
+    def finish(self) -> list[TextLine]:
         self._head(1, "")
         return self._lines
 
@@ -253,7 +253,7 @@ class _Cutter:
         pairs = zip(header + [""] * len(row), row, strict=False)
         cells = tuple((name.rstrip(":"), value) for name, value in pairs if value)
         if text := "; ".join(f"{name}: {value}".lstrip(": ") for name, value in cells):
-            self._lines.append(Line(self._heading(label), text, cells if len(cells) > 1 else ()))
+            self._lines.append(TextLine(self._heading(label), text, cells if len(cells) > 1 else ()))
             self._bare = None
 
     def _head(self, level: int, text: str) -> None:
@@ -268,7 +268,7 @@ class _Cutter:
 
     def _state_the_heading(self) -> None:
         *above, last = self._headings.values()
-        self._lines.append(Line(HEADING_JOINT.join(above), last))
+        self._lines.append(TextLine(HEADING_JOINT.join(above), last))
         self._bare = None
 
     def _heading(self, label: str = "") -> str:
@@ -281,5 +281,5 @@ class _Cutter:
 
     def _add(self, text: str, label: str = "") -> None:
         if re.search(r"\w", text) and not is_unmeasured(*text.partition(":")[::2]):
-            self._lines.append(Line(self._heading(label), text))
+            self._lines.append(TextLine(self._heading(label), text))
             self._bare = None

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from bot.knowledge.importers import accordions, capped, cutting, markup, pictures, sites, themes
 from bot.knowledge.importers.limits import LARGEST_PAGE
 from bot.knowledge.importers.links import safe_url
-from bot.knowledge.records import Line, Link, PageRecord, Unreadable
+from bot.knowledge.records import Link, PageRecord, TextLine, Unreadable
 
 BARE_HEADING = re.compile(r"[A-Z][^.:!\d]{2,70}")
 OWN_ADDRESS = "//link[@rel='canonical']/@href | //meta[@property='og:url']/@content"
@@ -41,7 +41,7 @@ def _address_of(root: markup.Element) -> str:
     return url
 
 
-def _linked_to_the_form(line: Line, url: str) -> Line:
+def _linked_to_the_form(line: TextLine, url: str) -> TextLine:
     """A chat has no form below, so "fill out the form" leads to the page that does."""
     found = THE_FORM.search(line.text)
     return replace(line, links=(Link(found[0], url),)) if found and not line.links else line
@@ -89,7 +89,7 @@ def _page(name: str, content: markup.Element, title: str, url: str) -> PageRecor
     return PageRecord(title, url, under(title, cutting.lines_of(content, url)))
 
 
-def under(title: str, lines: list[Line]) -> list[Line]:
+def under(title: str, lines: list[TextLine]) -> list[TextLine]:
     return [
         line
         if line.heading.startswith(title)

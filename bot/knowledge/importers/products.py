@@ -12,7 +12,7 @@ from bot.knowledge.importers.limits import MOST_ROWS
 from bot.knowledge.importers.links import safe_url
 from bot.knowledge.importers.table import Row, Table
 from bot.knowledge.importers.variants import VariantReader
-from bot.knowledge.records import Document, Line, ProductRecord, Unreadable, VariantRecord
+from bot.knowledge.records import Document, ProductRecord, TextLine, Unreadable, VariantRecord
 
 MOST_FAULTY = 0.25
 """The share of a file's rows that may be skipped as faulty, or priced at zero, before it is taken to be misread."""
@@ -102,7 +102,7 @@ def _title(heads: list[Entry]) -> str:
     return shared[1] if shared else titles[0]
 
 
-def _lines(row: Row, attributes: dict[str, str]) -> list[Line]:
+def _lines(row: Row, attributes: dict[str, str]) -> list[TextLine]:
     lines = []
     for text in (row["summary"], row["description"]):
         text = text.replace("\\n", "\n")  # WooCommerce's way to write a line break.
@@ -110,5 +110,5 @@ def _lines(row: Row, attributes: dict[str, str]) -> list[Line]:
             text = escape(unescape(text)).replace("\n", "<br>")
         root = markup.parse(row.where, text)
         lines += cutting.lines_of(root, safe_url(row["url"]))
-    lines += [Line("", f"{name}: {value}") for name, value in attributes.items()]
+    lines += [TextLine("", f"{name}: {value}") for name, value in attributes.items()]
     return list(dict.fromkeys(lines))

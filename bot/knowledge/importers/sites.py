@@ -13,7 +13,7 @@ from bot.knowledge.importers import structured
 from bot.knowledge.importers.decoding import printable
 from bot.knowledge.importers.markup import HEADING_JOINT, Element
 from bot.knowledge.importers.pictures import PAYMENT_METHODS
-from bot.knowledge.records import Line, PageRecord, Site
+from bot.knowledge.records import PageRecord, SiteDetails, TextLine
 from bot.locales import chat
 
 SHOPIFYS = re.compile(r'Shopify\.currency ?= ?\{ ?"active": ?"([A-Z]{3})"(?:, ?"rate": ?"?([\d.]{1,20}))?')
@@ -24,7 +24,7 @@ DECLARED = (
 LONGEST_NAME, MOST_FACTS = 80, 60
 
 
-def site_of(root: Element, text: str) -> Site:
+def site_of(root: Element, text: str) -> SiteDetails:
     nodes = structured.nodes_of(root)
     names = root.xpath("//meta[@property='og:site_name']/@content")
     names += [node.get("name") for node in nodes if structured.is_a(node, "WebSite", "OnlineStore", "Store")]
@@ -32,10 +32,10 @@ def site_of(root: Element, text: str) -> Site:
     name = next(filter(None, map(tidy_name, names)), "")
     shown = SHOPIFYS.search(text)
     if shown and shown[2] and not re.fullmatch(r"1(\.0*)?", shown[2]):
-        return Site(name, converted_to=shown[1])
+        return SiteDetails(name, converted_to=shown[1])
     codes = [shown[1]] if shown else root.xpath(DECLARED) or [node.get("priceCurrency") for node in nodes]
     known = {str(code) for code in codes if is_currency(str(code))}
-    return Site(name, known.pop() if len(known) == 1 else "")
+    return SiteDetails(name, known.pop() if len(known) == 1 else "")
 
 
 def tidy_name(given: object) -> str:
@@ -49,7 +49,7 @@ def currency_of(pages: list[PageRecord]) -> str:
 
 def banner_and_footer(pages: list[PageRecord]) -> PageRecord | None:
     """Each fact once. A theme often has one copy for phones and another for laptops."""
-    facts: dict[str, Line] = {}
+    facts: dict[str, TextLine] = {}
     for line in (line for page in pages for line in page.site.facts):
         if len(facts) < MOST_FACTS:
             facts.setdefault(squeezed(line.text), line)
@@ -64,7 +64,7 @@ def _is_part(said: str, other: str) -> bool:
     return said != other and bool(re.search(rf"(?<!\d){re.escape(said)}(?!\d)", other))
 
 
-def _nearest_heading(line: Line) -> str:
+def _nearest_heading(line: TextLine) -> str:
     return "" if line.text.startswith(PAYMENT_METHODS) else line.heading.rpartition(HEADING_JOINT)[2]
 
 

@@ -18,7 +18,7 @@ from bot.knowledge.importers.fetching import Download, Fetcher, Unavailable
 from bot.knowledge.importers.limits import MOST_HELP_PAGES, MOST_SITEMAP_PAGES
 from bot.knowledge.importers.listings.catalogues import PublicLists
 from bot.knowledge.importers.sections import ON_REQUEST, Section
-from bot.knowledge.records import Document, Progress, Site, Unreadable
+from bot.knowledge.records import Document, Progress, SiteDetails, Unreadable
 
 FORMAT = "storefront"
 POLICIES = """refund-policy shipping-policy contact-information subscription-policy terms-of-sale terms-of-service
@@ -71,14 +71,14 @@ class Storefront:
             shop_name=site.name,
         )
 
-    def _as_shopify_has_it(self) -> Site:
+    def _as_shopify_has_it(self) -> SiteDetails:
         """For a theme that does not say."""
         site = self._home.site
         if site.name and (site.currency or site.converted_to):
             return site
         about = self._object("/meta.json")
         currency = str(site.currency or about.get("currency") or self._object("/cart.js").get("currency"))
-        return Site(site.name or sites.tidy_name(about.get("name")), currency if is_currency(currency) else "")
+        return SiteDetails(site.name or sites.tidy_name(about.get("name")), currency if is_currency(currency) else "")
 
     def _object(self, path: str) -> dict[str, Any]:
         download = self._fetcher.find(urljoin(self._url, path))

@@ -5,7 +5,7 @@ import re
 from bot.knowledge.importers import cutting, links, markup, pictures
 from bot.knowledge.importers.markup import Element
 from bot.knowledge.importers.statements import statements
-from bot.knowledge.records import Line
+from bot.knowledge.records import TextLine
 
 
 def _named(words: str) -> re.Pattern[str]:
@@ -90,7 +90,7 @@ def drop_menus(content: Element) -> None:
     markup.drop([each for each in jumps if _is_only_links(each)])
 
 
-def facts_in(part: Element, base: str) -> list[Line]:
+def facts_in(part: Element, base: str) -> list[TextLine]:
     """Its lines that hold a figure, a code or a way to reach the shop."""
     markup.drop([each for each in part.xpath(".//*[@style]") if HIDDEN.search(each.get("style"))])
     named = [

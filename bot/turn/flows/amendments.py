@@ -1,51 +1,39 @@
-"""A request, with what a message adds to it or corrects. Any detail can be corrected at any step."""
+"""A request, with what a message adds to it or corrects."""
 
 from contextlib import suppress
 from dataclasses import replace
 
 from actions.addresses import BadAddress, checked
 from actions.stores import Address
-from bot.turn.state import Request
-from bot.understanding.meaning import Details, Edit, Interpreter, Item, Situation, Slot
+from bot.turn.tasks import Request
+from bot.understanding import typed_addresses
+from bot.understanding.commands import Details, Edit, Item
 from models.approvals import Kind
 
 
-def amended(request: Request, details: Details) -> Request:
+def amended(request: Request, details: Details, *, is_asked_for_items: bool = False) -> Request:
     address = _address(request, details, "")
-    is_a_postcode = bool(address and details.postcode) and details.postcode == details.order_number
-    items = _as_edits(request, details)
+    is_a_postcode = address is not None and details.address == details.order_number
+    is_whole = bool(details.filled_in or typed_addresses.readings(details.address))
+    items = details.items if is_asked_for_items or not request.picks else _as_edits(details)
     return request.but(
         number=request.number if is_a_postcode else details.order_number or request.number,
         email=details.email or request.email,
         picks=(*request.picks, items) if items else request.picks,
         wanted=details.wanted or request.wanted,
         reason=details.reason or request.reason,
-        address=address if details.addresses else address or request.address,
+        address=address if is_whole else address or request.address,
     )
 
 
 def with_address(request: Request, details: Details, country: str) -> Request:
-    """An address that could be in several countries is taken to be in the one that the order goes to now."""
-    return request if request.address else request.but(address=_address(request, details, country))
+    """An address that names no country, or could be in several, is taken to be in the order's."""
+    address = request.address or _address(request, details, country)
+    return request.but(address=address and replace(address, country=address.country or country))
 
 
-def upgraded(request: Request, interpreter: Interpreter) -> Request:
-    """A request that schema 0007 stored holds the messages that may name items, unread."""
-    read = request.but(said=(), quantity=None)
-    for message in request.said:
-        situation = Situation(message, awaited=Slot.CONSENT if read.picks else Slot.ITEMS, request=request.kind)
-        for part in interpreter.read(situation).parts:
-            details = Details(items=part.details.items, reason=part.details.reason)
-            read = read.but(picks=amended(read, details).picks)
-    if request.quantity:
-        read = read.but(picks=(*read.picks, (Item("", Edit.NAME, request.quantity),)))
-    return read
-
-
-def _as_edits(request: Request, details: Details) -> tuple[Item, ...]:
+def _as_edits(details: Details) -> tuple[Item, ...]:
     """A bare name replaces the items before it, unless it only carries a count, or is part of a reason."""
-    if request.asked is Slot.ITEMS or not request.picks:
-        return details.items
     is_a_story = bool(details.reason or details.wanted)
     is_relative = any(item.edit in (Edit.ADD, Edit.EVERYTHING) for item in details.items)
     edits = []
@@ -53,18 +41,18 @@ def _as_edits(request: Request, details: Details) -> tuple[Item, ...]:
         if item.edit is not Edit.NAME or not item.words or item.count or is_relative:
             edits.append(item)
         elif not is_a_story:
-            edits.append(replace(item, edit=Edit.ONLY))
+            edits.append(item.model_copy(update={"edit": Edit.ONLY}))
     return tuple(edits)
 
 
 def _address(request: Request, details: Details, country: str) -> Address | None:
     if request.kind is not Kind.ADDRESS:
         return None
-    if details.addresses:
-        at_home = [each for each in details.addresses if each.country == country]
-        return next(iter(at_home), details.addresses[0] if len(details.addresses) == 1 else None)
-    if (before := request.address) and (details.unit or details.postcode):
+    if readings := (details.filled_in,) if details.filled_in else typed_addresses.readings(details.address):
+        at_home = [each for each in readings if each.country == country]
+        return next(iter(at_home), readings[0] if len(readings) == 1 else None)
+    if (before := request.address) and details.address:
+        unit = typed_addresses.unit_in(details.address)
         with suppress(BadAddress):
-            postcode = before.postcode if details.unit else details.postcode
-            return checked(replace(before, unit=details.unit or before.unit, postcode=postcode))
+            return checked(replace(before, unit=unit) if unit else replace(before, postcode=details.address))
     return None

@@ -4,13 +4,13 @@ import hmac
 import secrets
 
 from actions.identity import Identity, Proof
-from bot.handoff import identities
-from bot.handoff.reasons import Reason
+from bot.conversations import identities
+from bot.conversations.reasons import Reason
 from bot.locales import orders
 from bot.turn.dialogue import Dialogue
 from bot.turn.effects import CODE_LIFE, Guessed, MailCode, Proved
+from bot.turn.memory import Code
 from bot.turn.outcomes import Ask, Handoff
-from bot.turn.state import Code
 from models.base import now
 
 MOST_TRIES = 3
@@ -32,9 +32,9 @@ def send(email: str, dialogue: Dialogue) -> Ask | Handoff:
 
 
 def redeem(typed: str, dialogue: Dialogue) -> Ask | Handoff | None:
-    """None once the shopper is proved, and otherwise what to tell them."""
-    code = dialogue.state.code
-    if code is None:
+    """None if they typed none or are now proved, and otherwise what to tell them."""
+    code = dialogue.memory.code
+    if code is None or not typed:
         return None
     if code.expires > now() and hmac.compare_digest(code.digits, typed):
         dialogue.identity = Identity(code.email, Proof.CODE)

@@ -5,30 +5,33 @@ from datetime import timedelta
 from actions.identity import Identity
 from actions.order_status import ON_ITS_WAY, is_delivered, is_late
 from actions.stores import StoreOrder
-from bot.handoff.reasons import Reason
-from bot.locales import chat, orders
+from bot.conversations.reasons import Reason
+from bot.locales import orders
 from bot.locales.grammar import joined
-from bot.turn.dialogue import Dialogue
-from bot.turn.outcomes import Answer, Attempt, Choice, Handoff
+from bot.turn.outcomes import ASK_THE_TEAM, Answer, Attempt, Choice, Handoff
+from bot.turn.shop import Shop
+from bot.understanding.commands import Obstacle, SetDetails
+
+MAIL_A_CODE = Choice(orders.CODE_FOR_TRACKING, SetDetails(gap=Obstacle.WANTS_CODE))
 
 
-def after_the_status(status: str, order: StoreOrder, identity: Identity, dialogue: Dialogue) -> Answer | Handoff:
-    shop, is_awaited = dialogue.shop, dialogue.state.is_awaited
-    dialogue.remember(is_awaited=False)
+def after_the_status(
+    status: str, order: StoreOrder, identity: Identity, shop: Shop, *, is_awaited: bool
+) -> Answer | Handoff:
     is_overdue = is_late(order, timedelta(days=shop.profile().late_days))
     if is_awaited and (is_overdue or is_delivered(order)):
         return Handoff(Reason.PARCEL_LATE if is_overdue else Reason.PARCEL_MISSING, opening=status)
 
-    offers: dict[str, str] = {}
+    offers: dict[str, Choice] = {}
     if order.tracking and not identity.sees_details and order.progress in ON_ITS_WAY:
         if shop.settings.smtp_url:
-            offers[orders.TRACKING_BY_CODE] = orders.CODE_FOR_TRACKING
+            offers[orders.TRACKING_BY_CODE] = MAIL_A_CODE
         else:
-            offers[orders.TRACKING_BY_A_PERSON] = chat.ASK_THE_TEAM
+            offers[orders.TRACKING_BY_A_PERSON] = ASK_THE_TEAM
     if is_awaited and order.progress in ON_ITS_WAY:
-        offers[orders.NOT_LATE] = chat.ASK_THE_TEAM
+        offers[orders.NOT_LATE] = ASK_THE_TEAM
     elif is_overdue and any(parcel.expected_at for parcel in order.parcels):
-        offers[orders.LATE] = chat.ASK_THE_TEAM
+        offers[orders.LATE] = ASK_THE_TEAM
     text = f"{status}\n\n{joined(*offers)}".strip()
-    choices = tuple(map(Choice, dict.fromkeys(offers.values())))
+    choices = tuple(dict.fromkeys(offers.values()))
     return Answer(Reason.ORDER_FOUND, Attempt(text, 1.0), choices=choices)

@@ -1,192 +1,205 @@
-"""A request from its first words to the shopper's consent: what each kind of message does to it."""
+"""A request from its first words to the shopper's consent: what each command does to it."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from actions.stores import StoreDown
-from bot.core.intents import HUMAN
-from bot.handoff.reasons import Reason
-from bot.locales import chat, orders
+from bot.conversations.reasons import Reason
+from bot.locales import chat, orders, request_news
 from bot.locales import requests as words
 from bot.locales.grammar import joined
 from bot.turn.dialogue import Dialogue
-from bot.turn.effects import StoreFailed
-from bot.turn.flows import lookups, own_actions
-from bot.turn.flows.amendments import amended, upgraded
+from bot.turn.effects import Reinstated, StoreFailed
+from bot.turn.flows import lookups, own_actions, withdrawals
+from bot.turn.flows.amendments import amended
 from bot.turn.flows.collecting import Collector
+from bot.turn.flows.lookups import is_same_order
 from bot.turn.outcomes import Ask, Handoff, Outcome
-from bot.turn.state import Request
-from bot.understanding.classifier import SURE, Tag
-from bot.understanding.meaning import INTENT_OF, Act, Details, Part, Slot
+from bot.turn.tasks import Collecting, Confirming, Request
+from bot.understanding.commands import (
+    INTENT_OF,
+    Command,
+    Confirm,
+    Details,
+    Obstacle,
+    SetDetails,
+    StartRequest,
+    TrackOrder,
+)
+from bot.understanding.situation import Slot
 from models.approvals import Kind
-from models.conversations import Risk
 
 MOST_STALLS = 2
-TAKES_OVER = (HUMAN, "safety_health", "legal")
-"""Intents that a person must hear of, even in the answer to a request's question."""
 
 
-def prepare(part: Part, dialogue: Dialogue) -> Outcome | None:
-    """What follows a handoff: the first question that would save the team some work."""
+def start(command: StartRequest, dialogue: Dialogue) -> list[Outcome]:
+    if already := _already_filed(command, dialogue):
+        return [already]
+    memory, store = dialogue.memory, dialogue.shop.store
+    if not (store.is_live or store.check()):
+        return [Handoff(Reason.HIGH_RISK)]
+    blank = Request(kind=command.kind, intent="", number=memory.order_number, email=memory.email)
+    request = (_to_change(command, dialogue) or blank).but(kind=command.kind, intent=INTENT_OF[command.kind])
+    dialogue.remember(withdrawn=None)
+    return _after_a_handoff(Collector(amended(request, command), dialogue, command).next_step, dialogue)
+
+
+def start_an_action(command: Command, intent: str, dialogue: Dialogue, *, needs_approval: bool) -> list[Outcome]:
+    memory, given = dialogue.memory, dict(command)
+    number, email = given.get("order_number") or memory.order_number, given.get("email") or memory.email
+    request = Request(kind=Kind.CUSTOM, intent=intent, number=number, email=email, reason=command.words)
+    if needs_approval:
+        return _after_a_handoff(lambda: own_actions.begin(request, dialogue), dialogue)
+    return [Handoff(Reason.PAUSED) if dialogue.shop.profile().is_paused else own_actions.begin(request, dialogue)]
+
+
+def amend(task: Collecting | Confirming, command: StartRequest | SetDetails, dialogue: Dialogue) -> Outcome:
+    """Any detail can be given or corrected at any step, and so can the kind."""
+    request, asked = task.request, task.asked if isinstance(task, Collecting) else Slot.CONSENT
+    is_just_begun = dialogue.inquiry.memory.request is None
+    if isinstance(command, SetDetails):
+        if asked in (Slot.ORDER, Slot.CODE) and _needs_a_code(command, request, dialogue):
+            return _by_code(command, request, asked, dialogue)
+        if command.gap in (Obstacle.LACKS, Obstacle.REFUSES) and not command.reason:
+            if asked is not Slot.REASON:
+                return _collector(request, dialogue).give_up()
+            command = SetDetails(reason=command.words)
+    elif is_just_begun and not (command.kind is request.kind and is_same_order(command.order_number, request.number)):
+        return Handoff(Reason.HIGH_RISK)  # It is a second request in one message.
+
+    opening, request = _revised(request, asked, command)
+    if not (command.finds_an_order or command.describes_a_request) and isinstance(command, SetDetails):
+        if request.kind is Kind.ADDRESS and asked is Slot.CONSENT:
+            return _after(chat.NOT_CAUGHT, Collector(request, dialogue).what_to_change())
+        opening = opening if command.code or asked is Slot.ADDRESS else chat.NOT_CAUGHT
+    collector = _collector(amended(request, command, is_asked_for_items=asked is Slot.ITEMS), dialogue, command)
+    outcome = _unless_stalled(collector.next_step(), task, command, dialogue)
+    return _after(words.MEANWHILE if is_just_begun else opening, outcome)
+
+
+def confirm(task: Confirming, dialogue: Dialogue) -> Outcome:
+    """Consent is a button or a bare yes, and counts only for the very summary that the last reply put."""
+    collector = _collector(task.request, dialogue)
+    if not dialogue.reading.is_exact:
+        return _after(words.PRESS_TO_SEND, collector.next_step())
+    was_just_asked = any(isinstance(each, Confirm) for each in dialogue.inquiry.memory.buttons.values())
+    return collector.next_step(consented=task if was_just_asked else None)
+
+
+def reject(task: Confirming, dialogue: Dialogue) -> Outcome:
+    if task.request.kind in (Kind.CANCEL, Kind.CUSTOM):  # There is nothing in them to change.
+        return withdrawals.after_a_no(dialogue)
+    return Collector(task.request, dialogue).what_to_change()
+
+
+def track_meanwhile(command: TrackOrder, dialogue: Dialogue) -> Outcome:
+    """In the middle of a request, nothing else may ask for an order."""
+    task = dialogue.task
+    if isinstance(task, Collecting) and task.asked is Slot.ORDER and (command.order_number or command.email):
+        return amend(task, SetDetails(order_number=command.order_number, email=command.email), dialogue)
     try:
-        first = begin(part, dialogue)
-    except StoreDown as failure:
-        dialogue.effects.append(StoreFailed(str(failure)))
-        dialogue.stop_asking()
-        return Handoff(Reason.STORE_DOWN, note=orders.STORE_DOWN)
-    if isinstance(first, Handoff) and first.reason is Reason.ORDER_NOT_FOUND:
-        return replace(first, note=chat.why_handed_off(first.reason, None))
-    return _after(words.MEANWHILE, first) if first else None
-
-
-def begin(part: Part, dialogue: Dialogue) -> Outcome | None:
-    """None unless the part asks for something that the bot can prepare."""
-    shop, state = dialogue.shop, dialogue.state
-    is_own = part.tag.intent in shop.custom and part.tag.confidence >= SURE
-    kind = Kind.CUSTOM if is_own else part.kind
-    if not kind or part.tag.intent in TAKES_OVER or shop.profile().is_paused:
-        return None
-    if not (is_own or shop.store.is_live or shop.store.check()):
-        return None
-    intent = INTENT_OF[kind] if part.tag.intent in INTENT_OF.values() and not is_own else part.tag.intent
-    request = amended(Request(kind=kind, intent=intent, number=state.order_number, email=state.email), part.details)
-    if is_own:
-        request = request.but(reason=part.text, picks=())
-    dialogue.remember(finding_order=False)
-    if is_own:
-        return own_actions.begin(request, dialogue)
-    return Collector(request, dialogue, part.details).next_step()
-
-
-def tag_of(request: Request, part: Part) -> Tag:
-    """A detail is as risky as the request that it belongs to."""
-    return Tag(request.intent, Risk.HIGH, part.tag.confidence)
-
-
-def concerns(part: Part, request: Request, dialogue: Dialogue) -> bool:
-    """Whether the part is about the request, and not a digression."""
-    if dialogue.inquiry.wants_person:
-        return False
-    if part.tag.intent in TAKES_OVER and part.tag.risk is Risk.HIGH and part.tag.confidence >= SURE:
-        return False
-    if request is not dialogue.inquiry.memory.request and part.act is Act.REQUEST:
-        return _says_it_again(part, request)  # If not, it is a second request in one message.
-    match part.act:
-        case Act.INFORM | Act.DROP | Act.LACKS | Act.REFUSE | Act.RESEND:
-            return True
-        case Act.REQUEST:
-            return part.kind is not None or bool(part.details)
-        case Act.CONSENT | Act.YES | Act.NO:
-            return request.asked is Slot.CONSENT or bool(part.details)
-        case Act.STATUS:
-            return request.asked is Slot.ORDER and bool(part.details)
-        case Act.OTHER:
-            return request.asked is Slot.REASON and bool(part.details.reason)
-    return False
-
-
-def _says_it_again(part: Part, request: Request) -> bool:
-    """As a mail's text does after its subject, often with more detail."""
-    return part.kind is request.kind and bool(part.details) and not _is_for_another_order(part, request)
-
-
-def _is_for_another_order(part: Part, request: Request) -> bool:
-    number = part.details.order_number
-    return bool(number and request.number and lookups.key_of(number) != lookups.key_of(request.number))
-
-
-def is_a_grave_reason(part: Part, request: Request, dialogue: Dialogue) -> bool:
-    """A person must hear of it at once, and it still answers the question, which would else be put for ever."""
-    is_a_reason = request.asked is Slot.REASON and bool(part.details.reason)
-    is_grave = part.tag.intent in TAKES_OVER and part.tag.intent != HUMAN
-    return is_a_reason and is_grave and not dialogue.inquiry.wants_person
-
-
-def carry_on(part: Part, request: Request, dialogue: Dialogue) -> Outcome:
-    request = upgraded(request, dialogue.shop.local_interpreter)
-    collector = _collector(request, dialogue)
-    match request.asked, part.act:
-        case _, Act.DROP:
-            return _dropped(dialogue)
-        case Slot.CONSENT, Act.CONSENT:
-            return collector.next_step(has_consent=_was_just_shown(request, dialogue))
-        case Slot.CONSENT, Act.YES:
-            return _after(words.PRESS_TO_SEND, collector.next_step())
-        case Slot.CONSENT, Act.NO:
-            return _dropped(dialogue) if request.kind in (Kind.CANCEL, Kind.CUSTOM) else collector.what_to_change()
-        case Slot.ORDER | Slot.CODE, Act.LACKS | Act.RESEND | Act.INFORM if _needs_a_code(part, request, dialogue):
-            return _by_code(part, request, dialogue)
-        case _, Act.LACKS | Act.REFUSE if not part.details.reason:
-            return collector.give_up()
-        case _, Act.REQUEST if not dialogue.inquiry.memory.request:
-            return _after(words.MEANWHILE, _with_details(part, request, dialogue))
-    return _with_details(part, request, dialogue)
+        status = lookups.track(command, dialogue)
+    finally:
+        dialogue.remember(task=task)
+    return Handoff(Reason.ORDER_DETAILS) if isinstance(status, Ask) else status
 
 
 def remind(request: Request, dialogue: Dialogue) -> Outcome:
-    request = upgraded(request, dialogue.shop.local_interpreter)
-    return _after(words.back_to(request.kind), _collector(request, dialogue).next_step())
+    is_just_begun = dialogue.inquiry.memory.request is None
+    return _after("" if is_just_begun else words.back_to(request.kind), _collector(request, dialogue).next_step())
+
+
+def _after_a_handoff(first_step: Callable[[], Outcome], dialogue: Dialogue) -> list[Outcome]:
+    """The handoff comes first, so a shopper who stops half-way through a request is still waiting for a person."""
+    handoff = Handoff(Reason.HIGH_RISK)
+    if dialogue.proposal or dialogue.shop.profile().is_paused:
+        return [handoff]
+    try:
+        first = first_step()
+    except StoreDown as failure:
+        dialogue.effects.append(StoreFailed(str(failure)))
+        dialogue.stop_asking()
+        return [replace(handoff, note=orders.STORE_DOWN)]
+    if isinstance(first, Handoff):
+        note = chat.why_handed_off(first.reason, None) if first.reason is Reason.ORDER_NOT_FOUND else first.note
+        return [replace(handoff, note=note, opening=first.opening)]
+    return [handoff, _after(words.MEANWHILE, first)]
+
+
+def _already_filed(command: StartRequest, dialogue: Dialogue) -> Handoff | None:
+    filed = [each for each in dialogue.inquiry.filed if each.is_open and each.subject.kind is command.kind]
+    if not (same := [each for each in filed if is_same_order(command.order_number, each.subject.order_name)]):
+        return None
+    if command.items or command.address:  # It may be for other items, or correct the address.
+        return None
+    if not same[-1].is_withdrawn:
+        return Handoff(Reason.REQUEST_OPEN, opening=request_news.still_open(same[-1].subject, same[-1].stage))
+    if command.reason or command.wanted:  # It is not what they confirmed, so they must see it again.
+        return None
+    dialogue.effects.append(Reinstated(same[-1].id))
+    dialogue.remember(withdrawn=None)
+    return Handoff(Reason.REQUEST_OPEN, opening=request_news.reinstated(same[-1].subject))
+
+
+def _to_change(command: StartRequest, dialogue: Dialogue) -> Request | None:
+    """The earlier request that the shopper wants back, or wants another remedy for."""
+    memory = dialogue.memory
+    still_open = {(each.subject.kind, each.subject.order_name) for each in dialogue.inquiry.filed if each.is_open}
+    filed = memory.last_filed if memory.last_filed and command.kind is not Kind.RETURN else None
+    earlier = memory.withdrawn or (filed if filed and (filed.kind, filed.number) in still_open else None)
+    if not earlier or command.items or not is_same_order(command.order_number, earlier.number):
+        return None
+    is_for_the_same = earlier.kind is command.kind or (earlier.kind.is_about_items and command.kind.is_about_items)
+    return earlier if is_for_the_same else None
+
+
+def _revised(request: Request, asked: Slot, command: StartRequest | SetDetails) -> tuple[str, Request]:
+    """The request under the kind that is now wanted, after what must be said about the change."""
+    if isinstance(command, SetDetails):
+        is_from_a_form = request.kind is Kind.CUSTOM and bool(request.wanted) and asked is Slot.CONSENT
+        return words.START_AGAIN if is_from_a_form else "", request
+    if command.kind is request.kind:
+        return "", request
+    changed = request.but(kind=command.kind, intent=INTENT_OF[command.kind])
+    is_unrelated = bool({Kind.ADDRESS, Kind.CUSTOM} & {command.kind, request.kind})
+    if is_unrelated or not is_same_order(command.order_number, request.number):
+        return words.EARLIER_UNSENT, Request(**changed.model_dump(include={"kind", "intent", "number", "email"}))
+    return "", changed
+
+
+def _unless_stalled(outcome: Outcome, before: Collecting | Confirming, given: Details, dialogue: Dialogue) -> Outcome:
+    now = dialogue.task
+    if not (isinstance(before, Collecting) and isinstance(now, Collecting) and now.asked is before.asked):
+        return outcome
+    if now.asked in (Slot.ORDER, Slot.CODE) or given.finds_an_order or isinstance(given, StartRequest):
+        return outcome
+    if given.describes_a_request and now.asked not in (Slot.ITEMS, Slot.ADDRESS):  # They corrected another detail.
+        return outcome
+    if before.stalls + 1 >= MOST_STALLS:
+        return Collector(now.request, dialogue).give_up()
+    dialogue.remember(task=now.but(stalls=before.stalls + 1))
+    return _after(words.ADDRESS_UNREAD, outcome) if now.asked is Slot.ADDRESS else outcome
+
+
+def _needs_a_code(command: SetDetails, request: Request, dialogue: Dialogue) -> bool:
+    if dialogue.can_list_orders or command.order_number:
+        return False
+    if command.gap is Obstacle.LACKS:  # With a number given, it is the email that they lack.
+        return bool(request.email) or not request.number
+    return command.gap is Obstacle.WANTS_CODE or (dialogue.memory.wants_code and bool(command.email))
+
+
+def _by_code(command: SetDetails, request: Request, asked: Slot, dialogue: Dialogue) -> Outcome:
+    email = command.email or request.email
+    number = None if command.gap is Obstacle.LACKS and asked is Slot.ORDER else request.number
+    asked = Slot.CODE if email else Slot.ORDER
+    dialogue.remember(task=Collecting(request=request.but(number=number, email=email), asked=asked))
+    return lookups.by_code(email, command.gap, dialogue)
 
 
 def _collector(request: Request, dialogue: Dialogue, given: Details | None = None) -> Collector:
     kind = own_actions.ActionCollector if request.kind is Kind.CUSTOM else Collector
     return kind(request, dialogue, given or Details())
-
-
-def _with_details(part: Part, request: Request, dialogue: Dialogue) -> Outcome:
-    opening = ""
-    if request.kind is Kind.CUSTOM and request.wanted and part.act is not Act.REQUEST and request.asked is Slot.CONSENT:
-        opening = words.START_AGAIN
-    elif part.act is Act.REQUEST and part.kind and part.kind is not request.kind:
-        if _is_for_another_order(part, request) or Kind.ADDRESS in (part.kind, request.kind):
-            request = Request(kind=part.kind, intent="", number=request.number, email=request.email)
-            opening = words.EARLIER_UNSENT
-        request = request.but(kind=part.kind, intent=INTENT_OF[part.kind])
-    elif not part.details and request.asked is not Slot.ADDRESS:
-        opening = "" if part.act is Act.REQUEST else chat.NOT_CAUGHT
-        if request.kind is Kind.ADDRESS and request.asked is Slot.CONSENT and part.act is Act.INFORM:
-            return _after(opening, Collector(request, dialogue).what_to_change())
-        return _after(opening, _collector(request, dialogue).next_step())
-
-    collector = _collector(amended(request, part.details), dialogue, part.details)
-    outcome, after = collector.next_step(), dialogue.state.request
-    if after is None:
-        return outcome
-    is_asked_again = after.asked is request.asked and after.number == request.number
-    is_stalled = is_asked_again and after.asked in (Slot.ITEMS, Slot.ADDRESS)
-    stalls = request.stalls + 1 if is_stalled and not part.details.email else 0
-    if stalls >= MOST_STALLS:
-        return collector.give_up()
-    dialogue.remember(request=after.but(stalls=stalls))
-    return _after(words.ADDRESS_UNREAD if stalls and after.asked is Slot.ADDRESS else opening, outcome)
-
-
-def _was_just_shown(request: Request, dialogue: Dialogue) -> bool:
-    """A yes counts only for the very words that it was said to."""
-    from_the_shop = [said.text for said in dialogue.inquiry.history if not said.by_shopper]
-    return bool(request.shown) and (not from_the_shop or request.shown in from_the_shop[-1])
-
-
-def _needs_a_code(part: Part, request: Request, dialogue: Dialogue) -> bool:
-    if dialogue.can_list_orders or part.details.order_number:
-        return False
-    if part.act is Act.LACKS:  # With a number given, it is the email that they lack.
-        return bool(request.email) or not request.number
-    return part.act is Act.RESEND or (dialogue.state.wants_code and bool(part.details.email))
-
-
-def _by_code(part: Part, request: Request, dialogue: Dialogue) -> Outcome:
-    email = part.details.email or request.email
-    is_number_lost = part.act is Act.LACKS and request.asked is Slot.ORDER
-    number = None if is_number_lost else request.number
-    dialogue.remember(request=request.but(number=number, email=email, asked=Slot.CODE if email else Slot.ORDER))
-    return lookups.by_code(email, part, dialogue)
-
-
-def _dropped(dialogue: Dialogue) -> Ask:
-    if request := dialogue.state.request:
-        own_actions.forget(request, dialogue)
-    dialogue.stop_asking()
-    return Ask(Reason.SMALL_TALK, words.DROPPED)
 
 
 def _after(opening: str, outcome: Outcome) -> Outcome:

@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 from actions.stores import Line
 from bot.core.text import STOPWORDS, singular, stem, words
 from bot.locales import requests
-from bot.understanding.meaning import ALL, Edit, Item
+from bot.understanding.commands import ALL, Edit, Item
 
 Picks = tuple[tuple[Item, ...], ...]
 
@@ -56,7 +56,7 @@ class Selection:
         for item in items:
             if item.edit is Edit.EVERYTHING or not item.words:
                 continue
-            if found := _match(item.words, self.lines):
+            if found := _match(item, self.lines):
                 matched.append((item, *found))
             else:
                 self.unmatched.append(item)
@@ -111,17 +111,20 @@ def _counted(line: Line, picked: Picked) -> str:
     return requests.some_of(picked.words, picked.count if (picked.count or 0) <= line.quantity else None)
 
 
-def _match(said: str, lines: Sequence[Line]) -> tuple[Line, str] | None:
+def _match(item: Item, lines: Sequence[Line]) -> tuple[Line, str] | None:
     """The line that shares most words with a name, and those words. With a tie, none."""
-    if exact := [line for line in lines if line.name == said]:
-        return exact[0], said
+    said = item.in_english or item.words
+    # Lines' ids repeat from order to order, and the order may have been corrected since. So the name must fit too.
+    if exact := [line for line in lines if line.name == said and item.line in ("", line.id)]:
+        return exact[0], item.words
     telling = [word for word in words(said) if word not in STOPWORDS]
     shared = {line: [word for word in telling if _is_in(word, words(line.name))] for line in lines}
     most = max(map(len, shared.values()), default=0)
     best = [line for line in lines if len(shared[line]) == most]
     if len(best) != 1 or all(word.isdigit() for word in shared[best[0]]):
         return None
-    return best[0], " ".join(["the", *shared[best[0]]])
+    # A model's translation may hold words of the order that the shopper has not shown that they know.
+    return best[0], item.words if item.in_english else " ".join(["the", *shared[best[0]]])
 
 
 def _is_in(word: str, name: list[str]) -> bool:

@@ -2,14 +2,15 @@
 
 import re
 
+from bot.conversations.reasons import Reason
 from bot.core.profile import load_profile
-from bot.handoff.reasons import Reason
-from bot.knowledge import fields
+from bot.knowledge.catalogue import fields
 from bot.knowledge.names import Listing
-from bot.knowledge.sources import Kind
+from bot.knowledge.sources import SourceKind
 from bot.locales import catalogue, chat
 from bot.turn.outcomes import Ask, Attempt, Card, Choice
 from bot.turn.shop import Shop
+from bot.understanding.commands import Question, Topic
 from models.knowledge import Product, Stock
 
 MOST_CARDS, MOST_CHOICES = 3, 4
@@ -18,9 +19,9 @@ YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 
 def cards_for(attempt: Attempt, shop: Shop) -> tuple[Card, ...]:
     """An answer about price or stock shows its products."""
-    if attempt.sources[0].kind is not Kind.FIELD:
+    if attempt.sources[0].kind is not SourceKind.FIELD:
         return ()
-    handles = dict.fromkeys(source.product for source in attempt.sources if source.kind is Kind.FIELD)
+    handles = dict.fromkeys(source.product for source in attempt.sources if source.kind is SourceKind.FIELD)
     return tuple(card for handle in handles if handle for card in _cards(handle, shop))[:MOST_CARDS]
 
 
@@ -28,12 +29,13 @@ def on_offer(cards: tuple[Card, ...]) -> tuple[Card, ...]:
     return tuple(card for card in cards if card.stock.lower() != catalogue.STOCK[Stock.SOLD_OUT])
 
 
-def choices(handles: list[str], shop: Shop) -> tuple[Choice, ...]:
+def choices(handles: list[str], topic: Topic, shop: Shop) -> tuple[Choice, ...]:
     """A button for each product."""
     with shop.db.read() as session:
         currency = load_profile(session).quoted_currency
         products = fields.live_products(session, list(dict.fromkeys(handles))[:MOST_CHOICES])
-    return tuple(Choice(_label(product, products, currency), product.handle) for product in products)
+    picks = (Question(words=product.title, topic=topic, product=product.handle) for product in products)
+    return tuple(Choice(_label(each, products, currency), pick) for each, pick in zip(products, picks, strict=True))
 
 
 def describe(listing: Listing, shop: Shop) -> Ask:

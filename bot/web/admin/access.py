@@ -13,10 +13,10 @@ from fastapi.responses import RedirectResponse
 from markupsafe import Markup
 from starlette.datastructures import FormData
 
+from bot.conversations.tokens import hashed
 from bot.core import intents
 from bot.core.profile import load_profile
-from bot.handoff import staff
-from bot.handoff.tokens import hashed
+from bot.desk import staff
 from bot.web.admin import menu, once
 from bot.web.pages import render
 from bot.web.site import Site, ThisSite

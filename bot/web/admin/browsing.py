@@ -5,11 +5,12 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter, Response
 
-from bot.handoff.masking import mask
-from bot.knowledge import fields, review
+from bot.conversations.masking import mask
+from bot.evaluation.rehearsals.changes import NewWording
+from bot.knowledge.catalogue import fields
 from bot.knowledge.sources import from_passage
-from bot.rehearsal.changes import NewWording
 from bot.reports import knowledge
+from bot.teaching import review
 from bot.turn import pipeline
 from bot.turn.inquiry import Inquiry
 from bot.web.admin.access import AsManager, Denied, see
@@ -29,7 +30,7 @@ def browse(visit: AsManager, q: Searched = "", document: Searched = "", page: Pa
 
 @router.get("/knowledge/entry")
 def entry(visit: AsManager, document: Searched = "", title: Searched = "", product: Searched = "") -> Response:
-    shown = knowledge.Entry(title, product or None, document)
+    shown = knowledge.KnowledgeEntry(title, product or None, document)
     with visit.site.db.read() as session:
         lines, listing = knowledge.lines(session, shown), fields.live_product(session, product)
     if not (lines or listing):

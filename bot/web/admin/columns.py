@@ -11,7 +11,7 @@ from sqlalchemy.orm import undefer
 
 from bot.core.errors import CandorError
 from bot.core.profile import load_profile
-from bot.handoff import outbox
+from bot.jobs import outbox
 from bot.knowledge import import_choices, importers
 from bot.knowledge.importers import mapping
 from bot.knowledge.importers.conventions import ColumnMap
@@ -19,7 +19,7 @@ from bot.knowledge.importers.mapping import Sample
 from bot.reports.previews import preview
 from bot.web.admin.access import AsManager, Denied, Visit, see
 from bot.web.admin.forms import RowId, Typed
-from models.handoffs import Errand
+from models.handoffs import JobKind
 from models.knowledge import Upload
 
 router = APIRouter(prefix="/knowledge")
@@ -89,4 +89,4 @@ def _import_again(visit: Visit, upload: Upload, chosen: ColumnMap, decimal: str 
             .where(Upload.batch == upload.batch)
             .values(error=None, report=None, finished_at=None, dry_run=False)
         )
-        outbox.add(session, Errand.IMPORT, None, uploads=list(session.scalars(afresh.returning(Upload.id))))
+        outbox.add(session, JobKind.IMPORT, None, uploads=list(session.scalars(afresh.returning(Upload.id))))

@@ -7,7 +7,7 @@ from sqlalchemy import select
 
 from bot.core.intents import built_in
 from bot.core.profile import can_undo, change_profile, load_profile, undo
-from bot.handoff import privacy
+from bot.privacy import shoppers_data
 from bot.reports.checklist import checklist
 from bot.trust.standing import standing
 from bot.understanding import house_rules
@@ -30,7 +30,7 @@ def controls(request: Request, visit: AsManager) -> Response:
         steps = checklist(session, profile, site.settings, standing(session, site.shop.pipeline))
         log = session.scalars(select(SettingChange).order_by(SettingChange.id.desc()).limit(LOGGED)).all()
         undoable = {
-            change.id: privacy.lost_by_keeping_for(session, change.before.get("retention_days", 0))
+            change.id: shoppers_data.lost_by_keeping_for(session, change.before.get("retention_days", 0))
             for change in log
             if can_undo(profile, change) or house_rules.can_undo(rules, change)
         }

@@ -8,11 +8,13 @@ from fastapi.concurrency import run_in_threadpool
 from sqlalchemy.orm import Session
 from starlette.datastructures import UploadFile
 
+from bot.conversations import files, transcript
+from bot.conversations.tokens import hashed
 from bot.core.errors import CandorError
 from bot.core.profile import load_profile
-from bot.handoff import drafts, files, proposed_answers, remarks, saved_replies, staff, states, transcript
-from bot.handoff.moves import MOVES
-from bot.handoff.tokens import hashed
+from bot.desk import drafts, remarks, saved_replies, staff, states
+from bot.desk.moves import MOVES
+from bot.teaching import proposed_answers
 from bot.trust import labels
 from bot.web.admin.access import AsAgent, Denied, Visit, see
 from bot.web.admin.forms import RowId, Typed

@@ -6,11 +6,11 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Request, Response
 from pydantic import ValidationError
 
+from bot.conversations import outcomes
+from bot.conversations.transcript import UNSTORABLE
 from bot.core import intents
 from bot.core.errors import CandorError
 from bot.core.profile import load_profile
-from bot.handoff import outcomes
-from bot.handoff.transcript import UNSTORABLE
 from bot.knowledge.vectors import batches
 from bot.reports import conversations
 from bot.reports.finding import Filters, matching, tally

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import Form, Path, Query
 from pydantic import AfterValidator
 
-from bot.handoff.transcript import UNSTORABLE
+from bot.conversations.transcript import UNSTORABLE
 
 _storable = AfterValidator(lambda text: UNSTORABLE.sub("", text))
 

@@ -4,9 +4,9 @@ from fastapi import APIRouter, Response
 from sqlalchemy.orm import Session
 
 from bot.core.errors import CandorError
+from bot.evaluation.rehearsals.changes import NewAnswer
+from bot.evaluation.rehearsals.reach import Taken, reach
 from bot.knowledge.lessons import digest_of
-from bot.rehearsal.changes import NewAnswer
-from bot.rehearsal.reach import Taken, reach
 from bot.reports import gaps, knowledge
 from bot.reports.periods import Period
 from bot.web.admin.access import AsManager, Denied, Visit, see

@@ -7,9 +7,10 @@ from sqlalchemy import select
 from bot.core.database import take_lock
 from bot.core.errors import CandorError
 from bot.core.profile import PROFILE_LOCK
-from bot.knowledge import editing, import_choices
+from bot.knowledge import import_choices
 from bot.reports import knowledge
 from bot.reports.readiness import EVERYDAY, readiness
+from bot.teaching import editing
 from bot.web.admin.access import AsManager, Denied, Visit, see
 from bot.web.admin.forms import Typed
 from models.lessons import AnswerStatus, SavedAnswer

@@ -7,18 +7,19 @@ from fastapi.concurrency import run_in_threadpool
 from sqlalchemy import update
 from starlette.datastructures import UploadFile
 
+from bot.conversations.transcript import UNSTORABLE
 from bot.core.errors import CandorError
-from bot.handoff import outbox
-from bot.handoff.transcript import UNSTORABLE
+from bot.jobs import outbox
 from bot.knowledge import import_choices
 from bot.knowledge.importers.limits import LARGEST_FILE, MEGABYTE
 from bot.knowledge.importers.sections import ON_REQUEST
 from bot.knowledge.importers.website import is_address
-from bot.knowledge.library import Report, remove_document
+from bot.knowledge.library import remove_document
+from bot.knowledge.library.import_reports import Report
 from bot.reports import knowledge
 from bot.web.admin.access import AsManager, Visit, see
 from bot.web.admin.forms import RowId, Typed
-from models.handoffs import Errand
+from models.handoffs import JobKind
 from models.knowledge import Upload
 
 router = APIRouter()
@@ -61,7 +62,7 @@ def confirm(visit: AsManager, batch: RowId) -> Response:
     with visit.site.db.write() as session:
         afresh = waiting.values(is_unconfirmed=False, error=None, finished_at=None)
         if ids := list(session.scalars(afresh.returning(Upload.id))):
-            outbox.add(session, Errand.IMPORT, None, uploads=ids, confirmed=True)
+            outbox.add(session, JobKind.IMPORT, None, uploads=ids, confirmed=True)
     return see("/knowledge")
 
 
@@ -74,7 +75,7 @@ def remove(visit: AsManager, document: Typed) -> Response:
 @router.post("/knowledge/fetch")
 def fetch_now(visit: AsManager, document: Typed) -> Response:
     with visit.site.db.write() as session:
-        outbox.add(session, Errand.REFRESH, None, address=document)
+        outbox.add(session, JobKind.REFRESH, None, address=document)
     return see("/knowledge")
 
 
@@ -83,4 +84,4 @@ def _queue(visit: Visit, given: dict[str, bytes | None], **options: object) -> N
         rows = [Upload(name=UNSTORABLE.sub("", name), data=given[name], **options) for name in given]
         session.add_all(rows)
         session.flush()
-        outbox.add(session, Errand.IMPORT, None, uploads=[row.id for row in rows])
+        outbox.add(session, JobKind.IMPORT, None, uploads=[row.id for row in rows])

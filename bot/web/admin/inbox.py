@@ -6,28 +6,14 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Response
 from sqlalchemy.orm import Session
 
-from bot.handoff import (
-    approvals,
-    approver_actions,
-    drafts,
-    files,
-    identities,
-    letters,
-    moves,
-    outages,
-    privacy,
-    proposed_answers,
-    queue,
-    remarks,
-    saved_replies,
-    spending,
-    staff,
-    states,
-    transcript,
-    unanswered,
-)
+from bot.approvals import approver_actions, lifecycle
+from bot.conversations import files, identities, letters, transcript
+from bot.desk import drafts, moves, queue, remarks, saved_replies, staff, states, unanswered
+from bot.jobs import outages, spending
 from bot.mail import mailbox
+from bot.privacy import shoppers_data
 from bot.reports import conversations, past, recalls
+from bot.teaching import proposed_answers
 from bot.web.admin.access import AsAgent, Denied, Visit, see
 from bot.web.admin.forms import RowOrNone
 from bot.web.pages import download
@@ -42,7 +28,7 @@ def inbox(visit: AsAgent, approved: RowOrNone = 0, left: RowOrNone = 0) -> Respo
         troubles = [outages.in_words(outage) for outage in outages.current(session)]
         troubles += filter(None, [mailbox.stall(session, visit.site.settings)])
         troubles += spending.warnings(session) if visit.agent.is_manager else []
-        requests = approvals.still_open(session)
+        requests = lifecycle.still_open(session)
         return visit.page(
             "inbox",
             rows=conversations.queue(session),
@@ -105,7 +91,7 @@ def show(visit: Visit, conversation_id: str, refusal: str = "", unsent: str = ""
             entries=conversations.entries(session, conversation_id),
             turns=conversations.turns_by_reply(session, conversation_id),
             drafts=conversations.scored_drafts(session, conversation_id),
-            address=privacy.address_in(conversation),
+            address=shoppers_data.address_in(conversation),
             recalled=recalls.of_conversation(session, conversation_id),
             saved=proposed_answers.saved_replies(session, conversation_id),
             moves=moves.offered(conversation),

@@ -7,7 +7,8 @@ from fastapi import APIRouter, Form, Response
 from bot.core.errors import CandorError
 from bot.core.intents import built_in
 from bot.understanding import house_rules
-from bot.understanding.house_rules import Change
+from bot.understanding.house_rules import IntentChange
+from bot.understanding.situation import Situation
 from bot.web.admin.access import AsManager, Denied, Visit, see
 from bot.web.admin.forms import Typed
 from models.conversations import Risk
@@ -40,13 +41,15 @@ def save(
 ) -> Response:
     lines = tuple(dict.fromkeys(line.strip() for line in examples.splitlines() if line.strip()))
     label = _current(visit, name).label or label.strip()
-    change = Change(label=label, risk=risk, examples=lines, reply=reply.replace("\r\n", "\n").strip())
+    change = IntentChange(label=label, risk=risk, examples=lines, reply=reply.replace("\r\n", "\n").strip())
     try:
         with visit.site.db.write() as session:
             recall = house_rules.save_change(session, None if name == NEW else name, change, visit.agent)
     except CandorError as refusal:
         return _form(visit, name, change, str(refusal))
-    visit.site.shop.house_rules().classify(label)  # Train now, so that no shopper waits for it.
+    shop = visit.site.shop
+    if not shop.is_trusted():
+        shop.local.read(Situation(label))  # It learns the examples now, so that no shopper waits for that.
     return see(f"/recalls/{recall.id}" if recall else "/intents")
 
 
@@ -57,16 +60,16 @@ def drop(visit: AsManager, name: str) -> Response:
     return see(f"/recalls/{recall.id}" if recall else "/intents")
 
 
-def _current(visit: Visit, name: str) -> Change:
+def _current(visit: Visit, name: str) -> IntentChange:
     rules = visit.site.shop.house_rules()
     if name == NEW:
-        return Change(label="", risk=Risk.LOW)
+        return IntentChange(label="", risk=Risk.LOW)
     if not (known := rules.intents().get(name)):
         raise Denied(404, "There is no such intent.")
-    return rules.changes.get(name) or Change(label=known.label, risk=known.risk)
+    return rules.changes.get(name) or IntentChange(label=known.label, risk=known.risk)
 
 
-def _form(visit: Visit, name: str, change: Change, refusal: str = "") -> Response:
+def _form(visit: Visit, name: str, change: IntentChange, refusal: str = "") -> Response:
     base = next((intent for intent in built_in() if intent.name == name), None)
     risks = [risk for risk in Risk if not base or risk.level >= base.risk.level]
     values = {"name": name, "is_new": name == NEW, "change": change, "base": base, "risks": risks, "refusal": refusal}

@@ -5,10 +5,10 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Response
 from sqlalchemy import delete
 
+from bot.conversations import transcript
 from bot.core.errors import CandorError
-from bot.handoff import transcript
-from bot.rehearsal import kept_tests
-from bot.rehearsal.changes import NoChange
+from bot.evaluation.rehearsals import kept_tests
+from bot.evaluation.rehearsals.changes import NoChange
 from bot.web.admin.access import AsManager, Denied, Visit, see
 from bot.web.admin.forms import RowId, RowOrNone, Typed
 from bot.web.admin.rehearsals import rehearse

@@ -8,10 +8,10 @@ from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from bot.core.errors import CandorError
-from bot.knowledge import editing
-from bot.rehearsal.changes import NewAnswer
-from bot.rehearsal.reach import reach
+from bot.evaluation.rehearsals.changes import NewAnswer
+from bot.evaluation.rehearsals.reach import reach
 from bot.reports import knowledge
+from bot.teaching import editing
 from bot.web.admin.access import AsManager, Denied, Visit, see
 from bot.web.admin.forms import Pressed, RowId, RowOrNone, Searched, Typed
 from bot.web.admin.rehearsals import rehearse

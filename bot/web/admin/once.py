@@ -10,9 +10,9 @@ from sqlalchemy.exc import IntegrityError
 from starlette.datastructures import Headers, UploadFile
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from bot.conversations.tokens import hashed
 from bot.core.database import Database
 from bot.core.errors import Busy
-from bot.handoff.tokens import hashed
 from models.people import Submission
 
 LOOK_EVERY, MOST_LOOKS = 0.1, 150

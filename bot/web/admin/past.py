@@ -2,8 +2,8 @@
 
 from fastapi import APIRouter, Response
 
-from bot.handoff import identities, letters
-from bot.handoff.transcript import UNSTORABLE
+from bot.conversations import identities, letters
+from bot.conversations.transcript import UNSTORABLE
 from bot.reports import past
 from bot.web.admin.access import AsAgent, Denied
 from bot.web.admin.forms import Searched

@@ -6,9 +6,10 @@ from fastapi import APIRouter, Form, Request, Response
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from bot.conversations import transcript
+from bot.conversations.tokens import hashed, new_token
 from bot.core.errors import CandorError
-from bot.handoff import staff, transcript
-from bot.handoff.tokens import hashed, new_token
+from bot.desk import staff
 from bot.web.admin.access import COOKIE, AsAgent, AsManager, Denied, Visit, see
 from bot.web.admin.forms import RowId, Typed
 from models.people import Agent

@@ -6,7 +6,7 @@ from fastapi import APIRouter, Response
 
 from bot.core.errors import CandorError
 from bot.core.text import is_address
-from bot.handoff import erasures, privacy
+from bot.privacy import erasures, shoppers_data
 from bot.reports.holdings import holdings
 from bot.web.admin.access import AsManager, see
 from bot.web.admin.forms import Searched, Typed
@@ -27,26 +27,26 @@ def preview(visit: AsManager, email: Searched = "", erased: bool = False) -> Res
 @router.get("/privacy.json")
 def export_shopper(visit: AsManager, email: Searched = "") -> Response:
     with visit.site.db.read() as session:
-        return _download("shopper", privacy.export(session, _address(email)))
+        return _download("shopper", shoppers_data.export(session, _address(email)))
 
 
 @router.post("/privacy")
 def erase_shopper(visit: AsManager, email: Typed = "") -> Response:
     with visit.site.db.write() as session:
-        erasures.note(session, visit.site.settings.home, privacy.erase_shopper(session, _address(email)))
+        erasures.note(session, visit.site.settings.home, shoppers_data.erase_shopper(session, _address(email)))
     return see("/privacy?erased=1")
 
 
 @router.get("/privacy/{conversation_id}")
 def export(conversation_id: str, visit: AsManager) -> Response:
     with visit.site.db.read() as session:
-        return _download(conversation_id, privacy.export(session, find(session, visit, conversation_id).id))
+        return _download(conversation_id, shoppers_data.export(session, find(session, visit, conversation_id).id))
 
 
 @router.post("/privacy/{conversation_id}/erase")
 def erase(conversation_id: str, visit: AsManager) -> Response:
     with visit.site.db.write() as session:
-        privacy.erase_on_request(session, find(session, visit, conversation_id, lock=True))
+        shoppers_data.erase_on_request(session, find(session, visit, conversation_id, lock=True))
         erasures.note(session, visit.site.settings.home, [conversation_id])
     return see(f"/conversations/{conversation_id}")
 

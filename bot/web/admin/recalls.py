@@ -6,7 +6,7 @@ from fastapi import APIRouter, Form, Response
 from sqlalchemy.orm import Session
 
 from bot.core.errors import CandorError
-from bot.handoff import retractions
+from bot.desk import retractions
 from bot.locales import desk
 from bot.reports import recalls
 from bot.web.admin.access import AsManager, Denied, Visit, see

@@ -5,10 +5,10 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bot.core.errors import CandorError
-from bot.knowledge import review
-from bot.rehearsal import planning
-from bot.rehearsal.changes import STORED, Change, NewModel
-from bot.rehearsal.results import results
+from bot.evaluation.rehearsals import planning
+from bot.evaluation.rehearsals.changes import STORED, NewModel, TrialChange
+from bot.evaluation.rehearsals.results import results
+from bot.teaching import review
 from bot.web.admin.access import AsManager, Denied, Visit, see
 from bot.web.admin.forms import RowId, Typed
 from models.rehearsals import Rehearsal
@@ -16,7 +16,7 @@ from models.rehearsals import Rehearsal
 router = APIRouter(prefix="/rehearsals")
 
 
-def rehearse(visit: Visit, change: Change) -> Response:
+def rehearse(visit: Visit, change: TrialChange) -> Response:
     return see(f"/rehearsals/{planning.plan(visit.site.shop, change, visit.agent)}")
 
 

@@ -7,10 +7,12 @@ from fastapi.concurrency import run_in_threadpool
 from sqlalchemy.orm import Session
 
 from actions.stores import Address
+from bot.approvals import agent_requests, approver_actions, lifecycle, order_text
+from bot.approvals.agent_requests import RequestForm
+from bot.conversations import found_orders
+from bot.conversations.found_orders import FoundOrder
+from bot.conversations.transcript import UNSTORABLE
 from bot.core.errors import CandorError
-from bot.handoff import agent_requests, approvals, approver_actions, order_text
-from bot.handoff.agent_requests import Lookup, RequestForm
-from bot.handoff.transcript import UNSTORABLE
 from bot.locales.requests import NOUNS
 from bot.reports.conversations import likely_order
 from bot.web.admin.access import AsAgent, AsManager, Visit, see
@@ -50,8 +52,8 @@ def approve_together(visit: AsManager, request: Annotated[list[str], Form()]) ->
     left = []
     for shown in request:
         with visit.site.db.write() as session:
-            named = {f"{each.id}/{each.version}": each for each in approvals.still_open(session)}
-            held = approvals.locked(session, named[shown].id, [Stage.PENDING]) if shown in named else None
+            named = {f"{each.id}/{each.version}": each for each in lifecycle.still_open(session)}
+            held = lifecycle.locked(session, named[shown].id, [Stage.PENDING]) if shown in named else None
             if held and shown == f"{held[1].id}/{held[1].version}" and approver_actions.is_plain(held[1]):
                 approver_actions.decide(session, held[0], session.merge(visit.agent), held[1], "approve")
             else:
@@ -100,7 +102,7 @@ def _raise(visit: Visit, conversation_id: str, form: RequestForm, amends: tuple[
     except CandorError as refusal:
         with visit.site.db.read() as session:
             conversation = find(session, visit, conversation_id)
-        found = agent_requests.last_lookup(conversation)
+        found = found_orders.last(conversation)
         found = found if found and found.key == form.key else None
         return _show_order(visit, conversation, found.order.name if found else "", found, form, amends, str(refusal))
     return see(f"/conversations/{conversation_id}#desk")
@@ -110,7 +112,7 @@ def _show_order(
     visit: Visit,
     conversation: Conversation,
     number: str,
-    found: Lookup | None = None,
+    found: FoundOrder | None = None,
     form: RequestForm | None = None,
     amends: tuple[int, int] = (0, 0),
     refusal: str = "",

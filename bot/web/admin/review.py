@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Response
 from sqlalchemy.orm import Session
 
-from bot.handoff import feedback, transcript
+from bot.conversations import transcript
+from bot.desk import feedback
 from bot.reports import certificate, trust
 from bot.trust import rounds
 from bot.web.admin.access import AsManager, Denied, see

@@ -4,7 +4,7 @@ from fastapi import APIRouter, Response
 from sqlalchemy import delete
 
 from bot.core.errors import CandorError
-from bot.handoff import saved_replies
+from bot.desk import saved_replies
 from bot.web.admin.access import AsManager, Visit, see
 from bot.web.admin.forms import RowId, Typed
 from models.lessons import SavedReply

@@ -7,13 +7,14 @@ from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from starlette.datastructures import FormData
 
+from bot.conversations import identities
+from bot.conversations.transcript import UNSTORABLE
 from bot.core.errors import CandorError
 from bot.core.hours import DAYS
 from bot.core.profile import TERMS, Profile, change_profile
-from bot.handoff import identities, privacy
-from bot.handoff.transcript import UNSTORABLE
+from bot.evaluation.rehearsals.changes import NewVoice
 from bot.locales.widget import GREETING, STRINGS
-from bot.rehearsal.changes import NewVoice
+from bot.privacy import shoppers_data
 from bot.web.admin.access import AsManager, Visit, see
 from bot.web.admin.edits import AsShown, edits
 from bot.web.admin.rehearsals import rehearse
@@ -50,7 +51,7 @@ def _save(request: Request, visit: Visit, form: FormData, was: Profile | None) -
             changes = edits(session, was, **typed)
             if _corrects_terms(form, was, changes):
                 changes["terms_corrected_at"] = now()
-            lost = privacy.lost_by_keeping_for(session, changes.get("retention_days", 0))
+            lost = shoppers_data.lost_by_keeping_for(session, changes.get("retention_days", 0))
             if not lost or form.get("erases") == typed["retention_days"]:
                 change_profile(session, visit.agent, **changes)
                 return see("/settings?saved")

@@ -5,7 +5,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 
-from bot.handoff import identities, staff, visitors
+from bot.conversations import identities
+from bot.desk import staff, visitors
 from bot.web.admin.access import COOKIE, AsAgent, Denied, see, signed_in
 from bot.web.admin.forms import Typed
 from bot.web.site import Site, ThisSite

@@ -153,14 +153,14 @@ export async function mount({ root, frame, launcher, base, page, contact }) {
   }
 
   function refresh() {
-    const { state = "bot", seq = 0, role, is_settled, email: address } = received.at(-1) ?? {};
+    const { state = "bot", seq = 0, role, email: address } = received.at(-1) ?? {};
     const isWithTeam = state === "waiting" || state === "human";
     const heading = words[isWithTeam ? state : "assistant"];
     if (status.textContent !== heading) {
       status.textContent = heading;
       avatar.replaceChildren(icon(isWithTeam ? "person" : "spark"));
     }
-    typing.hidden = role !== "shopper" || is_settled || state === "human" || state === "closed";
+    typing.hidden = role !== "shopper" || state === "human" || state === "closed";
     email.hidden = !isWithTeam || !settings.can_mail;
     email.show(address, { isUrgent: state === "waiting" });
     const hasAsked = conversation.unsent.some((message) => message.wants_person) || received.at(-1)?.wants_person;

@@ -1,0 +1,1 @@
+"""Requests that a person must approve, and their checks."""

@@ -1,0 +1,1 @@
+"""What a conversation holds: messages, files, mail and proofs. It writes rows in the caller's transaction."""

@@ -1,0 +1,1 @@
+"""The queue of shoppers who wait for a person, and what agents do."""

@@ -1,0 +1,44 @@
+"""What an agent's buttons do, by the name that Slack and the inbox both use."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from sqlalchemy.orm import Session
+
+from bot.core.profile import change_profile, load_profile
+from bot.desk import states
+from bot.jobs import outbox
+from models.conversations import Conversation, State
+from models.handoffs import JobKind
+from models.people import Agent
+
+
+@dataclass(frozen=True)
+class Move:
+    label: str
+    make: Callable[[Session, Conversation, Agent], bool | None]
+    """True if the agent has just got the conversation."""
+    warning: str = ""
+
+
+MOVES = {
+    "take": Move("Take", states.take),
+    "back_to_bot": Move("Back to bot", states.back_to_bot),
+    "close": Move("Close", states.close),
+    "take_over": Move("Take over", states.take_over, "Your colleague's replies will no longer reach the shopper."),
+    "block": Move("Block", states.block, "The chat closes, and this visitor cannot write again. You can undo it."),
+    "unblock": Move("Unblock", states.unblock),
+}
+
+
+def offered(conversation: Conversation) -> dict[str, Move]:
+    by_state = {State.WAITING: ["take", "block"], State.HUMAN: ["back_to_bot", "close", "take_over", "block"]}
+    names = ["unblock"] if conversation.blocked_at else by_state.get(conversation.state, [])
+    return {name: MOVES[name] for name in names}
+
+
+def pause_the_bot(session: Session, agent: Agent, *, paused: bool) -> None:
+    if load_profile(session).is_paused != paused:
+        change_profile(session, agent, is_paused=paused)
+        news = "paused the bot. Every message now comes here." if paused else "resumed the bot."
+        outbox.add(session, JobKind.ANNOUNCE, None, text=f"{agent.name} {news}")

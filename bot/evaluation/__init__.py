@@ -1,0 +1,1 @@
+"""Measure the bot on a shop's own questions and conversations."""

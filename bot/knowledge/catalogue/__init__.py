@@ -1,0 +1,1 @@
+"""Products: their fields, their kinds, and which of them a shopper means."""

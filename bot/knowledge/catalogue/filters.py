@@ -1,0 +1,106 @@
+"""The catalogue as a table: which products fit a query, in what order, and how many there are."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import StrEnum
+from typing import cast
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from bot.core.text import terms, words
+from bot.knowledge import vectors
+from bot.knowledge.catalogue import fields
+from bot.knowledge.index import Index
+from bot.knowledge.names import Listing
+from models.knowledge import Generation, Product, Stock, Variant
+
+
+class Sort(StrEnum):
+    CHEAPEST = "cheapest"
+    DEAREST = "dearest"
+
+
+@dataclass(frozen=True)
+class ProductFilter:
+    """A product must meet every condition that is given, and one variant must meet all those on variants."""
+
+    words: str = ""
+    """Each is in its title, type, brand or tags."""
+    types: tuple[str, ...] = ()
+    brand: str = ""
+    options: tuple[str, ...] = ()
+    min_price: Decimal | None = None
+    max_price: Decimal | None = None
+    in_stock: bool = False
+    on_sale: bool = False
+    sort: Sort | None = None
+
+
+@dataclass(frozen=True)
+class Match:
+    listing: Listing
+    variants: tuple[Variant, ...]
+    """Those that fit."""
+
+    @property
+    def prices(self) -> list[Decimal]:
+        return sorted(price for variant in self.variants if (price := fields.current_price(variant)) is not None)
+
+
+def find(query: ProductFilter, index: Index, session: Session, among: Iterable[Listing] | None = None) -> list[Match]:
+    listings = _listings(query, index.listings.values() if among is None else among)
+    variants = _variants([listing.handle for listing in listings], session)
+    fitting = (Match(each, tuple(v for v in variants[each.handle] if _fits(v, query))) for each in listings)
+    matches = [match for match in fitting if match.variants]
+    if query.sort is None:
+        return matches
+    priced = [match for match in matches if match.prices]
+    if query.sort is Sort.CHEAPEST:
+        return sorted(priced, key=lambda match: match.prices[0])
+    return sorted(priced, key=lambda match: -match.prices[-1])
+
+
+def _listings(query: ProductFilter, among: Iterable[Listing]) -> list[Listing]:
+    types, brand, wanted = [set(terms(each)) for each in query.types], set(terms(query.brand)), set(terms(query.words))
+    found = []
+    for listing in among:
+        is_of_the_type = not types or any(each <= set(terms(listing.category)) for each in types)
+        if is_of_the_type and brand <= set(terms(listing.brand)):
+            described = " ".join([listing.title, listing.category, listing.brand, *listing.tags])
+            if not wanted or wanted <= set(terms(described)):
+                found.append(listing)
+    return found
+
+
+def _variants(handles: list[str], session: Session) -> dict[str, list[Variant]]:
+    """As plain rows, since a query may span the whole catalogue."""
+    found = defaultdict(list)
+    for batch in vectors.batches(handles, 5000):
+        live = select(func.max(Product.id)).join(Generation).where(Generation.live, Product.handle.in_(batch))
+        rows = select(Product.handle, *Variant.__table__.columns).join(Variant)
+        for row in session.execute(rows.where(Product.id.in_(live.group_by(Product.handle))).order_by(Variant.id)):
+            found[row.handle].append(cast(Variant, row))
+    return found
+
+
+def _fits(variant: Variant, query: ProductFilter) -> bool:
+    price = fields.current_price(variant)
+    if query.in_stock and variant.stock is Stock.SOLD_OUT:
+        return False
+    if query.on_sale and price == variant.price:
+        return False
+    if query.min_price is not None and (price is None or price < query.min_price):
+        return False
+    if query.max_price is not None and (price is None or price > query.max_price):
+        return False
+    return all(any(_is_option(wanted, value) for value in variant.options.values()) for wanted in query.options)
+
+
+def _is_option(wanted: str, value: str) -> bool:
+    """ "Blue" is in "Navy Blue", but "small" is not in "X-Small"."""
+    if fields.spellings(wanted) & fields.spellings(value):
+        return True
+    return not fields.is_a_size(value) and set(words(wanted)) <= set(words(value))

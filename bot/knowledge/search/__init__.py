@@ -1,0 +1,241 @@
+"""Find the passages that may answer a question, and say how likely each is to."""
+
+import logging
+import threading
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from copy import copy
+from dataclasses import replace
+from typing import Self
+
+import numpy as np
+
+from bot.calibration.linear import shipped, sigmoid
+from bot.core.database import Database
+from bot.core.profile import load_profile
+from bot.core.snapshot import once_a_turn
+from bot.core.text import fold
+from bot.knowledge import conflicts, matching, places
+from bot.knowledge.catalogue import fields
+from bot.knowledge.index import Index, imported, live_version
+from bot.knowledge.lessons import NOTHING_PENDING, Lessons, Pending, digest_of, lessons_version, load_lessons
+from bot.knowledge.names import Listing
+from bot.knowledge.notices import is_for_elsewhere
+from bot.knowledge.planted import is_planted
+from bot.knowledge.questions import PRONOUN, Query, Said, as_typed, core, understand
+from bot.knowledge.search import overviews
+from bot.knowledge.search.ranking import Retrieved, features, likeness
+from bot.knowledge.sources import Source, SourceKind
+from bot.runtime import Encoders
+from bot.runtime.asking import DELIVERY, FIELDS, Mark
+from bot.runtime.encoders import Floats
+from models.knowledge import Product
+
+log = logging.getLogger(__name__)
+
+LONGEST_WAIT = 5.0
+"""Seconds for which the turn that notices an import waits for the new index."""
+FROM_PRODUCTS = 8
+FROM_PAGES = 9
+MOST_SOURCES = 6
+MOST_RIVALS = 4
+MOST_ROWS = 300
+FROM_LESSONS = 3
+HEAD_START = {SourceKind.NOTICE: 1.5}
+"""In log-odds."""
+
+
+class Knowledge:
+    def __init__(self, db: Database, encoders: Encoders) -> None:
+        self.db, self.encoders = db, encoders
+        self._pending, self._reads_notices = NOTHING_PENDING, True
+        self._index: Index | None = None
+        self._lessons: Lessons | None = None
+        self._index_version: Hashable = None
+        self._lessons_version: Hashable = None
+        self._indexing, self._learning = threading.Lock(), threading.Lock()
+
+    def with_pending(self, pending: Pending) -> Self:
+        """What the bot would know after a change. It starts from this one's index of what was imported."""
+        self.index()
+        other = copy(self)
+        other._pending, other._lessons, other._learning = pending, None, threading.Lock()
+        return other
+
+    def for_model(self, *, is_local: bool) -> Self:
+        """A hosted model reads the notices itself, so the large local one need not be there to do it."""
+        other = copy(self)
+        other._reads_notices, other._lessons, other._learning = is_local, None, threading.Lock()
+        return other
+
+    @once_a_turn
+    def index(self) -> Index:
+        """The index of what is live. While a large one is rebuilt after an import, turns use the one before."""
+        if self._index is None:
+            with self._indexing:
+                if self._index is None:
+                    self._build()
+        elif self._index_version != self._live_version() and self._indexing.acquire(blocking=False):
+            rebuilding = threading.Thread(target=self._rebuild, name="indexer", daemon=True)
+            rebuilding.start()
+            rebuilding.join(LONGEST_WAIT)
+        assert self._index
+        return self._index
+
+    def _live_version(self) -> Hashable:
+        with self.db.read() as session:
+            return live_version(session)
+
+    def _build(self) -> None:
+        version = self._live_version()
+        self._index, self._index_version = imported(self.db, self.encoders), version
+
+    def _rebuild(self) -> None:
+        try:
+            self._build()
+        except Exception:
+            log.exception("The search index could not be rebuilt. The next question will try again")
+        finally:
+            self._indexing.release()
+
+    def lessons(self, index: Index | None = None) -> Lessons:
+        index = index or self.index()
+        version = (index.serial, self._latest_lessons_version())
+        with self._learning:
+            if self._lessons is None or self._lessons_version != version:
+                self._lessons = load_lessons(self.db, index, self._pending, reads_notices=self._reads_notices)
+                self._lessons_version = version
+            return self._lessons
+
+    @once_a_turn
+    def _latest_lessons_version(self) -> Hashable:
+        with self.db.read() as session:
+            return lessons_version(session)
+
+    def understand(
+        self, message: str, page: str | None = None, history: Sequence[Said] = (), remembered: str | None = None
+    ) -> Query:
+        return understand(self.index(), message, page, history, remembered)
+
+    def as_typed(self, message: str, page: str | None) -> Query:
+        return as_typed(self.index(), message, page)
+
+    def search(self, question: Query) -> list[Source]:
+        """The field that is asked for, if one is, and then the passages."""
+        asked = self.fields(question, question.products[:MOST_RIVALS]) if question.asking.asks in FIELDS else []
+        return [*asked, *self.passages(question)][:MOST_SOURCES]
+
+    def passages(self, question: Query) -> list[Source]:
+        return self._ranked(question, self.retrieve(question))[:MOST_SOURCES]
+
+    def rival(self, cited: Sequence[Source], question: Query) -> Source | None:
+        """A line that may answer the question too, and says otherwise than one of these."""
+        candidates = self.retrieve(question)
+        keys = {source.key for source in cited}
+        others = [each.source for each in candidates if each.source.key not in keys]
+        if not any(conflicts.disagree(own, other, self.encoders) for own in cited for other in others):
+            return None  # Ranking takes far longer than this check.
+        found = [each for each in self._ranked(question, candidates)[:MOST_SOURCES] if each.key not in keys]
+        return next(filter(None, (conflicts.rival(own, found, self.encoders) for own in cited)), None)
+
+    def approved_for(self, question: Query) -> Source | None:
+        """The answer that a manager approved for this very question."""
+        approved, wording = self.lessons().approved, digest_of(question.text)
+        handles: list[str | None] = [listing.handle for listing in question.products[:1]]
+        if question.named or not (handles and PRONOUN.search(question.text)):  # "It" is another thing on each page.
+            handles.append(None)
+        return next(filter(None, (approved.get((wording, handle)) for handle in handles)), None)
+
+    def fields(self, question: Query, listings: Sequence[Listing]) -> list[Source]:
+        """For each product, a sentence on whichever of its fields the question is likeliest to ask for."""
+        (products, currency), asks = self.products(listings), max(FIELDS, key=question.asking.chance)
+        said = ((product, fields.sentence(product, asks, question.text, currency)) for product in products)
+        chance = question.asking.chance(asks)
+        return [replace(fields.as_source(product, text), relevance=chance) for product, text in said if text]
+
+    def products(self, listings: Sequence[Listing]) -> tuple[list[Product], str]:
+        """As they are now, with the shop's currency."""
+        with self.db.read() as session:
+            return fields.live_products(session, [each.handle for each in listings]), load_profile(
+                session
+            ).quoted_currency
+
+    def search_again(self, question: Query, query: str, seen: Sequence[Source]) -> list[Source]:
+        """What other words find beyond `seen`. It is rated against the real question, since a rewriting may drift."""
+        reworded = replace(question, text=fold(query), about_it=fold(query))
+        # A policy's opening is picked by the shopper's own words alone.
+        found = [replace(c, opens=False) for c in self.retrieve(reworded)] + self.retrieve(question)
+        ranked = self._ranked(question, list({candidate.source: candidate for candidate in found}.values()))
+        known = {source.key for source in seen}
+        return [source for source in ranked if source.key not in known][: MOST_SOURCES - 1]
+
+    def _ranked(self, question: Query, candidates: list[Retrieved]) -> list[Source]:
+        ranker = shipped("search")
+        scored = [
+            c.rated(sigmoid(ranker.log_odds(evidence) + HEAD_START.get(c.source.kind, 0)))
+            for c, evidence in zip(candidates, features(self.index(), question, candidates), strict=True)
+        ]
+        notices = [source for source in scored if source.kind is SourceKind.NOTICE]
+        standing = [
+            s for s in scored if s in notices or not any(conflicts.disagree(n, s, self.encoders) for n in notices)
+        ]
+        return sorted(standing, key=lambda source: -source.relevance)
+
+    def retrieve(self, question: Query) -> list[Retrieved]:
+        """The cheap first pass. Of all products, only those that the question is about are looked at."""
+        index = self.index()
+        lessons = self.lessons(index)
+        asked = self.encoders.embedder().remembered([core(question.about_it)])[0]  # Keywords cover the name.
+        handles = [listing.handle for listing in question.products[:MOST_RIVALS]]
+        passages = _nearest(index, question, asked, handles, FROM_PAGES, FROM_PRODUCTS)
+        taught = _nearest(lessons.index, question, asked, handles, FROM_LESSONS, FROM_LESSONS)
+        if question.asking.asks in FIELDS:
+            # A price or a "sold out" in a description was true on the day that it was written.
+            passages = [c for c in passages if not (c.source.product and fields.DATED.search(c.source.quote))]
+        quotable = [c for c in passages if c.source not in lessons.overruled and not is_planted(c.source.quote)]
+        taught = [c for c in taught if not self._was_saved_for_elsewhere(question, c.source)]
+        taught = [c for c in taught if not (c.source in lessons.notices and is_for_elsewhere(c.source, question))]
+        return [each for each in quotable + taught if not _is_for_elsewhere(question, each.source)]
+
+    def _was_saved_for_elsewhere(self, question: Query, source: Source) -> bool:
+        """An answer that was saved for Germany is none about France, nor about shipping as a whole."""
+        if source.kind is not SourceKind.ANSWER or not question.asking.chances:  # A hosted model sees that by itself.
+            return False
+        theirs = self.encoders.message_model().read(fold(source.heading)).asking.marked(Mark.PLACE)
+        ours = question.asking.marked(Mark.PLACE)
+        return bool(theirs) and not places.lies_in(" ".join(ours), " ".join(theirs))
+
+
+def _is_for_elsewhere(question: Query, source: Source) -> bool:
+    """A rate for Japan is no answer about China."""
+    if source.product or not question.places or question.asking.chance(*DELIVERY) < 0.5:
+        return False
+    named, place = places.areas_in(source.text), question.places[0]
+    return bool(named) and not places.covers(named, place) and not places.names_part_of(source.text, place)
+
+
+def rate(question: Query, passages: Sequence[Source], encoders: Encoders) -> list[Source]:
+    """Passages that no search found, each with the relevance that search would give it as a product's line."""
+    vectors = encoders.embedder().embed([core(question.text), *(source.text for source in passages)])
+    nearest = np.argsort(-vectors[1:] @ vectors[0], kind="stable")[: FROM_PRODUCTS + FROM_PAGES]
+    rated = list(passages)
+    candidates = [Retrieved(passages[row], vectors[row + 1]) for row in nearest]
+    for row, evidence in zip(nearest, likeness(question, candidates, encoders), strict=True):
+        rated[row] = replace(rated[row], relevance=shipped("search").probability(defaultdict(float, evidence)))
+    return sorted(rated, key=lambda source: -source.relevance)
+
+
+def _nearest(index: Index, question: Query, asked: Floats, handles: list[str], pages: int, own: int) -> list[Retrieved]:
+    rows = index.best(index.rows(None), question.text, asked, pages)
+    # A table's rows all read alike, so the one that the shopper names may not be among the nearest.
+    siblings = dict.fromkeys(other for row in rows for other in index.table_of(row)[:MOST_ROWS] if other not in rows)
+    rows += [row for row in siblings if matching.names_row(question.text, index.sources[row].cells)][:2]
+    if question.places:
+        others = (row for row in index.rows(None) if row not in rows)
+        rows += [int(row) for row in others if places.names_closely(index.sources[row].text, question.places[0])][:3]
+    if (lead := overviews.opening(index, question)) is not None and lead not in rows:
+        rows.append(lead)
+    if handles:
+        of_products = np.concatenate([index.rows(handle) for handle in handles])
+        rows += index.best(of_products, question.about_it, asked, own)
+    return [Retrieved(index.sources[row], index.vector(row), index.is_boilerplate(row), opens=row == lead) for row in rows]

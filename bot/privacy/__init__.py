@@ -1,0 +1,1 @@
+"""Handing over and erasing a shopper's data, so that no backup brings it back."""

@@ -1,0 +1,104 @@
+"""With no hosted model: a template's answer, a quotation, a suggestion or a question back."""
+
+from dataclasses import replace
+
+from bot.answers import computed
+from bot.answers.computed.findings import Finding
+from bot.answers.quoting import best_quotation
+from bot.conversations.reasons import Reason
+from bot.core.intents import ABOUT_A_PRODUCT
+from bot.core.text import terms, words
+from bot.knowledge.catalogue import recommending
+from bot.knowledge.questions import ASKS, PRONOUN, Query
+from bot.locales import chat
+from bot.runtime.asking import SHOPPING, Asks
+from bot.turn.dialogue import Dialogue
+from bot.turn.flows import suggestions
+from bot.turn.flows.vetting import vetted
+from bot.turn.outcomes import Answer, Ask, Attempt, Decline, Handoff, Outcome
+from bot.turn.shop import Shop
+from bot.understanding.commands import Question, Topic
+
+LIKELY = 0.6
+"""From this confidence the shop's words seem to answer, which steers the dialogue whatever the shop's budget."""
+SURE = 0.85
+"""A computed answer that is so sure needs no second look from the reader."""
+DESPITE_A_GUESS = 0.75
+"""A page's line that answers so well needs no product. A product's own line may be of the wrong one."""
+ON_THE_SUBJECT = 0.3
+"""A relevance. The close reading alone would take any product's care advice for an answer about "it"."""
+OVERVIEW = {"it", "the", "this", "tell", "me", "more", "about", "can", "you", "what", "is", "info", "details", "on"}
+"""A question with no other words than these and a product's name asks nothing in particular."""
+
+
+def reply_to(command: Question, query: Query, dialogue: Dialogue) -> Outcome:
+    shop, says_it = dialogue.shop, bool(PRONOUN.search(query.text))
+    if len(query.products) == 1 and not query.guessed and set(words(query.about_it)) <= OVERVIEW:
+        return suggestions.describe(query.products[0], shop)
+
+    drafted = best_draft(command, query, dialogue)
+    likely = drafted if isinstance(drafted, Answer) and drafted.attempt.confidence >= LIKELY else None
+    if not likely and _needs_narrowing(query):
+        return Ask(Reason.FRAGMENT, chat.WHAT_NEED)
+    if asking := _which_product(command, query, likely, drafted.attempt, shop):
+        return asking
+    # A bare number is in many a sentence by chance.
+    if _is_a_fragment(command, query) and not (likely and (likely.cards or any(map(str.isalpha, query.text)))):
+        return Ask(Reason.FRAGMENT, chat.SAY_MORE, attempt=drafted.attempt)
+    if command.topic is Topic.OFF_TOPIC and not (likely or query.named or (query.products and says_it)):
+        return Decline(drafted.attempt)
+    return drafted
+
+
+def best_draft(command: Question, query: Query, dialogue: Dialogue) -> Answer | Handoff:
+    shop = dialogue.shop
+    finding = computed.find(query, shop.knowledge)
+    by_template = _by_template(finding, command, query, dialogue) if finding else None
+    if by_template and by_template.reason is Reason.CONFLICT:  # The reader weighs both lines.
+        by_template = None
+    if by_template and by_template.attempt.confidence >= SURE:
+        return by_template
+    quotation = best_quotation(query, shop.knowledge, shop.settings.audit_share)
+    quoted = vetted(quotation, command.words, dialogue) if quotation else Handoff(Reason.NO_ANSWER)
+    if not by_template or (quoted.reason is Reason.CONFLICT and quoted.attempt.confidence >= LIKELY):
+        return quoted
+    is_better = isinstance(quoted, Answer) and quoted.attempt.confidence > by_template.attempt.confidence
+    return quoted if is_better else by_template
+
+
+def _by_template(finding: Finding, command: Question, query: Query, dialogue: Dialogue) -> Answer | Handoff:
+    outcome = vetted(finding.as_candidate(query), command.words, dialogue)
+    if isinstance(outcome, Answer) and finding.family in ("advice", "browsing"):
+        return replace(outcome, reason=Reason.RECOMMENDED, cards=suggestions.on_offer(outcome.cards))
+    return outcome
+
+
+def _is_a_fragment(command: Question, query: Query) -> bool:
+    """A word or two that neither asks anything nor continues an earlier question."""
+    is_short = len([word for word in words(command.words) if word not in ("the", "one")]) <= 2
+    return is_short and len(terms(query.text)) <= 3 and not ASKS.search(query.text.rstrip("?"))
+
+
+def _needs_narrowing(query: Query) -> bool:
+    """They want help with choosing, and have said neither what for nor at what price."""
+    need = recommending.need_in(query)
+    return query.asking.asks is Asks.ADVICE and not (need.wanted or need.is_about_price or need.instead_of)
+
+
+def _which_product(command: Question, query: Query, likely: Answer | None, attempt: Attempt, shop: Shop) -> Ask | None:
+    """Ask back instead of replying, if the reply depends on a product that the shopper has not pinned down."""
+    if likely and attempt.sample is None:  # A template wrote it, for just the products that were meant.
+        return None
+    if likely and attempt.sources[0].product is None and attempt.sources[0].relevance >= ON_THE_SUBJECT:
+        return None
+    if likely and attempt.sources[0].product is None and attempt.confidence >= DESPITE_A_GUESS and query.guessed:
+        return None
+    is_only_a_name = query.named and set(words(query.about_it)) <= OVERVIEW
+    is_about_a_product = command.topic.intent in ABOUT_A_PRODUCT or is_only_a_name
+    if query.guessed or (len(query.products) > 1 and is_about_a_product and query.asking.asks not in SHOPPING):
+        choices = suggestions.choices([product.handle for product in query.products], command.topic, shop)
+        text = chat.which_of([choice.text for choice in choices], guessed=query.guessed)
+        return Ask(Reason.WHICH_PRODUCT, text, choices, attempt=attempt)
+    if not query.products and is_about_a_product and PRONOUN.search(query.text):
+        return Ask(Reason.WHICH_PRODUCT, chat.WHICH_PRODUCT, attempt=attempt)
+    return None

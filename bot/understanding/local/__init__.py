@@ -1,0 +1,129 @@
+"""The local interpreter. One small model cuts a message into matters, and labels each."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from bot.core.text import clauses, fold
+from bot.knowledge.search import Knowledge
+from bot.locales import ENGLISH, chat
+from bot.runtime.message_model import Prediction
+from bot.understanding import typed_addresses
+from bot.understanding.commands import (
+    Chat,
+    Command,
+    Question,
+    Reaction,
+    SetDetails,
+    StartRequest,
+    Topic,
+    TrackOrder,
+    WantPerson,
+)
+from bot.understanding.house_rules import HouseRules
+from bot.understanding.local import foreign, labels, own_intents, parts, passages
+from bot.understanding.local.language_detection import language_of
+from bot.understanding.situation import Reading, Situation, Slot
+
+IN_ANY_LANGUAGE = (Slot.ADDRESS, Slot.ORDER, Slot.CODE, Slot.FORM)
+LONGEST_TRANSLATED = 160
+SURE_OF_A_CLAUSE = 0.67
+
+
+@dataclass(frozen=True)
+class LocalInterpreter:
+    knowledge: Knowledge
+    house_rules: Callable[[], HouseRules]
+    translates: bool
+    """Whether a question must be in English to be answered. A hosted model can draft in any language."""
+
+    def read(self, situation: Situation) -> Reading:
+        message, language = situation.message, language_of(situation.message, self.knowledge.index().speller)
+        commands = self._in_english(situation)
+        gives_a_detail = situation.awaited in IN_ANY_LANGUAGE and all(isinstance(each, SetDetails) for each in commands)
+        if language == ENGLISH or gives_a_detail or typed_addresses.readings(message):
+            return Reading((*commands, *self._in_foreign_clauses(message, commands)))
+        return Reading((self._in_another_language(situation, language),), language)
+
+    def _in_english(self, situation: Situation) -> list[Command]:
+        is_long = situation.is_a_mail or len(situation.message) > passages.LONGEST
+        texts = passages.split(situation.message) if is_long else [situation.message]
+        commands = list(dict.fromkeys(command for text in texts for command in self._passage(text, situation)))
+        return [command for command in commands if not isinstance(command, Chat)] or commands[-1:]
+
+    def _passage(self, text: str, situation: Situation) -> list[Command]:
+        whole = self._matter(text, situation)
+        is_a_statement = "?" not in text and (situation.awaited is Slot.REASON or typed_addresses.readings(text))
+        is_one_answer = situation.awaited is Slot.FORM or (is_a_statement and not isinstance(whole[0], Question))
+        if is_one_answer or len(matters := self._matters(text, situation)) == 1:
+            return whole
+        found = [command for matter in matters for command in self._matter(matter, situation)]
+        if situation.request or any(isinstance(command, StartRequest) for command in found):
+            return found
+        # Cutting must lose no risk that only the whole shows, and find none in what is only a question's background.
+        if _is_risky(whole) != _is_risky(found) and not isinstance(found[-1], WantPerson):
+            return whole
+        return found
+
+    def _matters(self, text: str, situation: Situation) -> list[str]:
+        """What only adds details stays with the request or the lookup beside it."""
+        matters: list[str] = []
+        before: Command | None = None
+        for part in parts.split(text, self._predict(text, situation)):
+            command = labels.commands_for(part, self._predict(part, situation), situation)[0]
+            if before and _belong_together(before, command):
+                matters[-1] += f", {part}"
+            else:
+                matters.append(part)
+            before = command
+        return matters
+
+    def _matter(self, text: str, situation: Situation) -> list[Command]:
+        prediction = self._predict(text, situation)
+        first, *others = labels.commands_for(text, prediction, situation)
+        if situation.awaited and isinstance(first, Reaction):
+            return [first, *others]
+        if not isinstance(first, Question) and self._has_an_approved_answer(text, situation):
+            first, others = Question(topic=Topic(prediction.likeliest(labels.TOPICS)), words=text), []
+        return [own_intents.in_place_of(first, self.house_rules(), self.knowledge.encoders), *others]
+
+    def _has_an_approved_answer(self, text: str, situation: Situation) -> bool:
+        """A manager has said that these very words are a question, however they sound."""
+        knowledge = self.knowledge
+        return bool(knowledge.lessons().approved and knowledge.approved_for(knowledge.understand(text, situation.page)))
+
+    def _predict(self, text: str, situation: Situation) -> Prediction:
+        awaited = Slot.WANTED if situation.awaited is Slot.FORM else situation.awaited
+        plain = fold(text)  # The marks are places in the text, so it may change only letter for letter.
+        context = awaited or ("filed" if situation.filed else "none")
+        return self.knowledge.encoders.message_model().read(plain if len(plain) == len(text) else text, str(context))
+
+    def _in_another_language(self, situation: Situation, language: str) -> Command:
+        message, encoders = situation.message, self.knowledge.encoders
+        command = foreign.command_for(message, encoders)
+        is_readable = self.translates and language in chat.IN_ENGLISH and len(message) <= LONGEST_TRANSLATED
+        if isinstance(command, Question) and is_readable and (english := foreign.into_english(message, encoders)):
+            match self._in_english(replace(situation, message=english)):
+                case [Question() as question]:
+                    return question.model_copy(update={"words": message, "english": english})
+        return command
+
+    def _in_foreign_clauses(self, message: str, commands: list[Command]) -> list[WantPerson]:
+        if _is_risky(commands) or any(isinstance(each, Reaction) for each in commands):
+            return []
+        speller = self.knowledge.index().speller
+        others = [clause for clause in clauses(message)[: parts.MOST_PARTS] if language_of(clause, speller) != ENGLISH]
+        read = (foreign.command_for(clause, self.knowledge.encoders) for clause in others)
+        return [each for each in read if isinstance(each, WantPerson) and each.confidence >= SURE_OF_A_CLAUSE][:1]
+
+
+def _is_risky(commands: list[Command]) -> bool:
+    return any(isinstance(command, StartRequest | WantPerson) for command in commands)
+
+
+def _belong_together(one: Command, other: Command) -> bool:
+    if isinstance(one, WantPerson) and isinstance(other, StartRequest):
+        return one.intent == "damaged_missing"  # It is the request's reason.
+    takes_details = StartRequest | TrackOrder | SetDetails
+    return (
+        SetDetails in (type(one), type(other)) and isinstance(one, takes_details) and isinstance(other, takes_details)
+    )
