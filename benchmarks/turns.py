@@ -42,7 +42,6 @@ def turn(case: dict, shop: Shop) -> None:
 
 def warmed(shop: Shop) -> Shop:
     runtime.judge()._judged.clear()
-    runtime.large_model()._known.clear()
     runtime.embedder()._remembered.clear()
     turn({"message": "Do you ship to the moon?"}, shop)
     return shop

@@ -3,7 +3,7 @@
 from datetime import UTC, datetime
 from enum import StrEnum
 
-from sqlalchemy import ForeignKey
+from sqlalchemy import JSON, ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from models.base import Base, now
@@ -17,10 +17,14 @@ class AnswerStatus(StrEnum):
     PROPOSED = "proposed"
     APPROVED = "approved"
     RETIRED = "retired"
+    PREPARED = "prepared"
+    """A hosted model wrote and verified it. With no text, the model was asked and gave no sure answer."""
+    WITHHELD = "withheld"
+    """It has no text. A manager has said that its everyday question goes to the team."""
 
 
 class SavedAnswer(Base):
-    """An agent's reply or a manager's own words. Shoppers get it only while it is approved."""
+    """An agent's reply, a manager's own words, or the answer to an everyday question."""
 
     __tablename__ = "saved_answers"
 
@@ -31,15 +35,19 @@ class SavedAnswer(Base):
     """The handle of the only product that it is true of."""
     wordings: Mapped[list[str]] = mapped_column(default=list, server_default="[]")
     """Digests of the other ways in which its gap's shoppers put the question."""
+    subject: Mapped[str | None]
+    """The everyday question that it answers."""
+    sources: Mapped[list[dict[str, str]]] = mapped_column(JSON, default=list, server_default="[]")
+    """The lines of the pages that it was prepared from."""
     status: Mapped[AnswerStatus] = mapped_column(default=AnswerStatus.PROPOSED, index=True)
     review: Mapped[str | None]
     """What has changed on its subject since it was approved."""
     origin: Mapped[str | None] = mapped_column(unique=True)
     """The message that it was saved from, so that saving twice makes one."""
-    author_id: Mapped[int] = mapped_column(ForeignKey("agents.id"))
+    author_id: Mapped[int | None] = mapped_column(ForeignKey("agents.id"))
     updated_at: Mapped[datetime] = mapped_column(default=now, onupdate=now)
 
-    author: Mapped[Agent] = relationship(lazy="joined")
+    author: Mapped[Agent | None] = relationship(lazy="joined")
 
 
 MOST_REPLIES, LONGEST_REPLY_TITLE, LONGEST_REPLY = 100, 75, 2500

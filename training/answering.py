@@ -1,35 +1,35 @@
 """Fit each step of the local bot in turn. A step learns from what the steps before it make of shops that they have
 not seen, as it will in a new shop."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from bot.answers import computed
+from bot.answers.computed.everyday import ABROAD, AT_HOME, subject_of, unread_in
 from bot.answers.computed.findings import Finding
 from bot.answers.quoting import quotation
 from bot.answers.reader import worth_reading
 from bot.answers.signals import fitness
-from bot.calibration.calibrator import Calibrator, Point, curve, shipped_calibrator
-from bot.calibration.probe import shipped_probe
+from bot.calibration.calibrator import Calibrator, curve, shipped_calibrator
+from bot.calibration.linear import logit
+from bot.core.everyday import EVERYDAY
 from bot.core.profile import BUDGET
+from bot.knowledge import everyday
 from bot.knowledge.catalogue import descriptions
 from bot.knowledge.search import reading
 from bot.knowledge.search.ranking import features
 from bot.runtime import SHIPPED
 from bot.trust import signals
 from bot.turn import pipeline
-from bot.turn.flows.local_answers import SURE
-from training import figures, learners, ranking
+from training import examples, figures, learners, ranking
 from training.figures import Sent
 from training.folds import Folds, save
 from training.learners import Row
 from training.ranking import Group
-from training.suites import Case, Described
+from training.suites import FOLDS, REAL_LINES, Case, Described
 
 QUOTED = "answers reading retrieval token_mean covered lead by_rule from_product product_doubt question_length".split()
+QUOTED += ["on_subject", "off_subject", "from_answer", "for_a_place", "asks_a_field", "asks_to_shop", "asks_to_compare"]
 
 
 def fit_descriptions(phrases: Sequence[Described], folds: Folds, origin: str) -> None:
@@ -55,58 +55,53 @@ def fit_search(cases: Sequence[Case], folds: Folds, origin: str) -> None:
         evidence = features(case.shop.knowledge.index(), case.question, found)
         return Group(case.fold, evidence, [case.is_answered_by(candidate.source) for candidate in found])
 
-    groups = [each for each in folds.run("Searching", group, cases) if each.right]
+    groups = _weighted(folds.run("Searching", group, cases), cases)
     folds.fit("search", lambda seen: vars(ranking.fit(seen, origin)), groups)
 
 
-def fit_computed(cases: Sequence[Case], folds: Folds, origin: str) -> None:
-    def row(case: Case) -> Row | None:
-        finding = computed.at_first_sight(case.question, case.shop.knowledge)
-        return finding and _of_finding(case, finding)
+def fit_lines(cases: Sequence[Case], folds: Folds, origin: str) -> None:
+    """How likely a line of a real shop's pages is to answer an everyday question."""
+    rows = []
+    for case in {case.suite: case for case in cases if case.is_real}.values():
+        for subject in EVERYDAY:
+            keys = tuple(REAL_LINES[case.suite].get(subject, "").split())
+            found = everyday.candidates(subject, case.shop.knowledge.index())
+            rows += [Row(case.fold, evidence, line.key.startswith(keys)) for line, evidence in found.items()]
+    folds.fit("lines", lambda seen: vars(learners.logistic(seen, origin)), rows)
 
-    rows = list(filter(None, folds.run("Computing", row, cases)))
-    folds.fit("computed", lambda seen: vars(learners.logistic(seen, origin)), rows)
+
+def fit_computed(cases: Sequence[Case], folds: Folds, origin: str) -> None:
+    def rows_of(case: Case) -> list[tuple[str, Row]]:
+        findings = computed.findings(case.question, case.shop.knowledge)
+        return [(each.kind, _of_finding(case, each)) for each in findings if case.can_judge(each.text)]
+
+    untaught = [case for case in cases if case.suite != "saved answers"]  # There, a manager's words come first.
+    found = [each for own in folds.run("Computing", rows_of, untaught) for each in own]
+    for name in ("everyday", "field", "computed"):
+        rows = [row for kind, row in found if kind == name]
+        folds.fit(name, lambda seen: vars(learners.logistic(seen, origin)), rows)
+
+
+def fit_approved(cases: Sequence[Case], folds: Folds, origin: str) -> None:
+    """An approved answer is right if its question was asked. The message model was not trained on these."""
+    knowledge, rows = cases[0].shop.knowledge, []
+    for number, example in enumerate(examples.on_subjects(examples.DATA / "subjects" / "held-out.txt")):
+        question = knowledge.understand(example.text)
+        subject, chance = subject_of(question, knowledge)
+        unread = unread_in(question, subject, EVERYDAY[subject].question, knowledge)
+        is_right = bool({subject, ABROAD.get(subject), AT_HOME.get(subject)} & example.subjects)
+        rows.append(Row(number % FOLDS, {"asked": logit(chance), "read": 1 - unread}, is_right))
+    folds.fit("approved", lambda seen: vars(learners.logistic(seen, origin)), rows)
 
 
 def fit_reader(cases: Sequence[Case], folds: Folds, origin: str) -> None:
     def group(case: Case) -> Group:
         sources = worth_reading(case.shop.knowledge.passages(case.question))
-        evidence = [each.evidence for each in reading.skim(case.question, sources, SHIPPED)]
+        evidence = [each.evidence for each in reading.read(case.question, sources, SHIPPED)]
         return Group(case.fold, evidence, list(map(case.is_answered_by, sources)))
 
-    groups = [each for each in folds.run("Reading", group, _left_to_the_reader(cases, folds)) if each.right]
+    groups = _weighted(folds.run("Reading", group, cases), cases)
     folds.fit("reader", lambda seen: vars(ranking.fit(seen, origin)), groups)
-
-
-def fit_second_readings(cases: Sequence[Case], folds: Folds, origin: str) -> None:
-    """The large model's probe, and then how its word is weighed against the small models'."""
-
-    def unsettled_lines(case: Case) -> list[tuple[str, Row]]:
-        sources = worth_reading(case.shop.knowledge.passages(case.question))
-        return [
-            (reading.prompt(case.question, source), Row(case.fold, skimmed.evidence, case.is_answered_by(source)))
-            for source, skimmed in zip(sources, reading.skim(case.question, sources, SHIPPED), strict=True)
-            if reading.is_unsettled(source, skimmed.answers)
-        ]
-
-    def unsettled_finding(case: Case) -> list[tuple[str, Row]]:
-        finding = computed.at_first_sight(case.question, case.shop.knowledge)
-        is_unsettled = finding and computed.is_unsettled(finding)
-        return [(computed.prompt(case.question, finding), _of_finding(case, finding))] if is_unsettled else []
-
-    doubts = {
-        "second_reader": folds.run("Finding doubts", unsettled_lines, _left_to_the_reader(cases, folds)),
-        "second_computed": folds.run("Finding doubts", unsettled_finding, cases),
-    }
-    asked = {
-        name: [replace(row, features=(prompt, row.features)) for own in found for prompt, row in own]
-        for name, found in doubts.items()
-    }
-    leanings = folds.run("Asking the large model", _with_leanings, [row for rows in asked.values() for row in rows])
-    folds.fit("answering", lambda seen: vars(learners.probe(seen, origin)), leanings)
-    for name, rows in asked.items():
-        probed = folds.run("Probing", _with_the_probe, rows)
-        folds.fit(name, lambda seen: vars(learners.logistic(seen, origin)), probed)
 
 
 def fit_quoted(cases: Sequence[Case], folds: Folds, origin: str) -> None:
@@ -115,52 +110,30 @@ def fit_quoted(cases: Sequence[Case], folds: Folds, origin: str) -> None:
         if not (look := quotation(case.question, found, SHIPPED)):
             return None
         evidence = signals.features(look.score.signals) | fitness.circumstances(look.draft, case.question)
-        return Row(case.fold, evidence, case.is_right(look.draft.text, look.draft.cited), case.suite)
+        return Row(case.fold, evidence, case.is_right(look.draft.text, look.draft.cited), case.suite, case.weight)
 
     def calibrator(seen: list[Row]) -> dict:
         return Calibrator((learners.forest(seen, QUOTED),), shipped_calibrator("quoted").curve, origin).as_json()
 
-    folds.fit("quoted", calibrator, list(filter(None, folds.run("Quoting", row, _left_to_the_reader(cases, folds)))))
+    folds.fit("quoted", calibrator, list(filter(None, folds.run("Quoting", row, cases))))
 
 
 def fit_threshold(cases: Sequence[Case], folds: Folds) -> list[Sent]:
     """From whole turns, as a shopper would get them. Only the shops are like real traffic, so only they count."""
     turns = folds.run("Whole turns", lambda case: Sent.of(case, pipeline.respond(case.inquiry, case.shop)), cases)
     sendable = [turn for turn in turns if turn.is_sendable and turn.case.is_from_a_shop]
+    sendable = [turn for turn in sendable if turn.case.can_judge(turn.reply.attempt.text)]
+    sendable = [turn for turn in sendable for _ in range(turn.case.weight)]
     points = curve([turn.confidence for turn in sendable], [turn.is_right for turn in sendable])
-    calibrator = replace(shipped_calibrator("quoted"), curve=tuple(_cautious(each, len(sendable)) for each in points))
+    calibrator = replace(shipped_calibrator("quoted"), curve=points)
     save("quoted", calibrator.as_json())
     figures.of_turns(turns, calibrator.threshold_for(BUDGET))
     return turns
 
 
-def _cautious(point: Point, drafts: int) -> Point:
-    """One standard error higher, since a threshold that only just keeps the budget here would often break it."""
-    spread = math.sqrt(point.error * (1 - point.error) / max(point.share * drafts, 1))
-    return replace(point, error=round(min(point.error + spread, 1), 4))
-
-
-def _left_to_the_reader(cases: Sequence[Case], folds: Folds) -> list[Case]:
-    def is_left(case: Case) -> bool:
-        finding = computed.at_first_sight(case.question, case.shop.knowledge)
-        return finding is None or finding.confidence < SURE
-
-    return [case for case, left in zip(cases, folds.run("Sorting", is_left, cases), strict=True) if left]
+def _weighted(groups: Sequence[Group], cases: Sequence[Case]) -> list[Group]:
+    return [group for group, case in zip(groups, cases, strict=True) if group.right for _ in range(case.weight)]
 
 
 def _of_finding(case: Case, finding: Finding) -> Row:
-    return Row(case.fold, finding.evidence, case.is_right(finding.text, finding.sources), case.suite)
-
-
-def _leanings(row: Row) -> np.ndarray:
-    prompt, _ = row.features
-    return SHIPPED.large_model().leanings([prompt])[0]
-
-
-def _with_leanings(row: Row) -> Row:
-    return replace(row, features=_leanings(row))
-
-
-def _with_the_probe(row: Row) -> Row:
-    _, evidence = row.features
-    return replace(row, features=evidence | {"large_model": shipped_probe("answering").log_odds(_leanings(row))})
+    return Row(case.fold, finding.evidence, case.is_right(finding.text, finding.sources), case.suite, case.weight)

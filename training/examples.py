@@ -9,13 +9,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from bot.core.everyday import EVERYDAY
+from bot.core.headings import with_heading
+
 DATA = Path(__file__).parent / "data"
 BOT = Path(__file__).parent.parent / "bot"
 HEADS = json.loads((BOT / "runtime" / "interpreter-labels.json").read_text("utf-8"))
 GROUPS: dict[str, list[str]] = HEADS["label"]
+ASPECTS = [subject for subject in HEADS["subject"][1:] if subject not in EVERYDAY]
 
 MOST_FROM_LISTINGS = 1500
-HEADER = re.compile(r"\[([a-z_]{4,}(?: [a-z_]+){0,2})\]")
+HEADER = re.compile(r"\[([a-z_]{3,}(?: [a-z_]+){0,2})\]")
 MARKED = re.compile(r"<(\w+) ([^<>]+)>|\{(\w+)\}|( \| )")
 PLACEHOLDERS = {"order": "order", "email": "email", "old_order": "retracted", "old_email": "retracted", "code": "none"}
 LABELS_OF_AN_ASK = {
@@ -29,6 +33,32 @@ LABELS_OF_AN_ASK = {
     "size": "sizing",
     "return_window": "returns",
 }
+SUBJECTS_OF_AN_ASK = {
+    **dict.fromkeys(["price", "cheaper", "dearer", "prices", "cheapest", "dearest", "brands"], "none"),
+    **dict.fromkeys(["detail", "compare"], " ".join(["none", *ASPECTS])),
+    "stock": "none",
+    "options": "none look scent",
+    "maker": "none made_in",
+    "browse": "none gift_cards",
+    "advice": "none",
+    "size": "none fit",
+    "shipping_cost": "shipping_cost shipping_cost_abroad express_shipping remote_areas",
+    "shipping_time": "delivery_time delivery_time_abroad dispatch_time express_shipping",
+    "ships_to": "destinations remote_areas po_boxes military_addresses",
+    "free_shipping": "free_shipping",
+    "return_window": "return_window",
+}
+ASK_OF_A_SUBJECT = {
+    **dict.fromkeys(EVERYDAY, "policy"),
+    **dict.fromkeys(ASPECTS, "detail"),
+    **dict.fromkeys(["shipping_cost", "shipping_cost_abroad"], "shipping_cost"),
+    **dict.fromkeys(["delivery_time", "delivery_time_abroad"], "shipping_time"),
+    **dict.fromkeys(["express_shipping", "remote_areas", "look", "made_in", "fit", "gift_cards", "none"]),
+    "destinations": "ships_to",
+    "free_shipping": "free_shipping",
+    "return_window": "return_window",
+}
+"""None where the subject leaves it open."""
 LABELS_OF_AN_INTENT = {
     "product": "product safety",
     "shipping": "shipping shipping_cost",
@@ -60,6 +90,8 @@ class Example:
     ask: str | None = None
     """Only the examples in questions/ have one, and their marks are names and not details."""
     is_marked: bool = True
+    subjects: frozenset[str] = frozenset()
+    """Any of these is right. If there are none, the subject is not known."""
 
     @property
     def text(self) -> str:
@@ -69,10 +101,36 @@ class Example:
         return bool(self.labels) and self.labels <= labels_for(" ".join(groups))
 
 
+@dataclass(frozen=True)
+class LabelledLine:
+    context: str
+    """Whether it is from a "page" or a "product"."""
+    heading: str
+    quote: str
+    subjects: frozenset[str]
+    """All that it answers."""
+
+    @property
+    def text(self) -> str:
+        return with_heading(self.heading, self.quote)
+
+
+def lines() -> Iterator[LabelledLine]:
+    for file in _files("lines"):
+        context, heading = file.stem.partition("-")[0].removesuffix("s"), ""
+        for line in filter(None, map(str.strip, file.read_text("utf-8").splitlines())):
+            if line.startswith("##"):
+                heading = line.removeprefix("##").strip()
+            else:
+                quote, _, subjects = line.rpartition("=>")
+                yield LabelledLine(context, heading, quote.strip(), frozenset(subjects.split()))
+
+
 def taught(public: Path | None) -> list[Example]:
     """`public` is the folder that has listings/more-mixed.csv, and perhaps openings/more.jsonl."""
     found = [each for file in _files("messages") for each in messages(file)]
     found += [each for file in _files("questions") for each in questions(file)]
+    found += [each for file in _files("subjects") for each in on_subjects(file)]
     found += [*_intent_phrases(), *_shops_questions()]
     return [*found, *_peoples_questions(public), *_peoples_turns(public)] if public else found
 
@@ -89,7 +147,16 @@ def messages(file: Path) -> Iterator[Example]:
 def questions(file: Path) -> Iterator[Example]:
     for header, line in under_headers(file):
         ask, _, label = header.partition(" ")
-        yield Example("none", labels_for(label or LABELS_OF_AN_ASK.get(ask, "")), pieces_of(line), ask)
+        labels, subjects = labels_for(label or LABELS_OF_AN_ASK.get(ask, "")), SUBJECTS_OF_AN_ASK.get(ask, "")
+        yield Example("none", labels, pieces_of(line), ask, subjects=frozenset(subjects.split()))
+
+
+def on_subjects(file: Path) -> Iterator[Example]:
+    for header, line in under_headers(file):
+        subjects = header.split()
+        topics = (EVERYDAY[each].topic if each in EVERYDAY else "question" for each in subjects)
+        ask = ASK_OF_A_SUBJECT[subjects[0]] if len(subjects) == 1 else None
+        yield Example("none", labels_for(" ".join(topics)), (Piece(line),), ask, False, frozenset(subjects))
 
 
 def under_headers(file: Path) -> Iterator[tuple[str, str]]:

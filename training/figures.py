@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 from statistics import fmean
 from typing import Self
 
@@ -35,11 +36,15 @@ class Sent:
 
 def of_turns(turns: Sequence[Sent], threshold: float) -> None:
     print(f"The local bot's drafts are sent from {threshold}")
-    suites = {turn.case.suite: [] for turn in turns} | {"all shops": [t for t in turns if t.case.is_from_a_shop]}
+    suites = {turn.case.suite: [] for turn in turns} | {
+        "the made-up shops": [turn for turn in turns if turn.case.is_from_a_shop and not turn.case.is_real],
+        "the real shops": [turn for turn in turns if turn.case.is_real],
+    }
     for turn in turns:
         suites[turn.case.suite].append(turn)
-    for name, own in suites.items():
+    for name, own in filter(itemgetter(1), suites.items()):
         sent = [turn for turn in own if turn.is_sendable and turn.confidence >= threshold]
+        sent = [turn for turn in sent if turn.case.can_judge(turn.reply.attempt.text)]
         answerable = [turn for turn in own if turn.case.answerable]
         shares = {
             "resolved": [turn.is_right and turn.is_sendable and turn.confidence >= threshold for turn in answerable],

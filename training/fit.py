@@ -21,11 +21,15 @@ def main(data: Path | None, scratch: Path) -> None:
     phrases = list(suites.described(cases))
     answering.fit_descriptions(phrases, folds, origin_of(len(phrases), "phrases", ""))
 
-    origin = origin_of(len(cases), "messages", "ePQA's, labelled by its annotators" if data else "")
+    has_real = any(case.is_real for case in cases)
+    public = "six real shops', model-labelled, and " * has_real + "ePQA's, labelled by its annotators"
+    origin = origin_of(len(cases), "messages", public if data else "")
+    if has_real:
+        answering.fit_lines(cases, folds, "Fitted by training/fit.py on six real shops' pages, model-labelled.")
     answering.fit_search(questions, folds, origin)
     answering.fit_reader(questions, folds, origin)
     answering.fit_computed(questions, folds, origin)
-    answering.fit_second_readings(questions, folds, origin)
+    answering.fit_approved(questions, folds, "Fitted by training/fit.py on model-written, model-labelled questions.")
     answering.fit_quoted(questions, folds, origin)
     answering.fit_threshold(cases, folds)
 

@@ -22,7 +22,7 @@ from transformers import AutoModel, AutoTokenizer, get_linear_schedule_with_warm
 
 from bot.core.text import terms
 from training import examples, variations
-from training.examples import BOT, GROUPS, HEADS, Example
+from training.examples import BOT, GROUPS, HEADS, Example, LabelledLine
 
 BASE = {
     "pretrained_model_name_or_path": "sentence-transformers/all-MiniLM-L6-v2",
@@ -51,18 +51,40 @@ class Network(torch.nn.Module):
         self.heads = torch.nn.ModuleDict({name: torch.nn.Linear(width, len(each)) for name, each in LABELS.items()})
         self.eval()  # Dropout would double the time on a CPU.
 
-    def forward(self, batch: list[Example]) -> torch.Tensor:
+    def forward(self, batch: list[Example] | list[LabelledLine]) -> torch.Tensor:
         """The mean loss."""
-        contexts, texts = [each.context for each in batch], [each.text for each in batch]
-        inputs = self.tokenizer(contexts, texts, padding=True, return_tensors="pt")
-        states = self.encoder(**inputs).last_hidden_state
-        is_token = inputs["attention_mask"][..., None]
-        means = (states * is_token).sum(1) / is_token.sum(1)
-        tokens = [each for pair in zip(batch, inputs.encodings, strict=True) for each in _token_labels(*pair)]
+        encodings, states, means = self._encode([each.context for each in batch], [each.text for each in batch])
+        if isinstance(batch[0], LabelledLine):
+            return self._loss_of_lines(batch, means) / len(batch)
+        tokens = [each for pair in zip(batch, encodings, strict=True) for each in _token_labels(*pair)]
         of_words = (self._loss(head, states.flatten(0, 1), [each.get(head, ()) for each in tokens]) for head in WORDS)
         label = self._loss("label", means, [each.labels for each in batch])
         ask = self._loss("ask", means, [[each.ask] if each.ask else () for each in batch])
-        return (1.5 * label + ask + sum(of_words) / 2) / len(batch)
+        subject = self._loss("subject", means, [each.subjects for each in batch])
+        return (1.5 * label + ask + 1.5 * subject + sum(of_words) / 2) / len(batch)
+
+    def start_subjects(self, taught: list[Example]) -> None:
+        """Each subject's weights start as the direction of a few of its questions, which saves many steps."""
+        with torch.no_grad():
+            vectors = []
+            for subject in LABELS["subject"]:
+                texts = [each.text for each in taught if each.subjects == {subject} and not each.is_marked][:16]
+                vectors.append(self._encode(["none"] * len(texts), texts)[2].mean(0))
+            centred = torch.stack(vectors) - torch.stack(vectors).mean(0)
+            self.heads["subject"].weight.copy_(torch.nn.functional.normalize(centred))
+
+    def _encode(self, contexts: list[str], texts: list[str]) -> tuple[list, torch.Tensor, torch.Tensor]:
+        inputs = self.tokenizer(contexts, texts, padding=True, return_tensors="pt")
+        states = self.encoder(**inputs).last_hidden_state
+        is_token = inputs["attention_mask"][..., None]
+        return inputs.encodings, states, (states * is_token).sum(1) / is_token.sum(1)
+
+    def _loss_of_lines(self, batch: list[LabelledLine], means: torch.Tensor) -> torch.Tensor:
+        """A line may answer many subjects. Each that it answers must outscore "none", and "none" all the others."""
+        scores = self.heads["subject"](means)
+        answers = torch.tensor([[subject in line.subjects for subject in LABELS["subject"][1:]] for line in batch])
+        odds = scores[:, 1:] - scores[:, :1]
+        return torch.nn.functional.binary_cross_entropy_with_logits(odds, answers.float(), reduction="sum")
 
     def _loss(self, head: str, vectors: torch.Tensor, right: Sequence[Collection[str]]) -> torch.Tensor:
         """Cross-entropy, where any of a row's labels is right. A row that has none teaches nothing."""
@@ -99,11 +121,15 @@ def _token_labels(example: Example, encoding) -> list[dict[str, list[str]]]:
     return found
 
 
-def _batches(varied: list[Example], chance: random.Random) -> list[list[Example]]:
+def _batches(varied: list[Example] | list[LabelledLine], chance: random.Random) -> list[list]:
     """Of like length, so that little is padding."""
     ordered = sorted(varied, key=lambda each: len(each.text) + chance.uniform(0, 6))
-    found = [ordered[start : start + BATCH] for start in range(0, len(ordered), BATCH)]
-    return chance.sample(found, len(found))
+    return [ordered[start : start + BATCH] for start in range(0, len(ordered), BATCH)]
+
+
+def _epoch(taught: list[Example], lines: list[LabelledLine], chance: random.Random) -> list[list]:
+    batches = _batches(variations.epoch(taught, chance), chance) + _batches(variations.lines(lines, chance), chance)
+    return chance.sample(batches, len(batches))
 
 
 def _train(model: Network, steps: list[list[Example]]) -> None:
@@ -121,12 +147,20 @@ def _train(model: Network, steps: list[list[Example]]) -> None:
         print(f"\rStep {number} of {len(steps)}, loss {lately:.3f}", end="", file=sys.stderr)
 
 
-def _usual_words(taught: list[Example]) -> dict[str, list[str]]:
-    """For each thing that can be asked, the unmarked stems that several of its examples have."""
-    counts: dict[str, Counter[str]] = defaultdict(Counter)
-    for example in filter(lambda each: each.ask, taught):
-        counts[example.ask].update(set(terms(" ".join(each.text for each in example.pieces if each.mark == "none"))))
-    return {ask: sorted(word for word in own if own[word] >= USUAL_FROM) for ask, own in counts.items()}
+def _usual_words(taught: list[Example]) -> dict[str, dict[str, list[str]]]:
+    """For each thing that can be asked, and each subject, the unmarked stems that several of its examples have."""
+    asks: dict[str, Counter[str]] = defaultdict(Counter)
+    subjects: dict[str, Counter[str]] = defaultdict(Counter)
+    for example in taught:
+        stems = set(terms(" ".join(each.text for each in example.pieces if each.mark == "none")))
+        if example.ask and example.is_marked:
+            asks[example.ask].update(stems)
+        if len(example.subjects) == 1 and "none" not in example.subjects:
+            subjects[min(example.subjects)].update(stems)
+    return {
+        kind: {name: sorted(word for word in own if own[word] >= USUAL_FROM) for name, own in counts.items()}
+        for kind, counts in {"asks": asks, "subjects": subjects}.items()
+    }
 
 
 def main(public: Path | None) -> None:
@@ -135,7 +169,10 @@ def main(public: Path | None) -> None:
         with np.load(TUNING) as shipped:
             for name, weights in model.tuning().items():
                 weights.copy_(torch.from_numpy(shipped[name]))
-    _train(model, [batch for _ in range(EPOCHS) for batch in _batches(variations.epoch(taught, chance), chance)])
+    else:
+        model.start_subjects(taught)
+    lines = list(examples.lines())
+    _train(model, [batch for _ in range(EPOCHS) for batch in _epoch(taught, lines, chance)])
     np.savez(TUNING, **{name: weights.half().numpy() for name, weights in model.tuning().items()})
     (BOT / "runtime" / "usual-words.json").write_text(json.dumps(_usual_words(taught)) + "\n")
 

@@ -12,7 +12,7 @@ from bot.calibration.forest import Forest
 from bot.calibration.linear import Linear
 from bot.calibration.probe import Probe
 
-TREES, SMALLEST_LEAF = 100, 8
+TREES, SMALLEST_LEAF = 100, 5
 SUREST_LEAF = 0.98
 """A few rows that were all right do not show that the next one is."""
 PROBE_FREEDOM = 0.01
@@ -25,12 +25,13 @@ class Row:
     features: Any
     right: bool
     suite: str = ""
+    weight: int = 1
 
 
 def logistic(rows: Sequence[Row], origin: str = "") -> Linear:
     names = list(rows[0].features)
     values = [[row.features[name] for name in names] for row in rows]
-    model = LogisticRegression(max_iter=2000).fit(values, [row.right for row in rows])
+    model = LogisticRegression(max_iter=2000).fit(values, [row.right for row in rows], [row.weight for row in rows])
     weights = dict(zip(names, model.coef_[0].round(4).tolist(), strict=True))
     return Linear(weights, round(float(model.intercept_[0]), 4), origin)
 
@@ -49,7 +50,8 @@ def probe(rows: Sequence[Row], origin: str = "") -> Probe:
 
 def forest(rows: Sequence[Row], names: list[str]) -> Forest:
     model = ExtraTreesClassifier(TREES, min_samples_leaf=SMALLEST_LEAF, max_features=0.6, random_state=0)
-    model.fit([[row.features[name] for name in names] for row in rows], [row.right for row in rows])
+    values = [[row.features[name] for name in names] for row in rows]
+    model.fit(values, [row.right for row in rows], [row.weight for row in rows])
     return Forest(names, [_node(each.tree_) for each in model.estimators_])
 
 

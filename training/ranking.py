@@ -11,11 +11,8 @@ from bot.calibration.linear import Linear
 
 # With a few hundred questions, a weight left free can take the wrong sign just to fit noise.
 AGAINST = {
-    "measure_missing",
-    "topic_missing",
+    "off_subject",
     "boilerplate",
-    "packaging",
-    "code_missing",
     "worst_word",
     "page_on_other_product",
     "product_on_shop_topic",

@@ -20,7 +20,6 @@ def encoders() -> Encoders:
         (runtime.RERANKER, runtime.reranker(), "score"),
         (runtime.JUDGE, runtime.judge(), "score"),
         (runtime.LARGE_MODEL, runtime.large_model(), "_lean"),
-        (runtime.LARGE_MODEL, runtime.large_model(), "write"),
     ]:
         setattr(model, method, _kept(f"{checkpoint.id}.{method}", getattr(model, method)))
     return SHIPPED

@@ -2,6 +2,7 @@
 
 import json
 import re
+import tomllib
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -16,16 +17,21 @@ from bot.knowledge.importers import read_file
 from bot.knowledge.library import import_documents
 from bot.knowledge.questions import Query, Said
 from bot.knowledge.sources import Source
+from bot.locales import catalogue
 from bot.turn.inquiry import Inquiry
 from bot.turn.offline import resumed
 from bot.turn.shop import Shop
 from models.lessons import AnswerStatus, SavedAnswer
 from models.people import Agent
 
-FOLDS = 4
+FOLDS = 6
 OWN = Path(__file__).parent / "data"
 DEMO_QUESTIONS = Path(__file__).parent.parent / "benchmarks" / "data" / "demo-questions.jsonl"
-LONGEST_REPLY = 500
+LONGEST_REPLY = 600
+REAL_LINES: dict[str, dict[str, str]] = tomllib.loads((OWN / "real-lines.toml").read_text("utf-8"))
+"""Its shops are the real ones that may be fitted on."""
+WEIGHT_OF_REAL = 4
+"""The made-up shops have four times as many messages, and they flatter."""
 
 
 @dataclass(frozen=True)
@@ -52,12 +58,24 @@ class Case:
         return self.suite not in ("listings", "saved answers")
 
     @property
+    def is_real(self) -> bool:
+        return self.suite in REAL_LINES
+
+    @property
+    def weight(self) -> int:
+        return WEIGHT_OF_REAL if self.is_real else 1
+
+    @property
     def answerable(self) -> bool:
-        return bool(self.labels.get("evidence") or any(passage["label"] for passage in self.labels.get("passages", [])))
+        return bool(self._facts or any(passage["label"] for passage in self.labels.get("passages", [])))
 
     @property
     def needs_a_person(self) -> bool:
         return self.labels.get("expect") == "human"
+
+    def can_judge(self, reply: str) -> bool:
+        """Only the real shops' labels say which of the unanswerable questions are for something that is not sold."""
+        return reply != catalogue.NOT_LISTED or self.is_real or self.answerable
 
     def is_answered_by(self, source: Source) -> bool:
         if "passages" in self.labels:
@@ -68,6 +86,8 @@ class Case:
     def is_right(self, reply: str, sources: tuple[Source, ...]) -> bool:
         if "passages" in self.labels:
             return bool(sources) and self.is_answered_by(sources[0])
+        if self.labels.get("kind") == "not_listed" or reply == catalogue.NOT_LISTED:
+            return self.labels.get("kind") == "not_listed" and reply == catalogue.NOT_LISTED
         if not self._facts or len(reply) > LONGEST_REPLY or _states(reply, self.labels.get("never") or []):
             return False
         return all(_states(reply, spellings) for spellings in self._facts)
@@ -75,7 +95,7 @@ class Case:
     @property
     def _facts(self) -> list[list[str]]:
         """Each fact that a right reply gives, in all its spellings."""
-        evidence = self.labels.get("evidence") or []
+        evidence = self.labels.get("evidence") or [] if self.labels.get("expect", "answer") == "answer" else []
         return evidence if not evidence or isinstance(evidence[0], list) else [evidence]
 
 
@@ -103,7 +123,7 @@ def fold_of(subject: str) -> int:
 
 
 def load(data: Path | None, scratch: Path) -> Iterator[Case]:
-    """The project's own shops and, from `data`, the public questions about real listings."""
+    """The project's own shops and, from `data`, six real shops and the public questions about real listings."""
     own = sorted((OWN / "shops").iterdir())
     shops = {f.name: ([f / "products.csv", *sorted((f / "pages").iterdir())], f / "questions.jsonl") for f in own}
     shops["demo"] = (demo.files(), DEMO_QUESTIONS)
@@ -112,6 +132,11 @@ def load(data: Path | None, scratch: Path) -> Iterator[Case]:
         yield from (Case(name, shop, labels, number % FOLDS) for labels in lines_of(questions))
     yield from _saved_answers(open_shop(scratch, "saved", demo.files()))
     if data:
+        for fold, name in enumerate(REAL_LINES if (data / "real").exists() else ()):
+            folder = data / "real" / name
+            currency = json.loads((folder / "shop.json").read_text("utf-8"))["currency"]
+            shop = open_shop(scratch, name, [folder / "catalogue.csv", *sorted((folder / "pages").iterdir())], currency)
+            yield from (Case(name, shop, labels, fold) for labels in lines_of(folder / "cases.jsonl"))
         shop = open_shop(scratch, "listings", [data / "listings/catalogue.csv"])
         for labels in lines_of(data / "listings/cases.jsonl"):
             yield Case("listings", shop, labels, fold_of(labels["product"]))
@@ -121,10 +146,10 @@ def lines_of(file: Path) -> list[dict[str, Any]]:
     return [json.loads(line) for line in file.read_text("utf-8").splitlines()]
 
 
-def open_shop(scratch: Path, name: str, files: list[Path]) -> Shop:
+def open_shop(scratch: Path, name: str, files: list[Path], currency: str = "") -> Shop:
     db = Database(f"sqlite:///{scratch / name}.db")
     db.migrate()
-    import_documents(db, [read_file(file) for file in files])
+    import_documents(db, [read_file(file) for file in files], currency=currency)
     return Shop(db, Settings(home=scratch, audit_share=0))
 
 

@@ -6,7 +6,8 @@ import string
 from collections import defaultdict
 from dataclasses import replace
 
-from training.examples import DATA, Example, Piece, labels_for, under_headers
+from bot.core.headings import HEADING_JOINT
+from training.examples import DATA, Example, LabelledLine, Piece, labels_for, under_headers
 
 ITEM_MARKS = ("item", "add", "only", "keep")
 PENDING = ("order", "code", "items", "quantity", "wanted", "reason", "address", "consent")
@@ -35,7 +36,7 @@ PEOPLE = "Ann,Bo Lindqvist,Carlos,Dee,Mrs Okafor,Kwame Mensah,Yuki,Tom Baker,Ais
 NAMES = "ann bo carlos dee j.smith pat.o'neil kwame88 mum lee_w priya.n tom+shop x yuki1990 order77 sales".split()
 HOSTS = "gmail.com example.com outlook.com yahoo.co.uk web.de gmial.com work.org icloud.com mail.example.net".split()
 PREFIXES = "WC SO EN UK ORD AB Z shop BIRCH MAPLE kiln US INV".split()
-SWAPPED = 0.5
+SWAPPED, FEWER_HEADINGS = 0.5, 0.3
 
 
 def epoch(examples: list[Example], chance: random.Random) -> list[Example]:
@@ -52,6 +53,19 @@ def epoch(examples: list[Example], chance: random.Random) -> list[Example]:
     pairs = [(chance.choice(questions), chance.choice(others)) for _ in range(len(examples) // 12)]
     pairs += [(chance.choice(questions), chance.choice(on_one_thing)) for _ in range(len(examples) // 70)]
     return varied + [_joined(*pair, chance) for pair in pairs]
+
+
+def lines(labelled: list[LabelledLine], chance: random.Random) -> list[LabelledLine]:
+    """Some shops have fewer headings. A line that leans on its question keeps it."""
+
+    def varied(line: LabelledLine) -> LabelledLine:
+        if chance.random() >= FEWER_HEADINGS:
+            return line
+        *above, last = line.heading.split(HEADING_JOINT)
+        stands_alone = len(line.quote.split()) > 8 and not last.endswith("?")
+        return replace(line, heading=above[0] if above and stands_alone else last)
+
+    return list(map(varied, labelled))
 
 
 def filled(example: Example, chance: random.Random) -> Example:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from bot.answers.drafts import Draft
 from bot.answers.signals.scorer import Score
 from bot.knowledge.questions import Query
+from bot.knowledge.sources import Source
 from bot.llm import recording
 
 WITHIN_REACH = 0.35
@@ -22,6 +23,8 @@ class Candidate:
     """Scores it again beside what else its drafter might have said. A template can say nothing else."""
     needs_a_person: bool = False
     """Its verifier saw in the message what the interpreter had not."""
+    rivals: tuple[Source, ...] | None = None
+    """The lines that say otherwise, if they have been looked for already."""
 
     def noting(self, **signals: float) -> "Candidate":
         return replace(self, score=replace(self.score, signals=self.score.signals | signals))

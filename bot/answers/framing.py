@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from bot.core.headings import HEADING_JOINT
 from bot.core.text import NEGATION, fold, terms
 from bot.knowledge.conflicts import quantities
-from bot.knowledge.importers.markup import HEADING_JOINT
 from bot.knowledge.sources import Source, SourceKind
 from bot.locales import catalogue
 from bot.locales.grammar import capitalised, is_plural, the
@@ -29,6 +29,7 @@ IS = re.compile(
 HAS_ITS_OWN_VERB = re.compile(r"\b(is|are|has|have|will|can|it|this|these|our)\b|[:;]|\. ", re.I)
 PLAIN_HEADINGS = ("specs", "specifications", "features", "details", "product details", "description")
 """These change nothing in the meaning of a line under them."""
+LONGEST_HEADING = 80
 PLAIN_COLUMNS = ("service", "method")
 DAY = re.compile("day")
 SPECIFICATION = re.compile(r"([^\W\d][\w ]{1,24}): ([^:]{1,80}?)\.?")
@@ -36,21 +37,26 @@ SPECIFICATION = re.compile(r"([^\W\d][\w ]{1,24}): ([^:]{1,80}?)\.?")
 
 def frame(source: Source, question: str) -> str:
     quote, section = source.quote, source.heading.split(HEADING_JOINT)[-1]
-    if source.kind in (SourceKind.FIELD, SourceKind.NOTICE):
+    if source.kind in (SourceKind.FIELD, SourceKind.NOTICE, SourceKind.ANSWER):
         return quote
+    if source.shared:
+        line = catalogue.under(section, quote) if section and len(quote.split()) < 4 else quote
+        return catalogue.about_a_range(closed(line), is_for_all=source.shared == 1)
     if source.kind is SourceKind.PRODUCT:
         return _about_product(source.title, quote, "" if quote.startswith(section) else section)
     if source.cells:
         return row_in_words(source)
     if source.kind is SourceKind.PAGE and section and not quote.rstrip("\u201d\"'").endswith((".", "!", "?", ")")):
-        return catalogue.listed_under(section, _closed(quote))
+        if section.endswith("?"):
+            return catalogue.listed_under(section, closed(quote))
+        return closed(quote) if section == source.title else catalogue.under(section, closed(quote))
     if section.endswith("?"):
         if NEGATION.search(fold(section)) and not NEGATION.search(fold(quote)):  # "What is not covered?"
             return catalogue.under(section, quote)
-        return catalogue.been_asked(section, quote) if LEANS.match(quote) and not _is_same(question, section) else quote
+        return catalogue.under(section, quote) if LEANS.match(quote) and not _is_same(question, section) else quote
     is_an_item = len(quote.split()) < 9 and NEGATION.search(fold(section)) and not NEGATION.search(fold(quote))
     if section and (len(quote.split()) < 3 or is_an_item or LEANS.match(quote)):
-        return catalogue.under(section, _closed(quote))
+        return catalogue.under(section, closed(quote))
     return quote
 
 
@@ -62,17 +68,18 @@ def _is_same(question: str, answered: str) -> bool:
 
 def _about_product(title: str, quote: str, section: str) -> str:
     subject = capitalised(the(title))
-    if section and section.lower().strip(": ") not in PLAIN_HEADINGS:
-        return catalogue.about(title, _closed(quote), section)
+    is_telling = any(map(str.isalpha, section)) and len(section) <= LONGEST_HEADING
+    if is_telling and section.lower().strip(": ") not in PLAIN_HEADINGS:
+        return catalogue.about(title, closed(quote), section)
     if specification := SPECIFICATION.fullmatch(quote):
         return catalogue.specification(title, _label(specification[1]), specification[2])
     opening = DOES.match(quote) or IS.match(quote)
     if opening and not HAS_ITS_OWN_VERB.search(opening[0] * (opening.re is IS) + quote[opening.end() :]):
         if opening.re is IS:
-            return f"{subject} {'are' if is_plural(title) else 'is'} {_closed(_lower(quote))}"
+            return f"{subject} {'are' if is_plural(title) else 'is'} {closed(_lower(quote))}"
         if not is_plural(title):
-            return f"{subject} {_closed(_lower(quote))}"
-    return catalogue.about(title, _closed(quote))
+            return f"{subject} {closed(_lower(quote))}"
+    return catalogue.about(title, closed(quote))
 
 
 def row_in_words(row: Source) -> str:
@@ -107,5 +114,5 @@ def _labelled(name: str, value: str) -> str:
     return f"{_label(name)} {value}".strip()
 
 
-def _closed(quote: str) -> str:
-    return quote if quote[-1] in ".!?" else quote + "."
+def closed(quote: str) -> str:
+    return quote if quote[-1] in ".!?" else quote.rstrip(":;,") + "."

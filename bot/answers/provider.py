@@ -8,7 +8,7 @@ from litellm.llms.custom_llm import CustomLLM
 from litellm.types.utils import ModelResponse
 
 from bot.answers.drafts import UNKNOWN
-from bot.answers.reader import Reader, keywords
+from bot.answers.reader import Reader
 from bot.core.settings import LOCAL_MODEL
 from bot.knowledge.questions import Query
 from bot.knowledge.sources import Source, SourceKind
@@ -18,17 +18,13 @@ SILENCE = f"Answer: {UNKNOWN}: no source answers this."
 
 
 class Provider(CustomLLM):
-    """The last message is JSON, with a `question` and its `sources`. Without sources, the reply is a search query."""
+    """The last message is JSON, with a `question` and its `sources`."""
 
     def completion(self, *args: Any, **kwargs: Any) -> ModelResponse:
         request, reader = json.loads(kwargs["messages"][-1]["content"]), Reader(SHIPPED)
         question = Query(request["question"], request.get("question_without_product_name", request["question"]))
-        if "sources" not in request:
-            return ModelResponse(model=kwargs["model"], choices=[_choice(keywords(question), 0.0)])
-        sources = tuple(map(_source, request["sources"]))
-        draft = reader.draft(question, sources)
-        choice = _choice(SILENCE, 0.0)
-        if draft.knows:
+        sources, choice = tuple(map(_source, request.get("sources", ()))), _choice(SILENCE, 0.0)
+        if sources and (draft := reader.draft(question, sources)).knows:
             choice = _choice(f"Answer: {draft.text} [{sources.index(draft.cited[0]) + 1}]", draft.tokens[0].logprob)
         return ModelResponse(model=kwargs["model"], choices=[choice] * kwargs["optional_params"].get("n", 1))
 

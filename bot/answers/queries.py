@@ -90,7 +90,7 @@ class Retriever:
 
     def standing(self) -> tuple[Source, ...]:
         pages = self._lines(None) if self.is_small() else []
-        profile, listings = self._profile(), self.knowledge.index().listings.values()
+        profile, listings = self.knowledge.profile(), self.knowledge.index().listings.values()
         no_currency = (
             [Source(SourceKind.FIELD, words.TITLE, "", NO_CURRENCY)] if listings and not profile.quoted_currency else []
         )
@@ -99,7 +99,7 @@ class Retriever:
     def records(self, handles: Sequence[str], message: str = "") -> list[Source]:
         codes = {squeezed(code) for code in re.findall(r"\w[\w./-]*", message)}
         with self._db.read() as session:
-            currency, products = self._profile().quoted_currency, fields.live_products(session, handles)
+            currency, products = self.knowledge.profile().quoted_currency, fields.live_products(session, handles)
         found = []
         for product in products:
             own = [line for line in records.field_lines(product, currency, codes) if not is_planted(line.quote)]
@@ -109,7 +109,7 @@ class Retriever:
     def run(self, lookup: Lookup) -> list[Source]:
         match lookup:
             case Today():
-                return [_today(now().astimezone(self._profile().hours.zone))]
+                return [_today(now().astimezone(self.knowledge.profile().hours.zone))]
             case SearchPages():
                 return self._sections(lookup.words)
             case FindProducts():
@@ -167,11 +167,6 @@ class Retriever:
         index = self.knowledge.index()
         lines = [*index.passages(None), *self.knowledge.lessons(index).index.passages(None)]
         return sum(len(line.quote) for line in lines) <= SMALL_SHOP
-
-    @once_a_turn
-    def _profile(self) -> Profile:
-        with self._db.read() as session:
-            return load_profile(session)
 
 
 def _matters(texts: Sequence[str]) -> list[str]:

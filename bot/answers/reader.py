@@ -6,11 +6,11 @@ import numpy as np
 from scipy.special import log_softmax, logsumexp, softmax
 
 from bot.answers.drafts import Claim, Draft
-from bot.answers.framing import frame
+from bot.answers.framing import closed, frame
 from bot.calibration.linear import logit
-from bot.core.text import STOPWORDS, sentences, words
+from bot.core.text import sentences
 from bot.knowledge import conflicts
-from bot.knowledge.questions import Query, core
+from bot.knowledge.questions import Query
 from bot.knowledge.search.reading import read
 from bot.knowledge.sources import Source, SourceKind
 from bot.llm.messages import Token
@@ -24,7 +24,8 @@ WITHIN_REACH = 3.0
 """About the most log-odds that a close reading can make up."""
 WORTH_ADDING = -1.0
 """The log-odds from which a second line is given too."""
-LONGEST_REPLY = 400
+ON_SUBJECT, MOST_COMPANIONS = 0.4, 3
+LONGEST_REPLY = 420
 NEVER = -30.0
 HOPELESS = 0.002
 """Below this the reader says that it doesn't know. Above it the best line goes to the scorer, and to the agent."""
@@ -41,28 +42,33 @@ class Reader:
             return Draft((), (), knows=False)
         # Choosing the source is the only decision, so the whole reply is one token.
         top = tuple((f"{number}. {each}", float(logprobs[number])) for number, each in enumerate(replies))
-        chosen = [best, *self._companions(best, sources, question, replies)]
-        # It answers if either of its lines does.
+        others = self._companions(sources[best], sources, found, question)
+        # It answers if any of its lines does.
+        chosen = [best, *(sources.index(other) for other in others if other in sources)]
         token = Token(top[best + 1][0], float(logsumexp(logprobs[1:][chosen])), top)
-        claims = (Claim(sentence, (sources[each],)) for each in chosen for sentence in sentences(replies[each + 1]))
-        return Draft(tuple(claims), tuple(sources[each] for each in chosen), tokens=(token,))
+        said = {sources[best]: replies[best + 1]} | {other: closed(other.quote) for other in others}
+        claims = (Claim(sentence, (source,)) for source, text in said.items() for sentence in sentences(text))
+        return Draft(tuple(claims), tuple(said), tokens=(token,))
 
-    def _companions(self, best: int, sources: list[Source], question: Query, replies: list[str]) -> list[int]:
-        """A second line from the same section or product that answers too, and adds something."""
-        first, readings = sources[best], read(question, sources, self._encoders)
-        if first.cells:  # The next row is for someone else.
+    def _companions(
+        self, first: Source, read_ones: list[Source], found: Sequence[Source], question: Query
+    ) -> list[Source]:
+        """Other lines of the same product or section that answer too. A blend's fibres often have a line each."""
+        if first.cells or first.kind is SourceKind.ANSWER:  # The next row is for someone else.
             return []
-        fitting = [
-            number
-            for number, other in enumerate(sources)
-            if number != best
-            and (other.title, other.heading) == (first.title, first.heading)
-            and other.quote != first.quote
-            and readings[number].answers >= WORTH_ADDING
-            and len(replies[best + 1] + replies[number + 1]) <= LONGEST_REPLY
-            and not (first.kind is SourceKind.ANSWER or conflicts.disagree(first, other, self._encoders))
-        ]
-        return sorted(fitting, key=lambda number: -readings[number].answers)[:1]
+        judged = zip(read_ones, read(question, read_ones, self._encoders), strict=True)
+        answering = [other for other, each in judged if each.answers >= WORTH_ADDING and other.heading == first.heading]
+        if first.product and first.on_subject >= ON_SUBJECT:  # The judge takes a handle's wood for the pan's material.
+            answering = []
+        on_subject = [other for other in found if other.product and other.on_subject >= ON_SUBJECT]
+        kept: list[Source] = []
+        for other in dict.fromkeys([*answering, *on_subject]):
+            is_beside = bool(first.shared and other.shared) or (other.title, other.kind) == (first.title, first.kind)
+            is_new = all(other.quote not in each.quote for each in (first, *kept))
+            fits = sum(len(each.quote) for each in (first, *kept, other)) <= LONGEST_REPLY
+            if is_beside and is_new and fits and not conflicts.disagree(first, other, self._encoders):
+                kept.append(other)
+        return kept[:MOST_COMPANIONS]
 
     def samples(self, question: Query, found: Sequence[Source]) -> tuple[str, ...]:
         """Each reply in proportion to its chance. No dice are thrown, so a question always gets the same decision."""
@@ -94,8 +100,3 @@ def worth_reading(sources: Sequence[Source]) -> list[Source]:
     # A description that happens to share a word is no rival to the very field that was asked for.
     has_field = any(s.kind is SourceKind.FIELD and s.by_rule for s in near)
     return [s for s in near if not (has_field and s.kind is SourceKind.PRODUCT)]
-
-
-def keywords(question: Query) -> str:
-    """A query for a second search. It has no other words, but leaves out those that distract."""
-    return " ".join(word for word in words(core(question.about_it)) if word not in STOPWORDS) or question.about_it

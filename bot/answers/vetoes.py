@@ -22,8 +22,11 @@ def against(candidate: Candidate, knowledge: Knowledge) -> Veto | None:
     question, cited = candidate.question, candidate.draft.cited
     if reason := against_its_words(candidate.score):
         return Veto(reason)
-    prose = [line for line in cited if line.kind is not SourceKind.FIELD]
-    if prose and (rival := knowledge.rival(prose, question)):
+    # A field, or an answer that was approved with the pages in view, has the last word.
+    prose = [line for line in cited if line.kind is not SourceKind.FIELD and not line.by_rule]
+    if candidate.rivals:
+        return Veto(Reason.CONFLICT, candidate.rivals[0])
+    if prose and candidate.rivals is None and (rival := knowledge.rival(prose, question)):
         return Veto(Reason.CONFLICT, rival)
     rows = [line for line in cited if line.cells]
     if rows and all(_is_for_someone_else(row, question, knowledge) for row in rows):

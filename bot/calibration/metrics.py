@@ -79,11 +79,5 @@ def risk_coverage(scores: Array, right: Array) -> list[tuple[float, Estimate]]:
     return [(float(kept.mean()), error) for kept in sent if (error := share((~right[kept]).tolist()))]
 
 
-def coverage_at(scores: Array, right: Array, error: float) -> float:
-    """The largest share of drafts that one threshold sends with at most `error` of them wrong."""
-    sent = (scores >= threshold for threshold in np.unique(scores))
-    return max((float(kept.mean()) for kept in sent if (~right[kept]).mean() <= error), default=0.0)
-
-
 def _bins(scores: Array) -> Array:
     return np.asarray(np.minimum(scores * BINS, BINS - 1), dtype=int)

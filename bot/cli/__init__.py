@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import batch, calibrating, doctor, evaluating, importing, serving, team, upkeep
+from bot.cli import batch, calibrating, doctor, evaluating, everyday, importing, serving, team, upkeep
 from bot.core.errors import CandorError
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app.command()(serving.demo)
 app.command()(serving.serve)
 app.command()(serving.worker)
 app.command("import")(importing.import_)
+app.add_typer(everyday.app, name="everyday")
 app.command()(batch.ask)
 app.command()(batch.classify)
 app.command()(batch.check)

@@ -13,10 +13,10 @@ from bot.core.errors import CandorError
 
 if TYPE_CHECKING:
     from bot.core.database import Database
-    from bot.core.settings import Settings
     from bot.knowledge import records
     from bot.knowledge.importers.conventions import Conventions
     from bot.knowledge.library.import_reports import Report
+    from bot.turn.shop import Shop
 
 SKIPS_SHOWN, COLUMNS_SHOWN = 10, 40
 
@@ -60,6 +60,8 @@ def import_(
     from bot.knowledge import import_choices
     from bot.knowledge.importers.website import is_address, read_address
     from bot.knowledge.library import import_documents
+    from bot.turn import preparing
+    from bot.turn.shop import Shop
 
     def shown(step: str) -> "records.Progress":
         task = bar.add_task(step, visible=False)
@@ -91,6 +93,10 @@ def import_(
         )
     if any(each.products for each in documents) and not dry_run:
         _say_the_currency(db)
+    shop = Shop(db, settings)
+    if any(each.pages for each in documents) and not dry_run:
+        with Progress(console=Console(stderr=True)) as bar:
+            preparing.write_missing(shop, shown("Writing the everyday answers"))
     if as_json:
         counts = ("products", "variants", "pages", "orders", "macros", "added", "changed", "removed", "embedded")
         totals = {name: sum(getattr(report, name) for report in reports) for name in counts}
@@ -101,7 +107,7 @@ def import_(
     if dry_run:
         typer.echo("This was a dry run: nothing was changed.")
     elif any(each.products or each.pages for each in documents):
-        _say_what_is_missing(db, settings)
+        _say_what_is_missing(shop)
 
 
 def _confirmed(db: "Database", documents: list["records.Document"], *, dry_run: bool) -> list["records.Document"]:
@@ -169,16 +175,14 @@ def _refuse_if_unused(columns: dict[str, str], documents: list["records.Document
         raise CandorError(f"No table has the columns {', '.join(columns)}, with a name and a price among its own.")
 
 
-def _say_what_is_missing(db: "Database", settings: "Settings") -> None:
-    from bot.reports.readiness import readiness
-    from bot.turn.shop import Shop
+def _say_what_is_missing(shop: "Shop") -> None:
+    from bot.cli.everyday import summary
+    from bot.teaching import disagreements
 
-    found = readiness(Shop(db, settings))
-    for one, other in found.disagreements[:SKIPS_SHOWN]:
+    for one, other in disagreements.standing(shop.knowledge)[:SKIPS_SHOWN]:
         typer.echo(f"These may disagree: “{one.quote}” ({one.title}) and “{other.quote}” ({other.title})")
-    if found.unanswered:
-        typer.echo(f"The bot cannot answer these yet: {' '.join(found.unanswered)}")
-        typer.echo("Import pages that say, mend any that disagree, or answer at /admin/knowledge/report.")
+    typer.echo(summary(shop.knowledge))
+    typer.echo("Check them at /admin/everyday, or with `candor everyday`.")
 
 
 def _files(path: Path) -> dict[str, Path]:

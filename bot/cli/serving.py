@@ -22,7 +22,7 @@ def demo(port: Port = 8000) -> None:
     from bot.web.app import create_app
     from bot.web.server import Server, listen
 
-    typer.echo("Setting up the demo. The first time, this downloads the local models, 4.4 GB in all.", err=True)
+    typer.echo("Setting up the demo. The first time, this downloads the local models, about 700 MB in all.", err=True)
     runtime.load_all()
     typer.echo("Learning the shop...", err=True)
     db, settings = open_home("candor-demo")

@@ -49,6 +49,7 @@ class Reason(StrEnum):
     RECALLED = "recalled"
     NO_HELP = "no_help"
     REPEATED = "repeated"
+    WITHHELD = "withheld"
 
 
 WORDS = {
@@ -93,6 +94,7 @@ WORDS = {
     Reason.RECALLED: "Its answer has been marked wrong",
     Reason.NO_HELP: "The shopper said that an answer was no help",
     Reason.REPEATED: "Asked the same thing three times",
+    Reason.WITHHELD: "A manager has left this question to the team",
     Reason.RETURNED: "The shopper came back to an agent's reply",
 }
 UNANSWERED = (Reason.NO_ANSWER, Reason.LOW_CONFIDENCE, Reason.UNSUPPORTED, Reason.CONFLICT, Reason.UNSURE)

@@ -55,6 +55,8 @@ class Settings(BaseSettings):
     """The most model calls for one question."""
     audit_share: float = Field(0.05, ge=0, le=1)
     """The share of sure drafts that are sampled anyway, to check that they repeat."""
+    prepares_answers: bool = True
+    """Whether a trusted hosted model writes the everyday answers, after an import."""
     answer_cache_hours: float = Field(24, ge=0)
     """How long a hosted model's verified answer to a first question is used again. 0 is never."""
     api_key: SecretStr | None = None

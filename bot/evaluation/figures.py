@@ -139,8 +139,4 @@ def _work(drafted: Sequence[Trial]) -> dict[str, Figure]:
     return {
         "Drafts that stopped without sampling": share([trial.signals["calls"] == 1 for trial in drafted]),
         "Plain answers that repeated when sampled": share(steady),
-        "Drafts that got a second look": share([bool(trial.signals.get("looked_again")) for trial in drafted]),
-        "Second looks that changed the answer": share(
-            [bool(t.signals["changed"]) for t in drafted if t.signals.get("looked_again")]
-        ),
     }

@@ -9,8 +9,9 @@ from bot.core.text import fold, numbers, singular, terms
 from bot.knowledge.sources import Source, SourceKind
 from bot.runtime import Encoders
 
+CURRENCIES = "$€£₹"
 QUANTITY = re.compile(
-    r"([$€£])\s?(\d[\d,.]*)|"
+    rf"([{CURRENCIES}])\s?(\d[\d,.]*)|"
     r"\b((?:\d[\d,.]{0,15}|two|three|four|five|six|seven|ten)(?:\s?(?:to|-|\u2013)\s?\d[\d.]{0,15})?)"
     r"[ -]?(?:(?:business|working|calendar) )?"
     r"(%|(?:day|week|month|year|hour|minute|lb|kg|oz|ml|cm|mm|watt|quart|g|l)s?\b|inch|°)"

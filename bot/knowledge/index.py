@@ -5,18 +5,20 @@ import logging
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
+from functools import cached_property
 from uuid import uuid4
 
 import bm25s
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import expit
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bot.core.database import Database
+from bot.core.headings import HEADING_JOINT
 from bot.core.text import terms, words
-from bot.knowledge import import_choices, vectors
-from bot.knowledge.importers.markup import HEADING_JOINT
+from bot.knowledge import import_choices, subjects, vectors
 from bot.knowledge.names import Listing, Names
 from bot.knowledge.sources import Source, SourceKind, extra_line, from_passage, product_name
 from bot.runtime import Encoders
@@ -49,7 +51,7 @@ class Index:
         self, db: Database, listings: Sequence[Listing], sources: Sequence[Source], encoders: Encoders
     ) -> None:
         self.serial = uuid4()
-        self.encoders = encoders
+        self._db, self.encoders = db, encoders
         self.sources = sources
         self.listings = {listing.handle: listing for listing in listings}
         self._handles = list(self.listings)
@@ -77,16 +79,42 @@ class Index:
         for row, source in enumerate(self.sources):
             rows[source.product].append(row)
         self._rows = {product: np.array(found, dtype=np.intp) for product, found in rows.items()}
-        self.openings: dict[tuple[frozenset[str], int], int] = {}
-        """For each page's title or heading, as its terms and its depth, the row of the first passage under it."""
+        self.headings: set[frozenset[str]] = set()
+        """The terms of each page's title and of each heading."""
         self.tables: dict[tuple[str, str], list[int]] = defaultdict(list)
         for row in rows.get(None, []):
             source = self.sources[row]
-            for depth, heading in enumerate(source.heading.split(HEADING_JOINT)):
-                self.openings.setdefault((frozenset(terms(heading)), depth), row)
+            self.headings.update(frozenset(terms(heading)) for heading in source.heading.split(HEADING_JOINT))
             if source.cells:
                 self.tables[source.title, source.heading].append(row)
         self._repeats = np.bincount(self._text_of, minlength=len(texts))
+
+    @cached_property
+    def pages(self) -> subjects.PageOdds:
+        return subjects.PageOdds(self._db, self.passages(None), self.encoders)
+
+    def chances(self, rows: Sequence[int]) -> Floats:
+        """For each of these lines, the chance that it answers each subject."""
+        found = [
+            expit(subjects.odds_of([self.sources[row]], self.encoders)[0])
+            if self.sources[row].product
+            else self.pages.chances[at]
+            for row, at in zip(rows, np.searchsorted(self.rows(None), rows), strict=True)
+        ]
+        return np.array(found).reshape(-1, subjects.PageReader.width)
+
+    def warm(self) -> None:
+        """Do now what the first local turn would otherwise wait for."""
+        _ = self.pages, self.shared_by_the_shop
+
+    def place_of(self, line: Source) -> int:
+        """Where a line of the pages stands among them. One that a manager has reworded has its section's place."""
+        return self._places.get((line.heading, line.quote), self._places.get((line.heading, ""), 0))
+
+    @cached_property
+    def _places(self) -> dict[tuple[str, str], int]:
+        numbered = reversed(list(enumerate(self.passages(None))))
+        return {(line.heading, quote): at for at, line in numbered for quote in (line.quote, "")}
 
     def passages(self, product: str | None) -> list[Source]:
         return [self.sources[row] for row in self.rows(product)]
@@ -94,6 +122,22 @@ class Index:
     def rows(self, product: str | None) -> Rows:
         """The passages of one product or, for None, those of the pages."""
         return self._rows.get(product, np.array([], dtype=np.intp))
+
+    def shared_rows(self, handles: Sequence[str]) -> dict[int, float]:
+        """A row for each line that most of these products have, with the share that do."""
+        if len(handles) < 2:
+            return {}
+        row_of: dict[int, int] = {}
+        counts: Counter[int] = Counter()
+        for handle in handles:
+            own = dict(zip(self._text_of[self.rows(handle)].tolist(), self.rows(handle).tolist(), strict=True))
+            counts.update(own.keys())
+            row_of.update(own)
+        return {row_of[text]: count / len(handles) for text, count in counts.items() if 2 * count > len(handles)}
+
+    @cached_property
+    def shared_by_the_shop(self) -> dict[int, float]:
+        return self.shared_rows(self._handles)
 
     def best(self, rows: Rows, question: str, asked: Floats, count: int) -> list[int]:
         """The rows that best match a question's words and its vector, `asked`."""

@@ -1,20 +1,22 @@
 """Saved answers, notices and corrections, as sources. They have an index of their own, which is quick to rebuild."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from bot.core import revisions
 from bot.core.database import Database
+from bot.core.profile import Profile, load_profile
 from bot.core.revisions import Counted
 from bot.core.text import words
-from bot.knowledge import places
+from bot.knowledge import from_settings, places, terms
 from bot.knowledge.index import Index
 from bot.knowledge.sources import Source, SourceKind, from_answer, reworded
 from bot.knowledge.vectors import digest
 from bot.locales import chat
+from bot.locales.everyday import SETTINGS
 from bot.runtime import Encoders
 from models.base import now
 from models.lessons import AnswerStatus, Correction, Notice, SavedAnswer
@@ -29,6 +31,12 @@ class Lessons:
     """Each notice in force, with its topics."""
     approved: dict[tuple[str, str | None], Source]
     """The saved answers, by the digest of each wording that they were approved for, and by their product."""
+    everyday: dict[str, Source]
+    """The approved answer to each everyday question that has one."""
+    written: dict[str, SavedAnswer]
+    """What a hosted model has prepared for each."""
+    withheld: frozenset[str]
+    """The everyday questions that go to the team."""
     stopped: dict[Source, frozenset[str]]
     """Each notice, with the areas to which it says that the shop is not shipping."""
 
@@ -39,31 +47,58 @@ class Pending:
 
     answer: SavedAnswer | None = None
     correction: Correction | None = None
+    retires: tuple[int, ...] = ()
+    """The ids of the answers whose place the new one takes."""
 
 
 NOTHING_PENDING = Pending()
-IS_STOPPED = "{notice}\nBased on this notice, has the shop stopped shipping to {place}? Answer yes or no."
-STOPPED_FROM = 0.5
-"""In log-odds of the large model's yes. A rate for a place that is closed misleads more than a notice alone does."""
+STILL_SHIPS = "do you ship to {place}?"
+STOPPED_BELOW = -0.5
+"""In log-odds of the reading model's yes."""
 
 
 def lessons_version(session: Session) -> Hashable:
     """A notice also ends by itself, with nothing written."""
     in_force = session.scalar(select(func.count()).where(Notice.expires_at > now()))
-    return revisions.current(session, Counted.LESSONS), in_force
+    profile = load_profile(session)
+    settings = tuple(
+        from_settings.sentence(subject, profile) for subject in (*from_settings.LEADING, *terms.SETTING_OF)
+    )
+    return revisions.current(session, Counted.LESSONS), in_force, settings
 
 
 def approved_answers(session: Session) -> Sequence[SavedAnswer]:
     return session.scalars(select(SavedAnswer).where(SavedAnswer.status == AnswerStatus.APPROVED)).all()
 
 
+def prepared_answers(session: Session) -> Sequence[SavedAnswer]:
+    return session.scalars(select(SavedAnswer).where(SavedAnswer.status == AnswerStatus.PREPARED)).all()
+
+
+def withheld_subjects(session: Session) -> frozenset[str]:
+    subjects = select(SavedAnswer.subject).where(SavedAnswer.status == AnswerStatus.WITHHELD)
+    return frozenset(map(str, session.scalars(subjects)))
+
+
+def is_outdated(answer: SavedAnswer, profile: Profile) -> bool:
+    """An everyday answer is not stated as it was, once its source or its setting has changed."""
+    if answer.subject in from_settings.LEADING:
+        setting_then = next((line["quote"] for line in answer.sources if line["title"] == SETTINGS), "")
+        if setting_then != from_settings.sentence(answer.subject, profile):
+            return True
+    return bool(answer.subject and answer.review) or terms.contradicts(answer.text, answer.subject, profile)
+
+
 def load_lessons(db: Database, imported: Index, pending: Pending, *, reads_notices: bool) -> Lessons:
     with db.read() as session:
-        answers = approved_answers(session)
+        profile = load_profile(session)
+        answers = [each for each in approved_answers(session) if not is_outdated(each, profile)]
+        written = {str(each.subject): each for each in prepared_answers(session) if not each.review}
+        withheld = withheld_subjects(session)
         posted = session.scalars(select(Notice).where(Notice.expires_at > now()).order_by(Notice.id.desc())).all()
         corrections = session.scalars(select(Correction)).all()
     if pending.answer:
-        answers = [*(each for each in answers if each.id != pending.answer.id), pending.answer]
+        answers = [*(each for each in answers if each.id not in {pending.answer.id, *pending.retires}), pending.answer]
     if pending.correction:
         corrections = [*corrections, pending.correction]
 
@@ -82,12 +117,14 @@ def load_lessons(db: Database, imported: Index, pending: Pending, *, reads_notic
         if not answer.review  # A page on its subject has changed, so search must weigh the two.
         for digest in (*answer.wordings, digest_of(imported.speller.mend(answer.question)))
     }
+    everyday = {answer.subject: replace(saved[answer], by_rule=True) for answer in answers if answer.subject}
     stopped = {notice: _stopped_by(notice, imported.encoders) for notice in notices if reads_notices}
     if closed := frozenset().union(*(areas for notice, areas in stopped.items() if not notice.product)):
         rows = (line for line in imported.passages(None) if line.cells)
         corrected |= {row: None for row in rows if _is_only_about(row, closed)}
     sources = [*saved.values(), *filter(None, corrected.values()), *notices]
-    return Lessons(Index(db, [], sources, imported.encoders), corrected, notices, approved, stopped)
+    index = Index(db, [], sources, imported.encoders)
+    return Lessons(index, corrected, notices, approved, everyday, written, withheld - everyday.keys(), stopped)
 
 
 def _is_only_about(row: Source, areas: frozenset[str]) -> bool:
@@ -98,10 +135,8 @@ def _is_only_about(row: Source, areas: frozenset[str]) -> bool:
 def _stopped_by(notice: Source, encoders: Encoders) -> frozenset[str]:
     if not (named := places.names_in(notice.quote)):
         return frozenset()
-    leanings = encoders.large_model().leanings(
-        [IS_STOPPED.format(notice=notice.quote, place=name.title()) for name in named]
-    )
-    stopped = (name for name, (yes, no, *_) in zip(named, leanings, strict=True) if yes - no >= STOPPED_FROM)
+    judged = encoders.judge().remembered([(STILL_SHIPS.format(place=name), notice.quote) for name in named])
+    stopped = (name for name, (answers, yes) in zip(named, judged, strict=True) if answers > 0 and yes < STOPPED_BELOW)
     return frozenset(area for name in stopped for area in named[name]) - {places.WORLD}
 
 

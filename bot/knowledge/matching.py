@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from bot.core.text import STOPWORDS, fold, numbers, squeezed, stem, terms, words
+from bot.core.text import STOPWORDS, fold, stem, terms, words
 from bot.knowledge.catalogue.fields import spellings
 from bot.knowledge.records import Cells
 from bot.runtime.encoders import Embedder, Floats
@@ -15,65 +15,6 @@ from bot.runtime.spelling import rank
 UNRELATED, SYNONYM, SAME_THING = 0.3, 0.6, 0.75
 """Cosines between two words."""
 TELLING = 0.6
-
-_NUMBER = r"(?:\d|\b(?:one|two|three|four|five|six|seven|eight|nine|ten|twelve|a|next|same)\b)"
-_LENGTH = (
-    r"""\d\s?-?(?:"|'|\u201d|\u2019|in\b|inch|cm|mm|ft|feet|foot|m\b|x\b|by\b)|\b(?:inches|centimeters|millimeters)\b"""
-)
-_TIME = rf"{_NUMBER}[^.;]{{0,16}}(?:sec|min|hour|hr|day|week|month|year)|lifetime|never|as long as|until|\d\s?[ap]m\b"
-# What a question asks for, and what any answer to it must contain.
-MEASURES = [
-    (re.compile(asks), re.compile(shows))
-    for asks, shows in [
-        (
-            r"how heavy|\bweigh(?!t (?:limit|capacity))",
-            r"^(?!.*(?:capacity|limit)).*\d\s?(?:lb|kg|g\b|gram|pound)|weigh(?!t (?:limit|capacity))",
-        ),
-        (r"how (?:tall|high)|\bheight", r"tall|high|height|\d\W*h\b|\d\W*(?:x|by)\W*\d|\d'\s?\d"),
-        (r"how (?:deep|thick)|\bdepth|thickness", r"deep|depth|thick|\d\W*d\b|(?:\d[^.]{0,8}(?:x|by)\W*){2}\d"),
-        (r"how wide|\bwidth|diameter", r"wide|width|across|diameter|\d\W*w\b|\d\W*(?:x|by)\W*\d"),
-        (r"\blength|dimensions?\b|measurements?\b|inseam", _LENGTH),
-        (r"capacity|volume|lit(?:er|re)s|quarts|gallons", r"capacity|hold|\d\s?(?:l\b|lit|ml|oz|fl|q|gal|cup|cu)"),
-        (r"how long", f"{_TIME}|{_LENGTH}"),
-        (r"how (?:soon|quickly|fast|often)|how many (?:minutes|hours|days|weeks|months|years)", _TIME),
-        (
-            r"\b(?:costs?|price|fee|charge)\b|how much (?:is|are|for)\b",
-            r"[$€£]|free|no (?:cost|charge)|pay|\d\s?%|on us",
-        ),
-        (r"how many (?:inches|feet|centimet|cm\b|mm\b)", _LENGTH),
-        (r"how (?:big|large)", rf"{_LENGTH}|\bsize|capacity|\bholds?\b|\d\s?(?:l\b|lit|ml|oz|q)"),
-        (r"how (?:many|much)", _NUMBER),
-    ]
-]
-
-
-# Subjects that questions and answers put in different words.
-TOPICS = [
-    (re.compile(asks), re.compile(shows))
-    for asks, shows in [
-        (
-            r"\b(?:fits?|works?|use[ds]?) (?:\w+ )?(?:with|on|for|in|an?|my)\b|compatib|\breplace",
-            r"compatib|\bfits?\b|works? (?:with|on)|for use|suit|replace|designed for",
-        ),
-        (
-            r"\bwhere\b.{0,100}(?:made|make|from|manufactur|produc)|made (?:where|in)|country|origin",
-            r"(?:made|sewn|cast|crafted|grown|produced|manufactured) in|country|origin|import|comes? from",
-        ),
-        (r"made (?:of|from|out of)|material|fabric", r"material|fabric|made (?:of|from|with)|\d\s?% [a-z]"),
-        (
-            r"\b(?:how (?:big|large|small|tall|high|wide|deep|thick)|dimensions?|measure\w*"
-            r"|diameter|width|height|length|depth)\b",
-            _LENGTH,
-        ),
-        (
-            r"\bhow (?:long|many \w+) (?:do|will|would|have) \w+ (?:have|get|got)\b|\b(?:window|deadline|time limit)\b",
-            r"\b(?:within|you have|up to|for) \w+ (?:\w+ )?(?:hours|days|weeks|months)",
-        ),
-        (r"comes? with|includ|in the (?:box|set|kit|pack)", r"comes? with|includ|contain|separately"),
-        (r"\b(?:wash|clean|care|launder|dry)", r"wash|clean|wipe|launder|rinse"),
-    ]
-]
-
 
 MISTAKABLE = [
     (re.compile(one), re.compile(other))
@@ -91,11 +32,6 @@ MISTAKABLE = [
         ),
     ]
 ]
-
-
-PACKAGING = re.compile(r"\b(package|packaging|shipping|box|carton) (dimensions?|weight|size|quantity)")
-CODE = re.compile(r"\b(?:[a-z]+-?\d[\w-]{2,}|\d[\d-]{4,}\w*)")
-"""A model or part number."""
 
 
 def overlap(embedder: Embedder, question: str, passage: str, given: str = "") -> float:
@@ -162,22 +98,6 @@ def same_question(embedder: Embedder, question: str, heading: str) -> dict[str, 
         return {"faq": 0.0, "faq_cosine": 0.0, "faq_words": 0.0}
     ours, theirs = embedder.remembered([question, heading])
     return {"faq": 1.0, "faq_cosine": float(ours @ theirs), "faq_words": overlap(embedder, heading, question)}
-
-
-def specifics(question: str, passage: str) -> dict[str, float]:
-    """Whether the passage has the kind of measure, the subject and the very numbers that the question is about."""
-    text = fold(passage)
-    measured = next((bool(shows.search(text)) for asks, shows in MEASURES if asks.search(question)), None)
-    topics = [bool(shows.search(text)) for asks, shows in TOPICS if asks.search(question)]
-    return {
-        "measure_given": float(measured is True),
-        "measure_missing": float(measured is False),
-        "topic_given": float(any(topics)),
-        "topic_missing": float(bool(topics) and not any(topics)),
-        "packaging": float(bool(PACKAGING.search(text)) and not re.search("pack|box|ship|parcel", question)),
-        "code_missing": float(any(squeezed(code) not in squeezed(text) for code in CODE.findall(question))),
-        "number_shared": float(bool(numbers(question) & numbers(passage))),
-    }
 
 
 def row_fit(embedder: Embedder, question: str, cells: Cells) -> dict[str, float]:

@@ -96,6 +96,14 @@ def closeness(line: str, place: Place) -> int | None:
     return next((number for number, area in enumerate(place.areas) if area in named), None)
 
 
+def applies(text: str, place: Place) -> bool:
+    """Whether a rule is for the place: it names no area, or one around or within it, and does not except it."""
+    named, *excepted = map(areas_in, EXCEPTING.split(text, maxsplit=1))
+    if excepted and not named and not (excepted[0] - {WORLD}).isdisjoint(place.areas[1:]):
+        return False  # "Outside the US". An exception for the very place is what its shopper needs to hear.
+    return not named or not named.isdisjoint(place.areas) or names_part_of(text, place)
+
+
 def covers(named: frozenset[str], place: Place) -> bool:
     """A line that names a country is for that country, though it calls the service "International"."""
     return not (named - {WORLD} or named).isdisjoint(place.areas)
@@ -116,6 +124,10 @@ def lies_in(name: str, other: str) -> bool:
         return True
     is_an_area = bool(areas_in(other.upper()))
     return is_an_area and any(outer.areas[0] in place.areas for place in locate(name)[:1] for outer in locate(other))
+
+
+def is_a_country(code: str) -> bool:
+    return len(code) == 2 and code in _around()
 
 
 def is_wide(area: str) -> bool:

@@ -106,7 +106,7 @@ def _read(index: Index, text: str) -> Asking:
         return asking
     whole = Span(Mark.THING, text[cut.start : name.end], cut.start, name.end)
     spans = tuple(whole if span is cut else span for span in asking.spans if span is cut or not _overlap(name, span))
-    return Asking(model.read(text[: cut.end] + text[name.end :]).asking.chances, spans)
+    return replace(model.read(text[: cut.end] + text[name.end :]).asking, spans=spans)
 
 
 def _in_context(index: Index, message: str, page: str | None, history: Sequence[Said], remembered: str | None) -> Query:
@@ -116,7 +116,7 @@ def _in_context(index: Index, message: str, page: str | None, history: Sequence[
     if not asked_before:
         return question
     last = history[asked_before[-1]]
-    is_a_heading = any(heading and heading == set(terms(question.text)) for heading, _ in index.openings)
+    is_a_heading = frozenset(terms(question.text)) in index.headings - {frozenset()}
     leans = _leans_on_history(question) and (not is_a_heading or CONTINUES.match(question.text))
     lacks_a_place = question.asking.chance(*DELIVERY) > LIKELY and not question.asking.marked(Mark.PLACE)
     if not (leans or lacks_a_place):

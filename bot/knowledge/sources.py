@@ -5,7 +5,7 @@ import sys
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from bot.knowledge.importers.markup import HEADING_JOINT
+from bot.core.headings import with_heading
 from bot.knowledge.records import Cells, Link, TextLine
 from bot.knowledge.vectors import digest
 from bot.locales import chat
@@ -34,9 +34,13 @@ class Source:
     relevance: float = 0.0
     """Search's estimate, from 0 to 1, that it answers the question."""
     by_rule: bool = field(default=False, compare=False)
-    """A rule matched it to the question: the price that was asked for, or the opening of a policy."""
+    """A rule matched it to the question: the price that was asked for, or the answer approved for its subject."""
     cells: Cells = field(default=(), compare=False)
     links: tuple[Link, ...] = field(default=(), compare=False)
+    shared: float = field(default=0.0, compare=False)
+    """Where the question is about several products, the share of them that have this line."""
+    on_subject: float = field(default=0.0, compare=False)
+    """The message model's chance that it answers the question's subject."""
 
     @property
     def text(self) -> str:
@@ -73,19 +77,21 @@ def line_of(passage: Passage) -> TextLine:
 
 
 def from_answer(answer: SavedAnswer) -> Source:
-    return Source(
-        SourceKind.ANSWER, chat.TEAM_ANSWER, "", answer.text, answer.question.rstrip("?.! ") + "?", answer.product
-    )
+    url, question = answer.sources[0]["url"] if answer.sources else "", answer.question.rstrip("?.! ") + "?"
+    return Source(SourceKind.ANSWER, chat.TEAM_ANSWER, url, answer.text, question, answer.product)
+
+
+def as_stored(line: Source) -> dict[str, str]:
+    """As one of a saved answer's sources."""
+    return {"title": line.title, "url": line.url, "heading": line.heading, "quote": line.quote}
+
+
+def from_stored(line: dict[str, str]) -> Source:
+    return Source(SourceKind.PAGE, line["title"], line["url"], line["quote"], line["heading"])
 
 
 def extra_line(name: str, value: str) -> str:
     return f"{name}: {value}"
-
-
-def with_heading(heading: str, quote: str) -> str:
-    """A passage as the models read it."""
-    headings = [part for part in heading.split(HEADING_JOINT) if part and not quote.startswith(part)]
-    return " ".join([*(part if part.endswith("?") else f"{part}:" for part in headings), quote])
 
 
 def product_name(title: str, category: str) -> str:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from bot.knowledge.importers.markup import HEADING_JOINT
+from bot.core.headings import HEADING_JOINT
 from bot.knowledge.index import Index
 from bot.knowledge.lessons import Lessons
 from bot.knowledge.planted import is_planted

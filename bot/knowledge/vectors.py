@@ -1,9 +1,9 @@
-"""Embeddings, kept in the database under a digest of their text."""
+"""Embeddings and other vectors, kept in the database under a digest of their text."""
 
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 import numpy as np
 from sqlalchemy import select
@@ -16,8 +16,14 @@ from models.knowledge import Embedding
 
 T = TypeVar("T")
 
-WIDTH = 384
-NONE: Floats = np.zeros((0, WIDTH), dtype=np.float32)
+NONE: Floats = np.zeros((0, Embedder.width), dtype=np.float32)
+
+
+class Vectorizer(Protocol):
+    id: str
+    width: int
+
+    def embed(self, texts: Sequence[str]) -> Floats: ...
 
 
 def digest(text: str) -> str:
@@ -28,7 +34,7 @@ def batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
     return (items[start : start + size] for start in range(0, len(items), size))
 
 
-def missing(db: Database, texts: Iterable[str], embedder: Embedder) -> list[str]:
+def missing(db: Database, texts: Iterable[str], embedder: Vectorizer) -> list[str]:
     """The texts that have no stored vector."""
     wanted = {digest(text): text for text in texts}
     with db.read() as session:
@@ -39,7 +45,7 @@ def missing(db: Database, texts: Iterable[str], embedder: Embedder) -> list[str]
     return list(wanted.values())
 
 
-def store(db: Database, texts: Sequence[str], embedder: Embedder, progress: Progress = no_progress) -> None:
+def store(db: Database, texts: Sequence[str], embedder: Vectorizer, progress: Progress = no_progress) -> None:
     insert = (postgresql if db.engine.dialect.name == "postgresql" else sqlite).insert
     done = 0
     for batch in batches(sorted(texts, key=len), 256):
@@ -53,9 +59,9 @@ def store(db: Database, texts: Sequence[str], embedder: Embedder, progress: Prog
         progress(done, len(texts))
 
 
-def load(db: Database, texts: Sequence[str], embedder: Embedder) -> Floats:
+def load(db: Database, texts: Sequence[str], embedder: Vectorizer) -> Floats:
     """A row for each text. Any that is not stored, or is pruned meanwhile, is embedded first."""
-    matrix = np.zeros((len(texts), WIDTH), dtype=np.float32)
+    matrix = np.zeros((len(texts), embedder.width), dtype=np.float32)
     rows: dict[str, list[int]] = defaultdict(list)
     for row, text in enumerate(texts):
         rows[digest(text)].append(row)

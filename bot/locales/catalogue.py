@@ -1,6 +1,6 @@
 """Sentences made from the catalogue's fields, and the frames around a line of the shop's own."""
 
-from bot.locales.grammar import capitalised, is_plural, listed, quoted, the
+from bot.locales.grammar import capitalised, is_plural, listed, quoted, short, the
 from models.knowledge import Stock
 
 STOCK = {
@@ -11,6 +11,7 @@ STOCK = {
 }
 TITLE = "Our catalogue"
 SOME_SOLD_OUT = "Some options sold out"
+NOT_LISTED = "Sorry, we don't list that."
 SAME_PRICE = "They cost the same."
 MORE_ROWS = "The page lists more."
 STALE = "That may have changed since I last checked."
@@ -48,12 +49,24 @@ def in_stock_in(options: str) -> str:
     return f"It's in stock in {options}."
 
 
+def final_sale(title: str) -> str:
+    return product_is(title, "final sale, with no returns or exchanges")
+
+
 def brand(title: str, name: str) -> str:
     return product_is(title, f"by {name}")
 
 
 def about(title: str, line: str, section: str = "") -> str:
     return f"About {the(title)}{f' ({section.lower()})' if section else ''}: {line}"
+
+
+def about_a_range(line: str, *, is_for_all: bool) -> str:
+    return f"For {'all' if is_for_all else 'most'} of them: {line}"
+
+
+def range_of_prices(prices: list[str]) -> str:
+    return f"They are {prices[0]} each." if len(prices) == 1 else f"They cost from {prices[0]} to {prices[-1]}."
 
 
 def specification(title: str, name: str, value: str) -> str:
@@ -66,10 +79,6 @@ def under(section: str, line: str) -> str:
     return f"{section} {line}" if section.endswith((":", "?")) else f"{section}: {line}"
 
 
-def been_asked(question: str, answer: str) -> str:
-    return f"We've been asked {quoted(question)} {answer}"
-
-
 def row(subject: str, cells: list[str]) -> str:
     return f"{subject}: {', '.join(cells)}."
 
@@ -79,7 +88,7 @@ def listed_under(section: str, item: str) -> str:
 
 
 def says(title: str, lines: list[str]) -> str:
-    return f"{title}: {' '.join(line if line[-1] in '.!?' else f'{line}.' for line in lines)}"
+    return f"{short(title)}: {' '.join(line if line[-1] in '.!?' else f'{line}.' for line in lines)}"
 
 
 def span(prices: list[str]) -> str:
@@ -89,6 +98,10 @@ def span(prices: list[str]) -> str:
 def offer(title: str, price: str, *, is_sold_out: bool) -> str:
     notes = ", ".join(filter(None, [price, STOCK[Stock.SOLD_OUT] if is_sold_out else ""]))
     return f"{the(title)} ({notes})" if notes else the(title)
+
+
+def as_a_rule(text: str) -> str:
+    return f"Our general rule: {text}"
 
 
 def we_have(offers: list[str], *, more: int) -> str:

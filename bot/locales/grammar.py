@@ -1,13 +1,26 @@
+import re
+
+LONGEST_TITLE = 60
+AFTER_THE_NAME = re.compile(r" [-|\u2013] |, | \(| with | for ", re.I)
+
+
 def listed(items: list[str], last: str = "and") -> str:
     return f" {last} ".join([", ".join(items[:-1]), items[-1]]) if len(items) > 1 else "".join(items)
 
 
 def the(title: str) -> str:
-    return title if title.lower().startswith("the ") else f"the {title}"
+    name = short(title)
+    return name if name.lower().startswith("the ") else f"the {name}"
+
+
+def short(title: str) -> str:
+    """Some titles go on with a whole advertisement, for the search engines."""
+    cut = AFTER_THE_NAME.search(title, LONGEST_TITLE // 3) if len(title) > LONGEST_TITLE else None
+    return title[: cut.start()] if cut else title
 
 
 def is_plural(title: str) -> bool:
-    return title.endswith("s") and not title.endswith(("ss", "us", "is", "as", "'s"))
+    return short(title).endswith("s") and not short(title).endswith(("ss", "us", "is", "as", "'s"))
 
 
 def capitalised(text: str) -> str:

@@ -10,6 +10,7 @@ from bot.core.settings import Settings
 from bot.trust.standing import Standing, Status
 from models.conversations import Conversation
 from models.knowledge import Passage, Product
+from models.lessons import AnswerStatus, SavedAnswer
 from models.orders import Order
 
 
@@ -22,11 +23,12 @@ class SetupStep:
 
 
 def checklist(session: Session, profile: Profile, settings: Settings, stands: Standing) -> list[SetupStep]:
-    has_products, has_pages, has_orders, has_chats = (
+    has_products, has_pages, has_everyday, has_orders, has_chats = (
         session.scalar(query.limit(1)) is not None
         for query in (
             select(Product.id),
             select(Passage.id).where(Passage.product.is_(None)),
+            select(SavedAnswer.id).filter_by(status=AnswerStatus.APPROVED).where(SavedAnswer.subject.is_not(None)),
             select(Order.id),
             select(Conversation.id).where(~Conversation.is_sample, Conversation.last_seq > 0),
         )
@@ -43,6 +45,9 @@ def checklist(session: Session, profile: Profile, settings: Settings, stands: St
             "/knowledge",
         ),
         SetupStep("Import your pages", has_pages, "Start with shipping and returns.", "/knowledge"),
+        SetupStep(
+            "Check the everyday answers", has_everyday, "Approve or edit what the bot has prepared.", "/everyday"
+        ),
         SetupStep(
             "Set your opening hours", any(profile.week), "Shoppers are then told when to expect you.", "/settings"
         ),

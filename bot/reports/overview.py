@@ -100,16 +100,6 @@ def decisions(session: Session, period: Period) -> dict[str, int]:
     return {decision.value: counts.get(decision, 0) for decision in Decision}
 
 
-def percentages(counts: dict[str, int]) -> dict[str, int]:
-    """Rounded down, with what is left going to the largest remainders."""
-    if not (total := sum(counts.values())):
-        return dict.fromkeys(counts, 0)
-    whole = {name: count * 100 // total for name, count in counts.items()}
-    for name in sorted(counts, key=lambda name: -(counts[name] * 100 % total))[: 100 - sum(whole.values())]:
-        whole[name] += 1
-    return whole
-
-
 def _groups(session: Session, period: Period) -> list[Group]:
     """All of the figures come from one pass over the period."""
     traits = (Conversation.outcome, Conversation.reason, Conversation.intent, Conversation.risk, Conversation.rating)

@@ -4,6 +4,8 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
+FORMULA = ("=", "+", "-", "@")
+
 
 def as_csv(rows: Iterable[Sequence[object]], *, is_continued: bool = False) -> bytes:
     """With the byte-order mark without which Excel misreads UTF-8."""
@@ -12,6 +14,11 @@ def as_csv(rows: Iterable[Sequence[object]], *, is_continued: bool = False) -> b
     return sheet.getvalue().encode("utf-8" if is_continued else "utf-8-sig")
 
 
+def as_typed(cell: str) -> str:
+    """Without the mark that `as_csv` put before what looks like a formula."""
+    return cell[1:] if cell.startswith("'") and cell[1:].lstrip().startswith(FORMULA) else cell
+
+
 def _as_text(cell: object) -> object:
     """A spreadsheet would run a shopper's "=HYPERLINK(...)" as a formula."""
-    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(FORMULA) else cell

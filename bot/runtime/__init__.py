@@ -39,8 +39,8 @@ MULTILINGUAL_EMBEDDER = Checkpoint(
 )
 MESSAGE_MODEL = replace(EMBEDDER, job="message model", tuning=Path(__file__).parent / "interpreter-tuning.npz")
 LARGE_MODEL = Checkpoint("large reading model", "google/flan-t5-large", "0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a")
-FOR_LOCAL_TURNS = (EMBEDDER, MESSAGE_MODEL, RERANKER, JUDGE, MULTILINGUAL_EMBEDDER, LARGE_MODEL)
-CHECKPOINTS = (*FOR_LOCAL_TURNS, ENTAILMENT_MODEL)
+FOR_LOCAL_TURNS = (EMBEDDER, MESSAGE_MODEL, RERANKER, JUDGE)
+CHECKPOINTS = (*FOR_LOCAL_TURNS, MULTILINGUAL_EMBEDDER, ENTAILMENT_MODEL, LARGE_MODEL)
 
 T = TypeVar("T")
 
@@ -57,6 +57,7 @@ def message_model() -> MessageModel:
 
 @_loaded_once
 def large_model() -> LargeModel:
+    """Like the entailment model, it only judges text that was written."""
     return LargeModel(ensure(LARGE_MODEL))
 
 
@@ -115,8 +116,12 @@ def load_all() -> None:
     load_for_search()
     message_model()
     judge()
+
+
+def load_for_written_text() -> None:
+    """What judges the drafts of a hosted model that is not trusted."""
+    entailment_model()
     large_model()
-    ensure(MULTILINGUAL_EMBEDDER)  # It takes much memory, so it stays on disk until it is needed.
 
 
 def are_all_downloaded() -> bool:

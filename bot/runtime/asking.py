@@ -5,8 +5,11 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
-USUAL_WORDS: dict[str, list[str]] = json.loads((Path(__file__).parent / "usual-words.json").read_text("utf-8"))
+_USUAL = json.loads((Path(__file__).parent / "usual-words.json").read_text("utf-8"))
+USUAL_WORDS: dict[str, list[str]] = _USUAL["asks"]
 """For each thing that can be asked, the stems that its examples use again and again."""
+WORDS_OF_A_SUBJECT: dict[str, list[str]] = _USUAL["subjects"]
+NO_SUBJECT = "none"
 
 
 class Asks(StrEnum):
@@ -74,6 +77,16 @@ class Span:
 class Asking:
     chances: dict[Asks, float] = field(default_factory=dict, hash=False)
     spans: tuple[Span, ...] = ()
+    subjects: dict[str, float] = field(default_factory=dict, hash=False)
+    """The chance of each everyday question, and of each thing that is asked about one product."""
+
+    @property
+    def subject(self) -> str:
+        return max(self.subjects, key=self.subjects.__getitem__, default=NO_SUBJECT)
+
+    @property
+    def has_a_subject(self) -> float:
+        return sum(self.subjects.values()) - self.subjects.get(NO_SUBJECT, 0.0)
 
     @property
     def asks(self) -> Asks:

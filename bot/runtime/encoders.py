@@ -70,6 +70,8 @@ def _batches(lengths: list[int]) -> Iterator[list[int]]:
 
 
 class Embedder(Encoder):
+    width = 384
+
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
         self.id, self._folder = folder.name, folder

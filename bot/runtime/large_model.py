@@ -1,4 +1,4 @@
-"""The one large local model. It follows instructions, and is asked only what the small models cannot settle."""
+"""The one large local model. It judges a written reply as a whole."""
 
 import threading
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from tokenizers import Tokenizer
 
 from bot.runtime.encoders import CORES, Floats
 
-LONGEST_PROMPT, LONGEST_REPLY = 384, 40
+LONGEST_PROMPT = 384
 """In tokens."""
 FIRST_WORDS = 1024
 """The vocabulary starts with the commonest words. The model is this wide, so the odds of more would add nothing."""
@@ -39,11 +39,6 @@ class LargeModel:
         with self._lock:
             self._known.update(found)
         return [found[prompt] for prompt in prompts]
-
-    def write(self, prompts: Sequence[str]) -> list[str]:
-        tokens = [self._tokens(prompt) for prompt in prompts]
-        results = self._model.translate_batch(tokens, beam_size=1, max_decoding_length=LONGEST_REPLY)
-        return [self._tokenizer.decode([self._numbers[token] for token in each.hypotheses[0]]) for each in results]
 
     def _lean(self, prompts: list[str]) -> list[Floats]:
         results = self._model.translate_batch(

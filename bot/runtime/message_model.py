@@ -7,6 +7,7 @@ from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
 
+import numpy as np
 from scipy.special import softmax
 
 from bot.runtime.asking import FIGURES, Asking, Asks, Mark, Span
@@ -16,7 +17,10 @@ HEADS = json.loads((Path(__file__).parent / "interpreter-labels.json").read_text
 GROUPS: dict[str, list[str]] = HEADS["label"]
 """training/data/messages/README.md says what each label means."""
 LABELS: dict[str, list[str]] = HEADS | {"label": [label for group in GROUPS.values() for label in group]}
-LONGEST = 512
+SUBJECTS: list[str] = LABELS["subject"][1:]
+"""training/data/subjects/README.md says what each means."""
+LONGEST, LONGEST_LINE = 512, 500
+"""In tokens, and in characters."""
 
 Chances = dict[str, float]
 
@@ -49,6 +53,7 @@ class Prediction:
 class MessageModel(Encoder):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder, LONGEST)
+        self.id = folder.name
         self._remembered = lru_cache(1024)(self._read)
 
     def read(self, text: str, context: str = "none") -> Prediction:
@@ -68,9 +73,16 @@ class MessageModel(Encoder):
             words.append(
                 Word(start, end, _named("mark", marks[tokens].mean(axis=0)), name, float(joints[tokens[0], 1]))
             )
-        labels, asks = (_named(head, self._chances(head, states.mean(axis=0))) for head in ("label", "ask"))
-        asking = Asking({Asks(name): chance for name, chance in asks.items()}, tuple(_spans(text, words)))
+        mean = states.mean(axis=0)
+        labels, asks, subjects = (_named(head, self._chances(head, mean)) for head in ("label", "ask", "subject"))
+        asking = Asking({Asks(name): chance for name, chance in asks.items()}, tuple(_spans(text, words)), subjects)
         return Prediction(labels, tuple(words), asking)
+
+    def odds(self, lines: Sequence[str], context: str) -> Floats:
+        """For each line of a "page" or a "product", the log-odds that it answers each of `SUBJECTS`."""
+        means = [states.mean(axis=0) for states in self._states([(context, line[:LONGEST_LINE]) for line in lines])]
+        scores = self._dense("tags.subject", np.array(means))
+        return scores[:, 1:] - scores[:, :1]
 
     def _chances(self, head: str, vectors: Floats) -> Floats:
         chances: Floats = softmax(self._dense(f"tags.{head}", vectors), axis=-1)

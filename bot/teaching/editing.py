@@ -1,8 +1,9 @@
 """A manager's changes to saved answers, notices and imported lines."""
 
+from collections.abc import Collection
 from datetime import datetime
 
-from sqlalchemy import delete
+from sqlalchemy import delete, false, select
 from sqlalchemy.orm import Session
 
 from bot.core.errors import CandorError
@@ -34,6 +35,17 @@ def publish(session: Session, answer: SavedAnswer, question: str, text: str, pro
     session.flush()
     recalls.approve(session, recalls.line_of(from_answer(answer)))
     return recalls.withdraw(session, before, answer.text) if before else None
+
+
+def supersede(session: Session, answer: SavedAnswer, others: Collection[int]) -> Recall | None:
+    """One question has one answer. The recall is of an earlier one's words, if a shopper was told them."""
+    is_the_same = SavedAnswer.id.in_(others) | (SavedAnswer.subject == answer.subject if answer.subject else false())
+    in_use = select(SavedAnswer).where(is_the_same, SavedAnswer.id != answer.id).filter_by(status=AnswerStatus.APPROVED)
+    recall = None
+    for earlier in session.scalars(in_use).all():
+        earlier.status, earlier.review = AnswerStatus.RETIRED, None
+        recall = recalls.withdraw(session, recalls.line_of(from_answer(earlier)), answer.text) or recall
+    return recall
 
 
 def approve(answer: SavedAnswer) -> None:

@@ -42,7 +42,7 @@ def follow_a_correction(session: Session, conversation: Conversation, seq: int, 
     for answer in session.scalars(select(SavedAnswer).where(SavedAnswer.origin.in_(origins))).all():
         if answer.status is AnswerStatus.APPROVED:
             answer.review = f"The reply that it was saved from has been {'corrected' if text else 'deleted'}."
-        elif answer.status is AnswerStatus.PROPOSED and text:
+        elif answer.status is AnswerStatus.PROPOSED and answer.author and text:
             answer.text = suggestion(session, conversation, seq, answer.author).text
         elif answer.status is AnswerStatus.PROPOSED:
             session.delete(answer)

@@ -8,19 +8,20 @@ from sqlalchemy.orm import Session
 
 from bot.core.database import Database
 from bot.knowledge import vectors
-from bot.knowledge.lessons import approved_answers
+from bot.knowledge.lessons import approved_answers, prepared_answers
 from bot.knowledge.sources import Source, from_answer, from_passage
-from bot.runtime.encoders import Embedder
+from bot.knowledge.subjects import COLUMN, PageReader
+from bot.runtime import Encoders
 from models.knowledge import Generation, Passage
 from models.lessons import SavedAnswer
 
 SAME_SUBJECT = 0.45
 
 
-def doubts(db: Database, replacements: Sequence[tuple[str, int | None]], embedder: Embedder) -> dict[int, str]:
+def doubts(db: Database, replacements: Sequence[tuple[str, int | None]], encoders: Encoders) -> dict[int, str]:
     """Why each answer would need a look, if each named document gave way to the staged generation, or to nothing."""
     with db.read() as session:
-        answers = approved_answers(session)
+        answers = answers_in_use(session)
         if not answers:
             return {}
         tied = {answer.product for answer in answers if answer.product}
@@ -30,24 +31,38 @@ def doubts(db: Database, replacements: Sequence[tuple[str, int | None]], embedde
             after = _passages(session, false() if staged is None else Generation.id == staged, tied)
             changed += [*(after[key] for key in after if key not in before)]
             changed += [*(before[key] for key in before if key not in after)]
-    return touched(db, answers, changed, embedder)
+    return touched(db, answers, changed, encoders)
+
+
+def answers_in_use(session: Session) -> list[SavedAnswer]:
+    return [*approved_answers(session), *prepared_answers(session)]
 
 
 def touched(
-    db: Database, answers: Sequence[SavedAnswer], changed: Sequence[Source], embedder: Embedder
+    db: Database, answers: Sequence[SavedAnswer], changed: Sequence[Source], encoders: Encoders
 ) -> dict[int, str]:
     if not answers or not changed:
         return {}
-    lines = vectors.load(db, [source.text for source in changed], embedder)
-    subjects = vectors.load(db, [from_answer(answer).text for answer in answers], embedder)
+    lines = vectors.load(db, [source.text for source in changed], encoders.embedder())
     owners = np.array([source.product or "" for source in changed])
     found = {}
-    for answer, subject in zip(answers, subjects, strict=True):
-        likeness = np.where(np.isin(owners, ["", answer.product or ""]), lines @ subject, 0)
-        if likeness.max() >= SAME_SUBJECT:
-            nearest = changed[int(likeness.argmax())]
+    for answer in answers:
+        if answer.subject:
+            nearest = _on_its_subject(db, answer, [line for line in changed if not line.product], encoders)
+        else:
+            (own,) = vectors.load(db, [from_answer(answer).text], encoders.embedder())
+            likeness = np.where(np.isin(owners, ["", answer.product or ""]), lines @ own, 0)
+            nearest = changed[int(likeness.argmax())] if likeness.max() >= SAME_SUBJECT else None
+        if nearest:
             found[answer.id] = f"{nearest.title} changed at this line: “{nearest.quote}”"
     return found
+
+
+def _on_its_subject(db: Database, answer: SavedAnswer, changed: list[Source], encoders: Encoders) -> Source | None:
+    """One of an everyday answer's own sources, or another line that answers its question."""
+    own = {line["quote"] for line in answer.sources}
+    odds = vectors.load(db, [line.text for line in changed], PageReader(encoders))[:, COLUMN[str(answer.subject)]]
+    return next((line for line, each in zip(changed, odds, strict=True) if line.quote in own or each > 0), None)
 
 
 def flag(session: Session, reasons: dict[int, str]) -> None:

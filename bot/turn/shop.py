@@ -77,7 +77,7 @@ class Shop:
             return
         runtime.load_all()
         if not self.model.is_local:
-            runtime.entailment_model()
+            runtime.load_for_written_text()
 
     def allowance(self) -> Allowance:
         return Allowance(self.settings.question_deadline, self.settings.question_calls)

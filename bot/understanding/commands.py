@@ -91,7 +91,7 @@ class Question(BaseCommand):
     product: ByCode[str] = ""
     """The handle of the product that the shopper has picked from those offered."""
     english: ByCode[str] = ""
-    """A local model's translation of its words."""
+    """The everyday question that a local model takes its words to mean."""
 
 
 class TrackOrder(BaseCommand):

@@ -23,7 +23,7 @@ from bot.evaluation.rehearsals.running import Rehearser
 from bot.slack.events import bolt_app
 from bot.slack.socket_mode import listening
 from bot.teaching import gaps
-from bot.turn import summaries
+from bot.turn import preparing, summaries
 from bot.turn.fallback import Responder
 from bot.turn.runner import Runner
 from bot.turn.shop import Shop
@@ -48,7 +48,9 @@ def create_app(db: Database, settings: Settings) -> FastAPI:
     site = Site(db, settings, shop, Streams(db, settings.most_streams), Responder(shop))
     if shop.model.is_local or settings.model_trust != "audition" or shop.audition():
         shop.load_models()
-    site.shop.knowledge.index()
+    index = shop.knowledge.index()
+    if shop.model.is_local:
+        index.warm()
     bolt = bolt_app(db, settings) if settings.slack_bot_token else None
 
     @asynccontextmanager
@@ -62,6 +64,7 @@ def create_app(db: Database, settings: Settings) -> FastAPI:
             running.enter_context(Rehearser(shop).loop)
             if not shop.model.is_local:
                 running.enter_context(Loop("summary", partial(summaries.write_next, site.responder), summaries.EVERY))
+                running.enter_context(Loop("everyday", partial(preparing.write_missing, shop), preparing.EVERY))
             if bolt and settings.slack_app_token:
                 running.enter_context(listening(db, bolt, settings.slack_app_token.get_secret_value()))
             yield

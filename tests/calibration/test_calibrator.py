@@ -43,7 +43,6 @@ def test_auroc_counts_ties_as_scikit_learn_does():
     assert metrics.resampled(metrics.auroc, [0.1, 0.9], [True, True]) is None
 
 
-def test_calibration_error_and_coverage_on_a_worked_example():
+def test_calibration_error_on_a_worked_example():
     scores, right = np.array([1.0, 0.9, 0.9, 0.1]), np.array([True, True, False, False])
     assert metrics.calibration_error(scores, right) == pytest.approx((0.8 + 0.1) / 4)
-    assert (metrics.coverage_at(scores, right, 0.1), metrics.coverage_at(scores, right, 0.4)) == (0.25, 0.75)

@@ -85,7 +85,7 @@ def test_a_column_that_is_said_to_be_something_else_is_left_unread(candor, impor
     assert imported(catalogue, "--column", "Promo=other")["documents"][0]["extras"] == {"Promo": "Radio"}
 
 
-def test_the_report_names_thin_pages_disagreements_and_unanswered_questions(candor, tmp_path):
+def test_the_report_names_thin_pages_disagreements_and_the_everyday_answers(candor, tmp_path):
     (tmp_path / "returns.md").write_text("# Returns\n\nYou can return any item within 30 days of delivery.")
     (tmp_path / "terms.md").write_text("# Terms\n\nItems can be returned within 14 days of delivery.")
     (tmp_path / "contact.md").write_text("# Contact us\n\nYou can contact us by email at help@example.com.")
@@ -94,8 +94,7 @@ def test_the_report_names_thin_pages_disagreements_and_unanswered_questions(cand
     (disagreement,) = [line for line in report.splitlines() if "may disagree" in line]
     assert "30 days" in disagreement
     assert "14 days" in disagreement
-    assert "Is there a warranty?" in report
-    assert "How can I contact you?" not in report
+    assert ("Pages disagree: " in report, "/admin/everyday" in report) == (True, True)
 
 
 def quotes():

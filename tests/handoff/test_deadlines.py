@@ -13,6 +13,7 @@ from bot.worker import sweeps
 from models.base import now
 from tests.clients import PDF, Chat, Staff, serving
 from tests.desk import Desk
+from tests.standins.hosted import read_as
 from tests.standins.loopback import eventually
 from tests.standins.mail import Mailbox
 from tests.standins.slack import Slack, buttons_of
@@ -96,7 +97,8 @@ def test_an_unanswered_conversation_nudges_its_owner_and_then_rejoins_the_queue(
     assert "Waiting for a person again" in thread.lines()[-1]
 
 
-def test_idle_conversations_close_and_a_new_message_reopens_them(desk):
+def test_idle_conversations_close_and_a_new_message_reopens_them(desk, hosted):
+    hosted.reply = read_as("chat", kind="greeting")
     (chat, thread), with_bot = desk.take(), Chat(desk.url)
     thread.reply("Which colour was it?", "U1")
     with_bot.say("Hello!")

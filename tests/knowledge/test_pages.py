@@ -4,10 +4,10 @@ import zipfile
 
 import pytest
 
+from bot.core.headings import with_heading
 from bot.core.text import sentences
 from bot.knowledge.importers import read
 from bot.knowledge.records import MacroRecord, Unreadable
-from bot.knowledge.sources import with_heading
 
 
 def passages(name, text):

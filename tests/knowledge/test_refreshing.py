@@ -101,4 +101,4 @@ def test_an_import_embeds_only_its_new_text_and_prunes_the_old(db, monkeypatch):
 
     assert embedded == ["A: We ship weekly."]
     with db.read() as session:
-        assert session.scalar(select(func.count()).select_from(Embedding)) == 3
+        assert session.scalar(select(func.count()).select_from(Embedding).filter_by(model=embedder.id)) == 3

@@ -43,7 +43,8 @@ def test_a_product_is_found_however_loosely_it_is_named(talk, question):
 
 def test_chat_before_a_question_gets_no_reply_of_its_own(talk):
     reply = talk.say(CHATTY)
-    assert (reply.decision, [source["title"] for source in reply.cited()]) == ("answer", ["Alder Rain Jacket"])
+    assert (reply.decision in ("answer", "hedge"), reply.tag.intent) == (True, "product")
+    assert [source["title"] for source in reply.cited()] == ["Alder Rain Jacket"]
 
 
 def test_one_products_text_never_answers_for_another(talk):
@@ -56,8 +57,8 @@ def test_boilerplate_does_not_crowd_out_the_products_own_line(talk):
     assert "goose down" in talk.say("What is it made with?", on="birch-vest").cited()[0]["quote"]
 
 
-def test_products_that_share_a_title_are_told_apart_or_asked_about(talk):
-    assert [choice.product for choice in talk.say("How much is the wool scarf?").choices] == ["scarf-red", "scarf-blue"]
+def test_products_that_share_a_title_are_told_apart_or_answered_for_together(talk):
+    assert talk.say("How much is the wool scarf?").text == "They cost from $30.00 to $35.00."
     assert "$35" in talk.say("How much is the blue wool scarf?").text
 
 

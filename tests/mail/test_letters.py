@@ -292,7 +292,7 @@ def test_a_request_in_both_the_subject_and_the_text_is_one_request(desk):
     text = "Hello, I would like a refund for the Beech Spoon Set in order #1038."
     words = words_of(desk.answer_to(mail(text, "order1038@example.com", "Refund for order #1038")))
     assert words.startswith("I'm sorry that it didn't work out.")
-    assert "Meanwhile, I can get it ready for them. What's the reason?" in words
+    assert "Meanwhile, let's get it ready for them. What's the reason?" in words
 
 
 def test_an_agent_sees_the_source_of_the_held_back_draft_and_not_of_the_answer_beside_it(desk):

@@ -14,7 +14,7 @@ from bot.calibration.calibrator import Calibrator, Point
 from bot.core.profile import change_profile, load_profile
 from bot.reports import gaps, trust
 from bot.reports.finding import Filters, matching
-from bot.reports.overview import Escalation, decisions, overview, percentages
+from bot.reports.overview import Escalation, decisions, overview
 from bot.reports.periods import Period
 from bot.reports.team import Load, Requests, Wait, team
 from bot.trust.rule import Rule
@@ -187,8 +187,3 @@ def test_each_figure_leads_to_its_conversations(session):
     assert (behind(handoff="late"), behind(agent=1), behind(gap=2)) == ("a5 a3", "a3 a2", "a7 a3")
     assert (behind(request="refunded"), behind(request="open")) == ("a2 a0", "a5 a4")
     assert (behind(q="SHIPPING"), behind(q="100%"), behind(q="a2")) == ("a6 a4", "a4", "a2")
-
-
-@pytest.mark.parametrize("counts", [(1, 1, 1, 0), (1, 1, 1, 997), (5, 5, 5, 1)])
-def test_shares_add_up_to_a_hundred(counts):
-    assert sum(percentages(dict(enumerate(counts))).values()) == 100

@@ -86,7 +86,8 @@ class HostedModel(Loopback):
         self.gate.set()
 
     def settings(self):
-        return {"model": "openai/stand-in", "api_base": f"{self.url}/v1", "audit_share": 0, "model_trust": "trusted"}
+        steady = {"audit_share": 0, "prepares_answers": False}  # So that a test can count its own calls.
+        return {"model": "openai/stand-in", "api_base": f"{self.url}/v1", "model_trust": "trusted", **steady}
 
     @property
     def calls(self):

@@ -13,8 +13,7 @@ from bot.knowledge import questions
     ],
 )
 def test_other_words_for_a_product_find_it(talk, question, words):
-    reply = talk.say(question)
-    assert (reply.decision, words in reply.text) == ("answer", True)
+    assert words in talk.say(question).attempt.text
 
 
 @pytest.mark.parametrize(

@@ -62,11 +62,10 @@ def test_a_place_that_is_not_listed_gets_no_neighbours_row(talk, place):
     assert (reply.decision, "$" in reply.text) == ("escalate", False)
 
 
-def test_a_broad_question_gets_the_short_table_as_rows(talk):
-    assert answer(talk, "How much is shipping?").splitlines()[::3] == [
-        "United States: $6, 3 to 5 business days.",
-        "Japan: $47, 11 to 15 business days.",
-    ]
+def test_a_broad_question_gets_the_rates_at_home_and_when_it_is_free(talk):
+    text = answer(talk, "How much is shipping?")
+    assert text.splitlines()[0] == "United States: $6, 3 to 5 business days."
+    assert ("$21" in text, "free on orders over $120" in text) == (True, True)
 
 
 def test_another_place_takes_the_place_of_the_last(talk):
@@ -141,7 +140,7 @@ def test_a_part_that_the_pages_leave_out_does_not_get_its_countrys_rate(db, tmp_
     page = b"# Shipping\n\n| Destination | Price |\n|---|---|\n| United States | $6 |\n| Canada | $15 |\n\n"
     import_documents(db, [read("shipping.md", page + b"We do not ship to Hawaii.")])
     shop = Shop(db, Settings(home=tmp_path))
-    assert "$6" in OfflineChat(shop).say("How much is shipping to the US?").text
+    assert "$6" in OfflineChat(shop).say("How much is shipping to the US?").attempt.text
     assert "$6" not in OfflineChat(shop).say("How much is shipping to Honolulu?").text
 
 

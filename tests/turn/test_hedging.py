@@ -24,20 +24,25 @@ def test_a_sure_answer_in_prose_has_no_padding(hosted_shop, hosted):
 def test_an_inference_is_labelled_and_never_sent_plainly(hosted_shop, hosted):
     hosted.reply, hosted.writes_prose = f"{RIGHT[:-1]} [{{n}}]. It is made in Europe [{{n}}, inferred].", True
     reply = respond(QUESTION, hosted_shop)
-    assert reply.decision == "hedge"
-    assert "Portugal. Our pages don't say so, but I'd expect this: It is made in Europe." in reply.text
+    assert reply.decision == "escalate"  # Prose names no topic, so it may be about money.
+    hedged = hedge(reply.attempt.text, reply.attempt.confidence, reply.attempt.doubt)
+    assert "Portugal. Our pages don't say so, but I'd expect this: It is made in Europe." in hedged
 
 
 @pytest.mark.parametrize(("draft", "stated"), [(RIGHT, "low"), ("I think it is made in Portugal.", "high")])
 def test_a_model_that_admits_doubt_is_believed(hosted_shop, hosted, draft, stated):
-    hosted.reply, hosted.fields, hosted.findings = draft, {"sure": stated}, {"problem": "secret reason"}
+    hosted.reply, hosted.fields, hosted.findings = draft, {"sure": stated, "topic": "product"}, {"problem": "secret"}
     reply = respond(QUESTION, hosted_shop)
     assert (reply.decision, reply.choices[0].text) == ("hedge", "Talk to a person")
     assert "secret" not in reply.text
 
 
 def test_a_doubt_about_money_is_handed_off_and_not_hedged(hosted_shop, hosted):
-    hosted.reply, hosted.cites, hosted.fields = "Shipping to Canada is $19.", "Canada", {"sure": "low"}
+    hosted.reply, hosted.cites, hosted.fields = (
+        "Shipping to Canada is $19.",
+        "Canada",
+        {"sure": "low", "topic": "shipping"},
+    )
     assert respond(Inquiry("How much is shipping to Canada?"), hosted_shop).decision == "escalate"
 
 

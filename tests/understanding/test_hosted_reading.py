@@ -55,7 +55,7 @@ def test_a_request_in_french_is_collected_like_any_other(hosted_shop, hosted):
     hosted.translations = {english: french, french: english}
     assert chat.say("1042, order1042@example.com").text == french
     hosted.reply = read_as("set_details", reason="elle fuit") | {"language": "fr"}
-    assert "refund of the kettle, order #1042, “elle fuit”" in chat.say("Parce qu'elle fuit").text
+    assert "refund of la bouilloire, order #1042, “elle fuit”" in chat.say("Parce qu'elle fuit").text
     chat.say("Oui")
     assert [(each.kind, each.items) for each in chat.filed] == [("refund", ("WF-105-BLA",))]
 

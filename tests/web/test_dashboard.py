@@ -160,7 +160,7 @@ def test_a_gap_gathers_wordings_and_one_step_closes_it(desk, page):
     expect(page.locator(".gap summary").first).to_contain_text(re.compile(r"2 handoffs\s+Do you have a wedding"))
     page.get_by_role("button", name="Add this answer").first.click()
     expect(page.get_by_role("status")).to_contain_text("Can I set up a wedding registry with you?")
-    expect(page.locator(".gap")).not_to_contain_text("wedding")
+    expect(page.locator(".gap", has_text="wedding")).to_have_count(0)
     for wording in (UNKNOWN, "Can I set up a wedding registry with you?"):
         assert chat_of(desk, wording).last["text"] == "We have no wedding registry, but we do sell gift cards."
     desk.manager.post("/answers/1/retire")
@@ -295,7 +295,7 @@ def test_a_hosted_models_calls_are_priced_samples_included(db, tmp_path, hosted)
 
 
 def test_the_digest_counts_unanswered_questions_and_quotes_none(desk):
-    chat_of(desk, "Does the kettle have bluetooth, asks Zebulon of Mill Lane?")
+    chat_of(desk, "Does the kettle have bluetooth, asks Zebulon of Mill Lane?", "Can I talk to a person?")
     gaps.group(desk.db, Knowledge(desk.db, SHIPPED))
     with desk.db.read() as session:
         said = str(digest(session, Settings(home=desk.home), now().date()).blocks)

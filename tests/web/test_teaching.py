@@ -7,6 +7,7 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import update
 
+from bot.core.profile import change_profile
 from bot.core.settings import Settings
 from bot.knowledge.importers import fetching, read
 from bot.knowledge.library import import_documents
@@ -121,20 +122,6 @@ def test_an_extra_field_is_quoted_only_while_it_is_ticked(manager):
     assert not is_found()
 
 
-def test_an_everyday_question_is_answered_from_the_report(manager, ask):
-    def unanswered():
-        return re.findall(r'name="question" value="(.*?)"', manager.get("/knowledge/report").text)
-
-    question, text = "Is there a warranty?", "Yes, everything has a warranty of two years."
-    assert question in unanswered()
-    assert "How much is shipping?" not in unanswered()
-    for _ in range(2):
-        manager.post("/knowledge/report/answer", question=question, text=text)
-    assert question not in unanswered()
-    assert ask("is there a warranty")["text"] == text
-    assert manager.get("/answers").text.count(text) == 1
-
-
 def test_a_saved_reply_answers_others_from_its_approval_until_it_is_retired(any_db, server, manager, ask):
     agent, chat = Staff(any_db, server, "Inbox agent", is_manager=False), Chat(server)
     chat.say("My name is Ada. Can you leave my parcel with a neighbour when nobody is home?")
@@ -172,7 +159,9 @@ def test_an_approved_answer_is_sent_for_its_own_question_unless_the_floor_applie
     assert ask("I want a refund")["decision"] != "answer"
 
 
-def test_an_answer_tied_to_a_product_is_given_for_no_other(manager, ask):
+def test_an_answer_tied_to_a_product_is_given_for_no_other(any_db, manager, ask):
+    with any_db.write() as session:
+        change_profile(session, budget=0.1)  # So that a doubtful draft would be sent too.
     manager.post("/answers/new", question="Can it be engraved?", text="We engrave it for $8.", product="oak-tray")
     assert "$8" in ask("Do you offer engraving on the oak tray?")["text"]
     assert "8" not in ask("Can it be engraved?", product="tin-cup")["text"]
@@ -214,11 +203,11 @@ def test_a_corrected_line_holds_through_an_import_and_can_be_hidden_or_restored(
     assert "Shipping</a>" in manager.get("/knowledge/browse", q="COSTS $6").text
     manager.post(f"{line()}/reword", text="Shipping costs $7.")
     upload(manager, "shipping.md", SHIPPING)
-    assert ask("How much does shipping cost?")["text"] == "Shipping costs $7."
+    assert "Shipping costs $7." in ask("How much does shipping cost?")["text"]
     manager.post(f"{line()}/hide")
     assert "$" not in ask("How much does shipping cost?")["text"]
     manager.post(f"{line()}/restore")
-    assert ask("How much does shipping cost?")["text"] == "Shipping costs $6."
+    assert "Shipping costs $6." in ask("How much does shipping cost?")["text"]
 
 
 def test_trying_a_question_shows_its_sources_signals_and_decision_and_stores_nothing(manager):

@@ -3,14 +3,13 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from bot.answers.computed import advice, browsing, products, shipping, sizes, thresholds
+from bot.answers.computed import advice, browsing, comparing, everyday, products, shipping, sizes
 from bot.answers.computed.findings import Finding
-from bot.calibration.probe import shipped_probe
 from bot.core.text import STOPWORDS, stem, words
-from bot.knowledge import conflicts, matching
+from bot.knowledge import conflicts, matching, places
 from bot.knowledge.questions import Query, core
-from bot.knowledge.search import Knowledge, reading
-from bot.knowledge.sources import Source, SourceKind
+from bot.knowledge.search import Knowledge
+from bot.knowledge.sources import SourceKind
 from bot.runtime.asking import USUAL_WORDS, Asks, Mark
 
 Method = Callable[[Query, Knowledge], Finding | None]
@@ -19,7 +18,9 @@ Method = Callable[[Query, Knowledge], Finding | None]
 def _selection_or_advice(question: Query, knowledge: Knowledge) -> Finding | None:
     """In "a pan that works on induction", the second thing is a need, which no type or title names."""
     has_a_need = len(question.asking.marked(Mark.THING)) > 1
-    return browsing.selection(question, knowledge) or (advice.suggestions(question, knowledge) if has_a_need else None)
+    if found := browsing.selection(question, knowledge):
+        return found
+    return advice.suggestions(question, knowledge) if has_a_need else browsing.absence(question, knowledge)
 
 
 METHODS: dict[Asks, Method] = {
@@ -30,7 +31,7 @@ METHODS: dict[Asks, Method] = {
     Asks.CHEAPER: products.prices,
     Asks.DEARER: products.prices,
     Asks.PRICES: products.prices,
-    Asks.COMPARE: products.side_by_side,
+    Asks.COMPARE: comparing.side_by_side,
     Asks.CHEAPEST: browsing.extreme,
     Asks.DEAREST: browsing.extreme,
     Asks.BROWSE: _selection_or_advice,
@@ -40,47 +41,56 @@ METHODS: dict[Asks, Method] = {
     Asks.SHIPPING_COST: shipping.rates,
     Asks.SHIPPING_TIME: shipping.rates,
     Asks.SHIPS_TO: shipping.rates,
-    Asks.FREE_SHIPPING: thresholds.free_shipping,
-    Asks.RETURN_WINDOW: thresholds.return_window,
 }
-WORTH_TRYING = 0.15
-UNSURE = (0.08, 0.96)
-"""Between these confidences, the large model reads the answer too."""
+WORTH_TRYING, SURELY_ASKED = 0.15, 0.6
 TAUGHT = 0.5
 """The relevance from which a saved answer or a notice speaks in place of a page."""
 
 
 def find(question: Query, knowledge: Knowledge) -> Finding | None:
     """The surest answer, among the things that the question may be asking."""
-    best = at_first_sight(question, knowledge)
-    if best and is_unsettled(best):
-        (leaning,) = knowledge.encoders.large_model().leanings([prompt(question, best)])
-        best = replace(best, large_model=shipped_probe("answering").log_odds(leaning))
+    found = findings(question, knowledge)
+    settling = [each for each in found if settles(each, question)]
+    own_rows = [each for each in found if each.family == "rates" and question.places and each.chance >= SURELY_ASKED]
+    best = max(settling or own_rows or found, key=lambda finding: finding.confidence, default=None)
     return None if best is None or _is_overruled(best, question, knowledge) else best
 
 
-def at_first_sight(question: Query, knowledge: Knowledge) -> Finding | None:
-    findings = []
+def findings(question: Query, knowledge: Knowledge) -> list[Finding]:
+    found = [each] if (each := everyday.finding(question, knowledge)) else []
+    chance = question.asking.subjects.get("gift_cards", 0.0)
+    if chance >= SURELY_ASKED and (each := browsing.gift_cards(knowledge)):
+        unread = everyday.unread_in(question, "gift_cards", each.text, knowledge)
+        found.append(replace(each, chance=chance, unread=unread, more=_circumstances(each, question)))
     for method in dict.fromkeys(METHODS.values()):
         served = [asks for asks in METHODS if METHODS[asks] is method]
         chance = question.asking.chance(*served)
-        if chance >= WORTH_TRYING and (found := method(question, knowledge)):
-            findings.append(replace(found, chance=chance, unread=_unread(question, served, found, knowledge)))
-    return max(findings, key=lambda finding: finding.confidence, default=None)
+        if chance >= WORTH_TRYING and (each := method(question, knowledge)):
+            unread = _unread(question, served, each, knowledge)
+            found.append(replace(each, chance=chance, unread=unread, more=_circumstances(each, question)))
+    return found
 
 
-def is_unsettled(finding: Finding) -> bool:
-    return UNSURE[0] < finding.confidence < UNSURE[1]
+def _circumstances(finding: Finding, question: Query) -> dict[str, float]:
+    return {
+        "own_row": float(finding.family == "rates" and bool(question.places)),
+        "in_view": float(question.products == (question.in_view,)),
+    }
 
 
-def prompt(question: Query, finding: Finding) -> str:
-    return reading.prompt(Query(question.text, question.text), Source(SourceKind.PAGE, "", "", finding.text[:300]))
+def settles(finding: Finding, question: Query) -> bool:
+    """Whether nothing else may answer: the manager has, or the pages disagree. Another country may have its own row."""
+    is_for_a_row = question.asking.subject in everyday.AT_HOME and bool(question.places)
+    is_for_a_row = is_for_a_row and not places.names_closely(finding.text, question.places[0])
+    return finding.chance >= SURELY_ASKED and bool(finding.is_approved or finding.rival) and not is_for_a_row
 
 
 def _unread(question: Query, served: list[Asks], finding: Finding, knowledge: Knowledge) -> float:
     """Words that are marked, or usual in such a question, have been read. Any other should be in the answer."""
     marked = set(words(" ".join(span.text for span in question.asking.spans if not span.is_a_product)))
-    if any(source.product for source in finding.sources):  # Its fit has weighed these already.
+    if finding.family == "absent" or any(
+        source.product for source in finding.sources
+    ):  # Its fit has weighed these already.
         marked |= set(words(" ".join(question.asking.marked(Mark.PRODUCT, Mark.THING))))
     usual = {word for asks in served for word in USUAL_WORDS[asks]}
     rest = [word for word in words(core(question.text)) if word not in marked | STOPWORDS and stem(word) not in usual]
@@ -92,9 +102,12 @@ def _unread(question: Query, served: list[Asks], finding: Finding, knowledge: Kn
 def _is_overruled(finding: Finding, question: Query, knowledge: Knowledge) -> bool:
     """Whether a manager has said something on the subject. The reader then takes the question, and weighs both."""
     lines, lessons = [source for source in finding.sources if source.kind is SourceKind.PAGE], knowledge.lessons()
-    if not (lines and lessons.index.sources):
+    if not ((lines or finding.family in ("advice", "absent")) and lessons.index.sources):
         return False
     found = knowledge.passages(question)
-    if any(source.kind in (SourceKind.ANSWER, SourceKind.NOTICE) and source.relevance >= TAUGHT for source in found):
+    taught = [each for each in found if each.kind in (SourceKind.ANSWER, SourceKind.NOTICE)]
+    if any(
+        each.relevance >= TAUGHT and each.quote not in {a.quote for a in lessons.everyday.values()} for each in taught
+    ):
         return True
     return any(conflicts.disagree(notice, line, knowledge.encoders) for notice in lessons.notices for line in lines)

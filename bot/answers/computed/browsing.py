@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass, replace
 
+from rapidfuzz import fuzz, process
+
 from bot.answers.computed.findings import Finding
-from bot.core.text import terms
+from bot.core.everyday import EVERYDAY
+from bot.core.text import terms, words
 from bot.knowledge.catalogue import fields, filters, kinds
 from bot.knowledge.catalogue.filters import Match, ProductFilter, Sort
 from bot.knowledge.catalogue.recommending import budget
 from bot.knowledge.index import Index
+from bot.knowledge.names import name_words
 from bot.knowledge.questions import Query
 from bot.knowledge.search import Knowledge
 from bot.knowledge.sources import Source, SourceKind
@@ -16,6 +20,8 @@ from bot.runtime.asking import Asking, Asks, Mark
 from models.knowledge import Stock
 
 MOST_NAMED, MOST_BRANDS = 5, 12
+MOST_LOOKED_AT, SPELLED_ALIKE = 80, 80
+GIFT_CARD = set(terms("gift card"))
 
 
 @dataclass(frozen=True)
@@ -34,6 +40,34 @@ def selection(question: Query, knowledge: Knowledge) -> Finding | None:
         return None
     text = wording.we_have([source.quote for source in sources], more=len(ordered) - len(sources))
     return Finding("browsing", text, sources, browsed.fit)
+
+
+def gift_cards(knowledge: Knowledge) -> Finding | None:
+    """Most shops' pages don't mention them, since they are a product."""
+    index = knowledge.index()
+    named = tuple(each for each in index.listings.values() if set(terms(each.title)) >= GIFT_CARD)
+    with knowledge.db.read() as session:
+        matches = filters.find(ProductFilter(), index, session, named) if named else []
+    sources = _sources(matches[:MOST_NAMED], knowledge)
+    return Finding("browsing", wording.we_have([each.quote for each in sources], more=0), sources) if sources else None
+
+
+def absence(question: Query, knowledge: Knowledge) -> Finding | None:
+    """Only where no product has the shopper's words. The nearer a product's name is to them, the less sure it is."""
+    index, asking = knowledge.index(), question.asking
+    thing = " ".join(asking.marked(Mark.THING, Mark.PRODUCT))
+    if not (terms(thing) and index.listings) or asking.subject in EVERYDAY or asking.marked(Mark.BRAND, Mark.OPTION):
+        return None
+    *_, noun = name_words(thing) or [""]
+    # Where the shop has such things, no page need say which of them are black, or for men.
+    if kinds.LEAVING_OUT & set(words(thing)) or kinds.of_kind(noun, index).listings:
+        return None
+    nearby = {word for handle in index.named_like(thing, MOST_LOOKED_AT) for word in index.words_of(handle)}
+    if all(process.extractOne(term, nearby, scorer=fuzz.ratio, score_cutoff=SPELLED_ALIKE) for term in terms(thing)):
+        return None
+    nearest = float((index.name_matrix @ knowledge.encoders.embedder().remembered([thing])[0]).max())
+    source = Source(SourceKind.FIELD, wording.TITLE, "", wording.NOT_LISTED)
+    return Finding("absent", wording.NOT_LISTED, (source,), min(2 * (1 - nearest), 1))
 
 
 def extreme(question: Query, knowledge: Knowledge) -> Finding | None:

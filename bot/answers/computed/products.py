@@ -1,35 +1,72 @@
-"""A named product's price, stock, options or brand, and two products side by side."""
-
-from dataclasses import replace
+"""The price, stock, options or brand of a product or a range, and which of two products costs less."""
 
 from bot.answers.computed.findings import LONGEST_REPLY, Finding
-from bot.answers.framing import frame
-from bot.core.text import terms
-from bot.knowledge import naming
-from bot.knowledge.catalogue import fields
-from bot.knowledge.names import Listing
+from bot.core.text import singular, terms, words
+from bot.knowledge import matching, naming
+from bot.knowledge.catalogue import fields, kinds
+from bot.knowledge.names import MOST_TIES, name_words
 from bot.knowledge.questions import Query
 from bot.knowledge.search import Knowledge
-from bot.knowledge.sources import Source, SourceKind
 from bot.locales import catalogue
 from bot.locales.grammar import joined
 from bot.runtime.asking import Asks, Mark
 from models.knowledge import Product
 
+OTHER_OPTION = 0.3
 MOST_ALIKE = 3
 """Where a name fits so many products or fewer, each is answered for, in place of asking which."""
 
 
 def field(question: Query, knowledge: Knowledge) -> Finding | None:
-    if not 0 < len(question.products) <= MOST_ALIKE or question.guessed or _needs_a_choice(question):
+    if not question.products or question.guessed:
         return None
+    if len(question.products) > MOST_ALIKE or _needs_a_choice(question):
+        return _of_a_range(question, knowledge)
     sources = knowledge.fields(question, question.products)
     text = " ".join(source.quote for source in sources)
     if len(sources) < len(question.products) or (len(sources) > 1 and len(text) > LONGEST_REPLY):
+        return _of_a_range(question, knowledge)
+    return Finding("field", text, tuple(sources), _fit(question, knowledge) * _has_the_option(question, knowledge))
+
+
+def _has_the_option(question: Query, knowledge: Knowledge) -> float:
+    """A list of pack sizes is no answer about colours."""
+    if question.asking.asks is not Asks.OPTIONS or question.asking.marked(Mark.OPTION):
+        return 1.0
+    products, _ = knowledge.products(question.products)
+    names = {name for product in products for variant in product.variants for name in variant.options}
+    likeness = (matching.overlap(knowledge.encoders.embedder(), name, question.about_it) for name in names)
+    return 1.0 if max(likeness, default=0) >= matching.SYNONYM else OTHER_OPTION
+
+
+def _of_a_range(question: Query, knowledge: Knowledge) -> Finding | None:
+    """For "the leggings", or for products that share a title. "The knife" gets a question back instead."""
+    index, titles = knowledge.index(), {product.title for product in question.products}
+    said = [word for word in words(question.text) if any(singular(word) in name_words(title) for title in titles)]
+    if len(question.products) < 2 or not (len(titles) == 1 or (said and singular(said[-1]) != said[-1])):
         return None
+    sources = knowledge.fields(question, question.products)
+    if len(sources) == len(question.products) and len({source.quote for source in sources}) == 1:
+        return Finding("range", sources[0].quote, tuple(sources[:1]), _fit(question, knowledge))
+    listings = question.products
+    if len(listings) == MOST_TIES:  # There may be more, and the dearest among them.
+        listings = kinds.of_kind(" ".join(said), index).listings
+    products, currency = knowledge.products(listings)
+    amounts = sorted(
+        {price for each in products for variant in each.variants if (price := fields.current_price(variant))}
+    )
+    if question.asking.asks is not Asks.PRICE or not amounts or any(each.is_stale for each in products):
+        return None
+    text = catalogue.range_of_prices([fields.money(amount, currency) for amount in amounts])
+    return Finding(
+        "range", text, (fields.as_source(products[0], text), *sources[1:MOST_ALIKE]), _fit(question, knowledge)
+    )
+
+
+def _fit(question: Query, knowledge: Knowledge) -> float:
     names = [*question.asking.marked(Mark.PRODUCT, Mark.THING)[:1], *question.asking.marked(Mark.BRAND)]
     fit = min((naming.fit(name, each, knowledge.index()) for name in names for each in question.products), default=1)
-    return Finding("field", text, tuple(sources), question.described or fit)
+    return question.described or fit
 
 
 def _needs_a_choice(question: Query) -> bool:
@@ -53,38 +90,6 @@ def prices(question: Query, knowledge: Knowledge) -> Finding | None:
         verdict = catalogue.costs_more(dearer.title, gap) if is_dearer else catalogue.costs_less(cheaper.title, gap)
         verdict = catalogue.SAME_PRICE if low == high else verdict
     return Finding("prices", joined(*(source.quote for source in sources), verdict), sources, fit)
-
-
-def side_by_side(question: Query, knowledge: Knowledge) -> Finding | None:
-    """What each product's page says on the point asked about or, if none is, what sets the two apart."""
-    pair, fit = naming.pair(question, knowledge.index())
-    if len(pair) != 2:
-        return None
-    point = naming.without_names(question)
-    lines = [_lines_on(point, listing, knowledge) for listing in pair]
-    if not all(lines):
-        return None
-    theirs = [{line.quote for line in own} for own in reversed(lines)]
-    chosen = [_within_half(own, other) for own, other in zip(lines, theirs, strict=True)]
-    text = "\n".join(catalogue.says(own[0].title, [line.quote for line in own]) for own in chosen)
-    if all(len(own) == 1 for own in chosen):
-        text = " ".join(frame(own[0], point) for own in chosen)
-    return Finding("side_by_side", text, (*chosen[0], *chosen[1]), fit)
-
-
-def _lines_on(point: str, listing: Listing, knowledge: Knowledge) -> list[Source]:
-    found = knowledge.passages(replace(Query(point, point), products=(listing,), named=True))
-    return [source for source in found if source.kind is SourceKind.PRODUCT]
-
-
-def _within_half(lines: list[Source], shared: set[str]) -> list[Source]:
-    """The likeliest line, and as many others that differ from the other product's as half a reply holds."""
-    kept, room = [lines[0]], LONGEST_REPLY // 2 - len(lines[0].title) - len(lines[0].quote)
-    for line in lines[1:]:
-        if line.quote not in shared and len(line.quote) + 2 < room and lines[0].relevance < 0.8:
-            kept.append(line)
-            room -= len(line.quote) + 2
-    return kept
 
 
 def _has_one_price(product: Product) -> bool:

@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 
+from bot.answers.computed.everyday import exception, subject_of
 from bot.answers.computed.findings import LONGEST_REPLY, Finding
-from bot.answers.framing import rows_in_words
+from bot.answers.framing import frame, rows_in_words
 from bot.core.text import NEGATION, fold, terms
 from bot.knowledge import places
 from bot.knowledge.places import Place
@@ -13,6 +14,7 @@ from bot.knowledge.search import Knowledge
 from bot.knowledge.sources import Source
 from bot.knowledge.tables import PageTable, tables
 from bot.locales import catalogue
+from bot.locales.grammar import joined
 from bot.runtime.asking import Asks, Mark
 
 SUBJECT = "shipping rates and delivery times"
@@ -38,6 +40,8 @@ def rates(question: Query, knowledge: Knowledge) -> Finding | None:
         return None
     shown = _fitting(rows)
     text = rows_in_words(shown) + (f"\n{catalogue.MORE_ROWS}" if len(shown) < len(rows) else "")
+    if own := exception(subject_of(question, knowledge)[0], question, knowledge):
+        return Finding("rates", joined(frame(own, question.text), text), (own, *shown), fit)
     return Finding("rates", text, tuple(shown), fit)
 
 

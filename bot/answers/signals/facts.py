@@ -8,8 +8,9 @@ from decimal import Decimal
 
 from bot.core.text import EMAIL, fold, numbers, squeezed
 from bot.knowledge.conflicts import quantities
-from bot.knowledge.matching import CODE
 
+CODE = re.compile(r"\b(?:[a-z]+-?\d[\w-]{2,}|\d[\d-]{4,}\w*)")
+"""A model or part number."""
 LINK = re.compile(
     rf"{EMAIL.pattern}|(?:https?://|www\.)[^\s<>\"]*[\w/]|"
     r"\b[a-z][\w-]{1,62}\.(?:com|net|org|co|io|shop)\b(?:/[\w/-]*)?"

@@ -10,7 +10,7 @@ from bot.knowledge.questions import Query, core
 from bot.knowledge.search.reading import read
 from bot.knowledge.sources import SourceKind
 from bot.runtime import Encoders
-from bot.runtime.asking import Mark
+from bot.runtime.asking import FIELDS, SHOPPING, Asks, Mark
 
 MOST_READ = 3
 
@@ -18,13 +18,20 @@ MOST_READ = 3
 def circumstances(draft: Draft, question: Query) -> dict[str, float]:
     """What says nothing for or against a quotation, but changes what its signals are worth."""
     source = next(iter(draft.cited), None)
+    on_subject = source.on_subject if source else 0.0
     return {
         "by_rule": float(bool(source and source.by_rule)),
         **{
             f"from_{kind}": float(bool(source and source.kind is kind))
-            for kind in (SourceKind.PRODUCT, SourceKind.FIELD)
+            for kind in (SourceKind.PRODUCT, SourceKind.FIELD, SourceKind.ANSWER)
         },
+        "on_subject": on_subject,
+        "off_subject": question.asking.has_a_subject - on_subject,
         "product_doubt": _product_doubt(question),
+        "for_a_place": float(bool(question.places)),
+        "asks_a_field": question.asking.chance(*FIELDS),
+        "asks_to_shop": question.asking.chance(*SHOPPING),
+        "asks_to_compare": question.asking.chance(Asks.COMPARE, Asks.CHEAPER, Asks.DEARER, Asks.PRICES),
         "question_length": math.log1p(len(question.text.split())),
     }
 

@@ -1,7 +1,7 @@
 """What can be rehearsed. Each kind says what it is, gives the shop as it would then be, and puts itself live."""
 
 import re
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, Field, TypeAdapter
 from sqlalchemy import select
@@ -9,9 +9,9 @@ from sqlalchemy.orm import Session
 
 from bot.core.errors import CandorError
 from bot.core.profile import change_profile, changed, load_profile
-from bot.knowledge.lessons import Pending, approved_answers
+from bot.knowledge.lessons import Pending
 from bot.knowledge.sources import Source
-from bot.teaching import editing, review
+from bot.teaching import duplicates, editing, everyday, review
 from bot.turn.shop import Shop
 from models.base import now
 from models.gaps import Gap
@@ -66,6 +66,14 @@ class NewAnswer(TrialChange):
     answer_id: int | None = None
     gap_id: int | None = None
     wordings: list[str] = Field(default_factory=list)
+    subject: str | None = None
+    retires: tuple[int, ...] = ()
+    """The ids of the other answers to the same question."""
+
+    def placed(self, shop: Shop) -> Self:
+        """With its place among the other answers. A model finds that, so no transaction may be open."""
+        subject, others = duplicates.of(self.question, self.product.strip() or None, shop.knowledge)
+        return self.model_copy(update={"subject": subject, "retires": tuple(others - {self.answer_id})})
 
     def title(self) -> str:
         return "A saved answer"
@@ -84,7 +92,7 @@ class NewAnswer(TrialChange):
 
     def staged(self, shop: Shop) -> Shop:
         with shop.db.read() as session:
-            return shop.rehearsing(Pending(answer=self._unsaved(session)))
+            return shop.rehearsing(Pending(answer=self._unsaved(session), retires=self.retires))
 
     def apply(self, session: Session, agent: Agent) -> Recall | None:
         return self.save(session, agent)[1]
@@ -92,6 +100,8 @@ class NewAnswer(TrialChange):
     def save(self, session: Session, agent: Agent) -> tuple[SavedAnswer, Recall | None]:
         answer = self._stored(session) or SavedAnswer(author_id=agent.id)
         recall = editing.publish(session, answer, self.question, self.text, self.product)
+        everyday.tie(session, answer, self.subject)
+        recall = editing.supersede(session, answer, self.retires) or recall
         if gap := session.get(Gap, self.gap_id or 0):
             gap.closed_at, answer.wordings = now(), self.wordings
         return answer, recall
@@ -105,6 +115,7 @@ class NewAnswer(TrialChange):
             answer.question, answer.product, answer.wordings = stored.question, stored.product, stored.wordings
         editing.revise(session, answer, self.question, self.text, self.product)
         editing.approve(answer)
+        everyday.tie(session, answer, self.subject)
         answer.wordings = [*answer.wordings, *self.wordings]
         return answer
 
@@ -131,8 +142,8 @@ class NewWording(TrialChange):
 
     def doubts(self, shop: Shop) -> dict[int, str]:
         with shop.db.read() as session:
-            answers = approved_answers(session)
-        return review.touched(shop.db, answers, [self.source], shop.encoders.embedder())
+            answers = review.answers_in_use(session)
+        return review.touched(shop.db, answers, [self.source], shop.encoders)
 
     def staged(self, shop: Shop) -> Shop:
         return shop.rehearsing(Pending(correction=editing.correction_of(self.source, self.text)))

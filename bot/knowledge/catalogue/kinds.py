@@ -6,19 +6,17 @@ from collections.abc import Callable, Container
 from dataclasses import dataclass
 from functools import lru_cache
 
-import numpy as np
-
 from bot.core.text import stem
 from bot.knowledge.catalogue.recommending import denies
 from bot.knowledge.index import Index
 from bot.knowledge.names import Listing, name_words
+from bot.runtime.spelling import rank
 
 AFTER_THE_NOUN = re.compile(r" (?:in|with|for|by|-|\u2013) |[,(]", re.I)
 JOINTS = re.compile(r"&|/|,| and ", re.I)
 LEAVING_OUT = frozenset({"free", "no", "non", "not", "without"})
-RELATED = 0.42
-"""The cosine from which another noun is worth asking the large model about."""
-MOST_ASKED = 4
+RELATED = 0.62
+"""The cosine from which another noun may be the catalogue's word for the same thing."""
 
 
 @dataclass(frozen=True)
@@ -39,9 +37,8 @@ def of_kind(thing: str, index: Index) -> Kinship:
     if noun in by_noun:
         return _narrowed(Kinship(tuple(by_noun[noun]), 1.0), narrowing, index)
     if named := [each for each in index.listings.values() if noun in name_words(f"{each.title} {each.category}")]:
-        kept = [each for each in named[: 2 * MOST_ASKED] if _is_a(each.title, noun, index)]
-        fit = 0.8 if len(named) <= 2 * MOST_ASKED else 0.4
-        return _narrowed(Kinship(tuple(kept), fit), narrowing, index)
+        kept = [each for each in named if not is_only_filed_with(each, noun, index)]
+        return _narrowed(Kinship(tuple(kept), 0.8), narrowing, index)
     alike = [each for other in _other_nouns(noun, index) for each in by_noun[other]]
     return _narrowed(Kinship(tuple(dict.fromkeys(alike)), 0.6), narrowing, index)
 
@@ -92,24 +89,18 @@ def is_only_filed_with(listing: Listing, thing: str, index: Index) -> bool:
         return False
     if noun not in title and len(JOINTS.split(listing.category)) == 1:
         return False  # Its last word may be a model's name, so the shop's own filing is believed.
-    options = f"Options: a {noun}, a {title[-1]}."
-    (said,) = index.encoders.large_model().write([f'What is the product "{listing.title}"? {options}'])
-    return title[-1] in name_words(said)
+    if noun not in title:
+        return title[-1] in name_words(listing.category)
+    is_an_option = title[-1] in name_words(" ".join(listing.options))  # "Push-Up Jeans Blue"
+    return title[-2:-1] == [noun] and rank(title[-1]) is not None and not is_an_option
 
 
 def _other_nouns(noun: str, index: Index) -> list[str]:
-    """The catalogue's words for it, or for kinds of it: briefs, for underwear."""
+    """The catalogue's words for it: trousers, for pants."""
     nouns, embed = list(_by_noun(index)), index.encoders.embedder().remembered
     if not (noun and nouns):
         return []
-    cosines = embed(nouns) @ embed([noun])[0]
-    near = [nouns[row] for row in np.argsort(-cosines)[:MOST_ASKED] if cosines[row] >= RELATED]
-    return [other for other in near if _is_a(other, noun, index)]
-
-
-def _is_a(name: str, noun: str, index: Index) -> bool:
-    ((yes, no, *_),) = index.encoders.large_model().leanings([f'Is a "{name}" a kind of {noun}? Answer yes or no.'])
-    return bool(yes > no)
+    return [other for other, cosine in zip(nouns, embed(nouns) @ embed([noun])[0], strict=True) if cosine >= RELATED]
 
 
 def _plain(word: str) -> str:

@@ -4,12 +4,12 @@ import re
 from collections.abc import Callable
 from itertools import zip_longest
 
+from bot.core.headings import HEADING_JOINT
 from bot.core.text import EMAIL, NEGATION, fold, is_link
 from bot.knowledge.importers import grids, links
 from bot.knowledge.importers.links import unmarked
 from bot.knowledge.importers.markup import (
     BLOCKS,
-    HEADING_JOINT,
     HEADINGS,
     NOT_TEXT,
     Element,

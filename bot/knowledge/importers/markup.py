@@ -11,7 +11,6 @@ from bot.knowledge.records import Unreadable
 
 Element = html.HtmlElement
 
-HEADING_JOINT = " \u203a "
 HEADINGS = {f"h{level}": level for level in range(1, 7)} | {"summary": 7, "dt": 7, "legend": 7}
 BLOCKS = frozenset(
     """address article aside blockquote body center dd details div dl fieldset figure figcaption footer form header hr

@@ -6,6 +6,7 @@ from pathlib import PurePath
 
 from markdown_it import MarkdownIt
 
+from bot.core.headings import HEADING_JOINT
 from bot.knowledge.importers import accordions, capped, cutting, markup, pictures, sites, themes
 from bot.knowledge.importers.limits import LARGEST_PAGE
 from bot.knowledge.importers.links import safe_url
@@ -93,6 +94,6 @@ def under(title: str, lines: list[TextLine]) -> list[TextLine]:
     return [
         line
         if line.heading.startswith(title)
-        else replace(line, heading=markup.HEADING_JOINT.join(filter(None, [title, line.heading])))
+        else replace(line, heading=HEADING_JOINT.join(filter(None, [title, line.heading])))
         for line in lines
     ]

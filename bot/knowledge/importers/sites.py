@@ -8,10 +8,11 @@ from urllib.parse import urljoin
 
 from babel.numbers import is_currency
 
+from bot.core.headings import HEADING_JOINT
 from bot.core.text import squeezed
 from bot.knowledge.importers import structured
 from bot.knowledge.importers.decoding import printable
-from bot.knowledge.importers.markup import HEADING_JOINT, Element
+from bot.knowledge.importers.markup import Element
 from bot.knowledge.importers.pictures import PAYMENT_METHODS
 from bot.knowledge.records import PageRecord, SiteDetails, TextLine
 from bot.locales import chat

@@ -11,8 +11,9 @@ from sqlalchemy.orm import Session
 
 from actions.stores import order_number
 from bot.core.database import Database, take_lock
+from bot.core.headings import with_heading
 from bot.core.profile import change_profile
-from bot.knowledge import import_choices, vectors
+from bot.knowledge import import_choices, subjects, vectors
 from bot.knowledge.importers import sections, sites
 from bot.knowledge.library import imported_replies, pruning, replacing, shop_details, stored
 from bot.knowledge.library.import_reports import Report, fingerprints, report_on
@@ -26,7 +27,7 @@ from bot.knowledge.records import (
     Unreadable,
     no_progress,
 )
-from bot.knowledge.sources import product_name, with_heading
+from bot.knowledge.sources import product_name
 from bot.runtime import SHIPPED, Encoders
 from bot.teaching import outdated, recalls, review
 from models.base import now
@@ -59,10 +60,11 @@ def import_documents(
         reports = [report_on(session, document, len(new)) for document, new in zip(every, new_texts, strict=True)]
     if not dry_run:
         vectors.store(db, list(dict.fromkeys(text for texts in new_texts for text in texts)), embedder, progress)
+        _read_the_pages(db, every, encoders, progress)
         # A page that is left out is listed with its reason, unless an earlier one of its name has something to say.
         kept = [pair for pair in zip(every, reports, strict=True) if not (pair[0].is_left_out and pair[0].name in held)]
         staged = [_stage(db, document, report) for document, report in kept]
-        doubts = review.doubts(db, [(generation.document, generation.id) for generation in staged], embedder)
+        doubts = review.doubts(db, [(generation.document, generation.id) for generation in staged], encoders)
         lines = outdated.find(db, [each.document for each in staged], [each.id for each in staged])
         _flip(db, staged, [document for document, _ in kept], doubts, lines, currency)
         pruning.prune(db, embedder)
@@ -94,7 +96,7 @@ def _banners(documents: Sequence[Document]) -> list[Document]:
 
 
 def remove_document(db: Database, name: str, encoders: Encoders = SHIPPED) -> None:
-    doubts = review.doubts(db, [(name, None)], encoders.embedder())
+    doubts = review.doubts(db, [(name, None)], encoders)
     lines = outdated.find(db, [name])
     with db.write() as session:
         recalls.withdraw_imported(session, lines)
@@ -111,6 +113,14 @@ def _texts(document: Document) -> Iterator[str]:
         yield product_name(product.title, product.category)
     for lines in [product.lines for product in document.products] + [page.lines for page in document.pages]:
         yield from (with_heading(line.heading, line.text) for line in lines)
+
+
+def _read_the_pages(db: Database, documents: Sequence[Document], encoders: Encoders, progress: Progress) -> None:
+    """Find which everyday questions each line answers, so that no shopper waits for it."""
+    lines = [line for document in documents for page in document.pages for line in page.lines]
+    if texts := [with_heading(line.heading, line.text) for line in lines]:
+        reader = subjects.PageReader(encoders)
+        vectors.store(db, vectors.missing(db, texts, reader), reader, progress)
 
 
 def _stage(db: Database, document: Document, report: Report) -> Generation:

@@ -6,23 +6,26 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from bot.core.database import Database
+from bot.core.headings import with_heading
 from bot.knowledge import import_choices, vectors
 from bot.knowledge.lessons import approved_answers
-from bot.knowledge.sources import extra_line, from_answer, key_of, product_name, with_heading
+from bot.knowledge.sources import extra_line, from_answer, key_of, product_name
+from bot.runtime import MESSAGE_MODEL
 from bot.runtime.encoders import Embedder
 from models.knowledge import Embedding, Passage, Product
 from models.lessons import Correction, Notice
 
 
 def prune(db: Database, embedder: Embedder) -> None:
+    models = [embedder.id, MESSAGE_MODEL.id]
     with db.read() as session:
-        stored = set(session.scalars(select(Embedding.digest).where(Embedding.model == embedder.id)))
+        stored = set(session.scalars(select(Embedding.digest).where(Embedding.model.in_(models))))
         unused = stored.difference(map(vectors.digest, _texts_in_use(session)))
     for batch in vectors.batches(list(unused), 5000):
         with db.write() as session:
-            session.execute(delete(Embedding).where(Embedding.model == embedder.id, Embedding.digest.in_(batch)))
+            session.execute(delete(Embedding).where(Embedding.model.in_(models), Embedding.digest.in_(batch)))
     with db.write() as session:
-        session.execute(delete(Embedding).where(Embedding.model != embedder.id))
+        session.execute(delete(Embedding).where(Embedding.model.not_in(models)))
 
 
 def _texts_in_use(session: Session) -> Iterator[str]:

@@ -12,10 +12,10 @@ import numpy as np
 
 from bot.calibration.linear import shipped, sigmoid
 from bot.core.database import Database
-from bot.core.profile import load_profile
+from bot.core.profile import Profile, load_profile
 from bot.core.snapshot import once_a_turn
 from bot.core.text import fold
-from bot.knowledge import conflicts, matching, places
+from bot.knowledge import conflicts, places
 from bot.knowledge.catalogue import fields
 from bot.knowledge.index import Index, imported, live_version
 from bot.knowledge.lessons import NOTHING_PENDING, Lessons, Pending, digest_of, lessons_version, load_lessons
@@ -23,23 +23,20 @@ from bot.knowledge.names import Listing
 from bot.knowledge.notices import is_for_elsewhere
 from bot.knowledge.planted import is_planted
 from bot.knowledge.questions import PRONOUN, Query, Said, as_typed, core, understand
-from bot.knowledge.search import overviews
+from bot.knowledge.search import retrieval
 from bot.knowledge.search.ranking import Retrieved, features, likeness
 from bot.knowledge.sources import Source, SourceKind
 from bot.runtime import Encoders
 from bot.runtime.asking import DELIVERY, FIELDS, Mark
-from bot.runtime.encoders import Floats
 from models.knowledge import Product
 
 log = logging.getLogger(__name__)
 
 LONGEST_WAIT = 5.0
 """Seconds for which the turn that notices an import waits for the new index."""
-FROM_PRODUCTS = 8
-FROM_PAGES = 9
-MOST_SOURCES = 6
+FROM_PRODUCTS, FROM_PAGES = 7, 6
+MOST_SOURCES = 7
 MOST_RIVALS = 4
-MOST_ROWS = 300
 FROM_LESSONS = 3
 HEAD_START = {SourceKind.NOTICE: 1.5}
 """In log-odds."""
@@ -48,7 +45,7 @@ HEAD_START = {SourceKind.NOTICE: 1.5}
 class Knowledge:
     def __init__(self, db: Database, encoders: Encoders) -> None:
         self.db, self.encoders = db, encoders
-        self._pending, self._reads_notices = NOTHING_PENDING, True
+        self._pending, self._is_local = NOTHING_PENDING, True
         self._index: Index | None = None
         self._lessons: Lessons | None = None
         self._index_version: Hashable = None
@@ -63,9 +60,9 @@ class Knowledge:
         return other
 
     def for_model(self, *, is_local: bool) -> Self:
-        """A hosted model reads the notices itself, so the large local one need not be there to do it."""
+        """A hosted model reads the notices itself, so no local one need be there to do it."""
         other = copy(self)
-        other._reads_notices, other._lessons, other._learning = is_local, None, threading.Lock()
+        other._is_local, other._lessons, other._learning = is_local, None, threading.Lock()
         return other
 
     @once_a_turn
@@ -88,7 +85,10 @@ class Knowledge:
 
     def _build(self) -> None:
         version = self._live_version()
-        self._index, self._index_version = imported(self.db, self.encoders), version
+        index = imported(self.db, self.encoders)
+        if self._is_local and self._index:  # A first index may be for something that needs no model.
+            index.warm()
+        self._index, self._index_version = index, version
 
     def _rebuild(self) -> None:
         try:
@@ -103,7 +103,7 @@ class Knowledge:
         version = (index.serial, self._latest_lessons_version())
         with self._learning:
             if self._lessons is None or self._lessons_version != version:
-                self._lessons = load_lessons(self.db, index, self._pending, reads_notices=self._reads_notices)
+                self._lessons = load_lessons(self.db, index, self._pending, reads_notices=self._is_local)
                 self._lessons_version = version
             return self._lessons
 
@@ -111,6 +111,11 @@ class Knowledge:
     def _latest_lessons_version(self) -> Hashable:
         with self.db.read() as session:
             return lessons_version(session)
+
+    @once_a_turn
+    def profile(self) -> Profile:
+        with self.db.read() as session:
+            return load_profile(session)
 
     def understand(
         self, message: str, page: str | None = None, history: Sequence[Said] = (), remembered: str | None = None
@@ -156,18 +161,8 @@ class Knowledge:
     def products(self, listings: Sequence[Listing]) -> tuple[list[Product], str]:
         """As they are now, with the shop's currency."""
         with self.db.read() as session:
-            return fields.live_products(session, [each.handle for each in listings]), load_profile(
-                session
-            ).quoted_currency
-
-    def search_again(self, question: Query, query: str, seen: Sequence[Source]) -> list[Source]:
-        """What other words find beyond `seen`. It is rated against the real question, since a rewriting may drift."""
-        reworded = replace(question, text=fold(query), about_it=fold(query))
-        # A policy's opening is picked by the shopper's own words alone.
-        found = [replace(c, opens=False) for c in self.retrieve(reworded)] + self.retrieve(question)
-        ranked = self._ranked(question, list({candidate.source: candidate for candidate in found}.values()))
-        known = {source.key for source in seen}
-        return [source for source in ranked if source.key not in known][: MOST_SOURCES - 1]
+            products = fields.live_products(session, [each.handle for each in listings])
+        return products, self.profile().quoted_currency
 
     def _ranked(self, question: Query, candidates: list[Retrieved]) -> list[Source]:
         ranker = shipped("search")
@@ -187,12 +182,16 @@ class Knowledge:
         lessons = self.lessons(index)
         asked = self.encoders.embedder().remembered([core(question.about_it)])[0]  # Keywords cover the name.
         handles = [listing.handle for listing in question.products[:MOST_RIVALS]]
-        passages = _nearest(index, question, asked, handles, FROM_PAGES, FROM_PRODUCTS)
-        taught = _nearest(lessons.index, question, asked, handles, FROM_LESSONS, FROM_LESSONS)
+        corrected = {line.text for line in lessons.overruled}
+        shared = [c for c in retrieval.for_the_range(index, question, asked) if c.source.text not in corrected]
+        passages = retrieval.nearest(index, question, asked, handles, FROM_PAGES, FROM_PRODUCTS)
+        passages = [*shared, *(c for c in passages if all(c.source.text != each.source.text for each in shared))]
+        taught = retrieval.nearest(lessons.index, question, asked, handles, FROM_LESSONS, FROM_LESSONS)
         if question.asking.asks in FIELDS:
             # A price or a "sold out" in a description was true on the day that it was written.
             passages = [c for c in passages if not (c.source.product and fields.DATED.search(c.source.quote))]
         quotable = [c for c in passages if c.source not in lessons.overruled and not is_planted(c.source.quote)]
+        quotable = [c for c in quotable if not c.source.quote.endswith("?")]
         taught = [c for c in taught if not self._was_saved_for_elsewhere(question, c.source)]
         taught = [c for c in taught if not (c.source in lessons.notices and is_for_elsewhere(c.source, question))]
         return [each for each in quotable + taught if not _is_for_elsewhere(question, each.source)]
@@ -223,19 +222,3 @@ def rate(question: Query, passages: Sequence[Source], encoders: Encoders) -> lis
     for row, evidence in zip(nearest, likeness(question, candidates, encoders), strict=True):
         rated[row] = replace(rated[row], relevance=shipped("search").probability(defaultdict(float, evidence)))
     return sorted(rated, key=lambda source: -source.relevance)
-
-
-def _nearest(index: Index, question: Query, asked: Floats, handles: list[str], pages: int, own: int) -> list[Retrieved]:
-    rows = index.best(index.rows(None), question.text, asked, pages)
-    # A table's rows all read alike, so the one that the shopper names may not be among the nearest.
-    siblings = dict.fromkeys(other for row in rows for other in index.table_of(row)[:MOST_ROWS] if other not in rows)
-    rows += [row for row in siblings if matching.names_row(question.text, index.sources[row].cells)][:2]
-    if question.places:
-        others = (row for row in index.rows(None) if row not in rows)
-        rows += [int(row) for row in others if places.names_closely(index.sources[row].text, question.places[0])][:3]
-    if (lead := overviews.opening(index, question)) is not None and lead not in rows:
-        rows.append(lead)
-    if handles:
-        of_products = np.concatenate([index.rows(handle) for handle in handles])
-        rows += index.best(of_products, question.about_it, asked, own)
-    return [Retrieved(index.sources[row], index.vector(row), index.is_boilerplate(row), opens=row == lead) for row in rows]

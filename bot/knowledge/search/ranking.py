@@ -4,9 +4,9 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from bot.core.headings import HEADING_JOINT
 from bot.core.text import fold, terms
 from bot.knowledge import matching, places
-from bot.knowledge.importers.markup import HEADING_JOINT
 from bot.knowledge.index import Index
 from bot.knowledge.questions import PRONOUN, Query, core
 from bot.knowledge.sources import Source, SourceKind
@@ -20,11 +20,11 @@ class Retrieved:
     source: Source
     vector: Floats | None = None
     boilerplate: bool = False
-    opens: bool = False
-    """It opens the page or section that a broad question asks about."""
+    on_subject: float = 0.0
+    """The chance that it answers the question's subject."""
 
     def rated(self, relevance: float) -> Source:
-        return replace(self.source, relevance=relevance, by_rule=self.opens)
+        return replace(self.source, relevance=relevance, on_subject=self.on_subject)
 
 
 def _vectors_of(embedder: Embedder, question: str) -> Floats:
@@ -34,7 +34,7 @@ def _vectors_of(embedder: Embedder, question: str) -> Floats:
 
 def features(index: Index, question: Query, candidates: Sequence[Retrieved]) -> list[dict[str, float]]:
     return [
-        _by_rule(candidate, evidence | _standing(index, question, candidate))
+        evidence | _standing(index, question, candidate)
         for candidate, evidence in zip(candidates, likeness(question, candidates, index.encoders), strict=True)
     ]
 
@@ -55,11 +55,6 @@ def likeness(question: Query, candidates: Sequence[Retrieved], encoders: Encoder
     return found
 
 
-def _by_rule(candidate: Retrieved, evidence: dict[str, float]) -> dict[str, float]:
-    """What a rule has matched to the question is judged by that rule's record, however unlike their words are."""
-    return (dict.fromkeys(evidence, 0.0) if candidate.opens else evidence) | {"opens": float(candidate.opens)}
-
-
 def _wording(embedder: Embedder, asked: str, source: Source, question: Query) -> dict[str, float]:
     title = question.products[0].title if source.product and question.products else ""
     return {
@@ -69,7 +64,6 @@ def _wording(embedder: Embedder, asked: str, source: Source, question: Query) ->
         "length": math.log(len(source.text.split())),
         **matching.same_question(embedder, core(asked), source.heading.split(HEADING_JOINT)[-1]),
         **matching.row_fit(embedder, asked, () if source.product else source.cells),
-        **matching.specifics(core(asked), source.text),
     }
 
 
@@ -82,6 +76,8 @@ def _standing(index: Index, question: Query, candidate: Retrieved) -> dict[str, 
         subject = []  # They only happen to be on a product's page.
     beside_product = is_page and subject and candidate.vector is not None
     return {
+        "on_subject": candidate.on_subject,
+        "off_subject": question.asking.has_a_subject - candidate.on_subject,
         "boilerplate": float(candidate.boilerplate),
         "saved": float(candidate.source.kind is SourceKind.ANSWER),
         "page": float(is_page and not subject),

@@ -21,8 +21,8 @@ from bot.understanding.commands import Question, Topic
 
 LIKELY = 0.6
 """From this confidence the shop's words seem to answer, which steers the dialogue whatever the shop's budget."""
-SURE = 0.85
-"""A computed answer that is so sure needs no second look from the reader."""
+SURE = 0.92
+"""A computed answer that is so sure is not compared with a quotation."""
 DESPITE_A_GUESS = 0.75
 """A page's line that answers so well needs no product. A product's own line may be of the wrong one."""
 ON_THE_SUBJECT = 0.3
@@ -54,6 +54,8 @@ def best_draft(command: Question, query: Query, dialogue: Dialogue) -> Answer | 
     shop = dialogue.shop
     finding = computed.find(query, shop.knowledge)
     by_template = _by_template(finding, command, query, dialogue) if finding else None
+    if finding and by_template and computed.settles(finding, query):
+        return by_template
     if by_template and by_template.reason is Reason.CONFLICT:  # The reader weighs both lines.
         by_template = None
     if by_template and by_template.attempt.confidence >= SURE:
@@ -62,8 +64,11 @@ def best_draft(command: Question, query: Query, dialogue: Dialogue) -> Answer | 
     quoted = vetted(quotation, command.words, dialogue) if quotation else Handoff(Reason.NO_ANSWER)
     if not by_template or (quoted.reason is Reason.CONFLICT and quoted.attempt.confidence >= LIKELY):
         return quoted
-    is_better = isinstance(quoted, Answer) and quoted.attempt.confidence > by_template.attempt.confidence
-    return quoted if is_better else by_template
+    if not (isinstance(quoted, Answer) and quoted.attempt.confidence > by_template.attempt.confidence):
+        return by_template
+    if finding and {line.key for line in quoted.attempt.sources} <= {line.key for line in finding.sources}:
+        return _by_template(replace(finding, seconded=quoted.attempt.confidence), command, query, dialogue)
+    return quoted
 
 
 def _by_template(finding: Finding, command: Question, query: Query, dialogue: Dialogue) -> Answer | Handoff:
@@ -89,6 +94,10 @@ def _which_product(command: Question, query: Query, likely: Answer | None, attem
     """Ask back instead of replying, if the reply depends on a product that the shopper has not pinned down."""
     if likely and attempt.sample is None:  # A template wrote it, for just the products that were meant.
         return None
+    if likely and attempt.sources[0].shared:
+        return None
+    if not query.products and command.topic.intent in ABOUT_A_PRODUCT and "it" in words(query.text):
+        return Ask(Reason.WHICH_PRODUCT, chat.WHICH_PRODUCT, attempt=attempt)  # No page can say what "it" is.
     if likely and attempt.sources[0].product is None and attempt.sources[0].relevance >= ON_THE_SUBJECT:
         return None
     if likely and attempt.sources[0].product is None and attempt.confidence >= DESPITE_A_GUESS and query.guessed:

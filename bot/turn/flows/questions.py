@@ -2,10 +2,14 @@
 
 import logging
 
+from bot.answers.computed import SURELY_ASKED
+from bot.answers.computed.everyday import EXCEPTIONS, subject_of
 from bot.conversations.reasons import Reason
 from bot.knowledge import notices
 from bot.knowledge.lessons import digest_of
 from bot.knowledge.questions import Query
+from bot.knowledge.search import Knowledge
+from bot.knowledge.sources import Source
 from bot.locales import ENGLISH, chat
 from bot.turn.dialogue import Dialogue
 from bot.turn.flows import hosted_answers, local_answers
@@ -38,8 +42,10 @@ def answer(command: Question, query: Query, dialogue: Dialogue) -> Outcome:
     if _times_asked(command, dialogue) > MOST_TIMES:
         return Handoff(Reason.REPEATED)
     stopped = notices.stopping_delivery(knowledge.lessons(), query, command.topic.intent)
-    if approved := stopped or knowledge.approved_for(query):
+    if approved := stopped or _approved_for(query, knowledge):
         return Answer(Reason.CONFIDENT, Attempt(approved.quote, 1.0, (approved,)))
+    if _is_withheld(command, query, knowledge):
+        return Handoff(Reason.WITHHELD)
     if not dialogue.shop.model.is_local:
         return _in_passing(hosted_answers.reply_to(command, dialogue), dialogue)
     if dialogue.language == ENGLISH:
@@ -59,6 +65,22 @@ def draft_for_the_agent(words: str, dialogue: Dialogue) -> Attempt:
     except Exception:
         log.exception("A handoff goes without its draft")
         return Attempt()
+
+
+def _approved_for(query: Query, knowledge: Knowledge) -> Source | None:
+    """The product in view may be an exception to an everyday answer, which only a draft can tell."""
+    approved = knowledge.approved_for(query)
+    subjects = (subject for subject, answer in knowledge.lessons().everyday.items() if answer == approved)
+    return None if query.products and next(subjects, None) in EXCEPTIONS else approved
+
+
+def _is_withheld(command: Question, query: Query, knowledge: Knowledge) -> bool:
+    if not (withheld := knowledge.lessons().withheld):
+        return False
+    if not query.asking.subjects:  # A hosted model has read it, and names no everyday question.
+        query = knowledge.understand(command.english or command.words)
+    subject, chance = subject_of(query, knowledge)
+    return subject in withheld and chance >= SURELY_ASKED
 
 
 def _times_asked(command: Question, dialogue: Dialogue) -> int:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from bot.core.text import clauses, fold
+from bot.core.text import clauses, fold, words
 from bot.knowledge.search import Knowledge
 from bot.locales import ENGLISH, chat
 from bot.runtime.message_model import Prediction
@@ -11,6 +11,7 @@ from bot.understanding import typed_addresses
 from bot.understanding.commands import (
     Chat,
     Command,
+    LeaveEmail,
     Question,
     Reaction,
     SetDetails,
@@ -101,7 +102,11 @@ class LocalInterpreter:
         message, encoders = situation.message, self.knowledge.encoders
         command = foreign.command_for(message, encoders)
         is_readable = self.translates and language in chat.IN_ENGLISH and len(message) <= LONGEST_TRANSLATED
-        if isinstance(command, Question) and is_readable and (english := foreign.into_english(message, encoders)):
+        if (
+            isinstance(command, Question)
+            and is_readable
+            and (english := foreign.into_english(message, language, encoders))
+        ):
             match self._in_english(replace(situation, message=english)):
                 case [Question() as question]:
                     return question.model_copy(update={"words": message, "english": english})
@@ -123,6 +128,8 @@ def _is_risky(commands: list[Command]) -> bool:
 def _belong_together(one: Command, other: Command) -> bool:
     if isinstance(one, WantPerson) and isinstance(other, StartRequest):
         return one.intent == "damaged_missing"  # It is the request's reason.
+    if isinstance(one, StartRequest | TrackOrder) and isinstance(other, LeaveEmail):
+        return words(other.words) == words(other.email)  # A bare address is the order's.
     takes_details = StartRequest | TrackOrder | SetDetails
     return (
         SetDetails in (type(one), type(other)) and isinstance(one, takes_details) and isinstance(other, takes_details)

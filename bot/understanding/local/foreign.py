@@ -1,13 +1,15 @@
-"""The message model reads only English. In any other language, a multilingual model judges the risk."""
+"""The message model reads only English. In any other language, a multilingual model takes its place."""
 
 import threading
 from typing import TYPE_CHECKING
 
 import numpy as np
+from babel import Locale
 from cachetools import cached
 
+from bot.core.everyday import EVERYDAY
 from bot.core.intents import built_in
-from bot.core.text import fold
+from bot.core.text import fold, words
 from bot.runtime import Encoders
 from bot.understanding.commands import Question, Topic, WantPerson
 from models.conversations import Risk
@@ -18,7 +20,8 @@ if TYPE_CHECKING:
 RISKY_FROM = 0.37
 LIKELIEST = 3
 SAME_MEANING = 0.8
-"""The least cosine between a question and its translation, under the multilingual model."""
+"""The least cosine between a question and its English, under the multilingual model."""
+OF_A_COUNTRY = ("How much is shipping to {}?", "How long does delivery to {} take?", "Do you ship to {}?")
 
 
 def command_for(text: str, encoders: Encoders) -> Question | WantPerson:
@@ -33,11 +36,24 @@ def command_for(text: str, encoders: Encoders) -> Question | WantPerson:
     return Question(topic=topic, words=text, confidence=chances[topic.intent])
 
 
-def into_english(message: str, encoders: Encoders) -> str | None:
-    (english,) = encoders.large_model().write([f"Translate to English: {message}"])
-    theirs, ours = encoders.multilingual_embedder().embed([message, english or "?"])
-    has_its_figures = [*filter(str.isdigit, message)] == [*filter(str.isdigit, english)]
-    return english if has_its_figures and theirs @ ours >= SAME_MEANING else None
+def into_english(message: str, language: str, encoders: Encoders) -> str | None:
+    """The everyday question that it means, with the country that it names."""
+    if any(map(str.isdigit, message)):
+        return None
+    country = _country_in(message, language)
+    known = (
+        [each.format(country) for each in OF_A_COUNTRY] if country else [each.question for each in EVERYDAY.values()]
+    )
+    embedder = encoders.multilingual_embedder()
+    cosines = embedder.remembered(known) @ embedder.embed([message])[0]
+    return known[int(cosines.argmax())] if cosines.max() >= SAME_MEANING else None
+
+
+def _country_in(message: str, language: str) -> str | None:
+    said, english = f" {' '.join(words(message))} ", Locale("en").territories
+    names = Locale(language).territories
+    named = [code for code, name in names.items() if code.isalpha() and f" {' '.join(words(name))} " in said]
+    return english[max(named, key=lambda code: len(names[code]))] if named else None
 
 
 @cached({}, condition=threading.Condition())

@@ -42,13 +42,6 @@ def language_of(text: str, known: Container[str] = ()) -> str:
     return UNKNOWN if len(telling) >= 5 and not english and strange > 0.7 else ENGLISH
 
 
-def may_be_foreign(text: str) -> bool:
-    """True for a word or two as well, which is too little to name a language by."""
-    said = _said(text)
-    is_strange = any(rank(word) is None and len(word) > 5 for word in said) and not set(said) & (STOPWORDS - SHARED)
-    return (len(said) <= 4 and is_strange) or language_of(text) != ENGLISH
-
-
 def _said(text: str) -> list[str]:
     return [word for word in words(EMAIL.sub(" ", text)) if word.isalpha() or "'" in word]
 

@@ -11,6 +11,7 @@ from bot.web.admin import (
     controls,
     dashboard,
     desk,
+    everyday,
     finding,
     gaps,
     import_report,
@@ -38,7 +39,7 @@ PARTS = (
     *(signing_in, people, inbox, past, requests, desk),
     *(dashboard, trust, review, gaps, finding, privacy),
     *(rehearsals, kept_tests, recalls),
-    *(controls, settings, imports, columns, import_report, browsing, lessons, saved_replies, intents),
+    *(controls, settings, imports, columns, import_report, browsing, everyday, lessons, saved_replies, intents),
 )
 
 

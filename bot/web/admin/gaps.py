@@ -47,6 +47,7 @@ def answer(
         product, wordings = "" if product == gap.product else product, []
     digests = [digest_of(index.speller.mend(each)) for each in wordings]
     change = NewAnswer(question=question, text=text, product=product, gap_id=gap_id, wordings=digests)
+    change = change.placed(visit.site.shop)
     try:
         if rehearses:
             return rehearse(visit, change)

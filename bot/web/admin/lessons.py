@@ -26,7 +26,9 @@ Topic = Literal["shipping", "order_status", "policy", "stock", "price"]
 @router.get("/answers")
 def answers(visit: AsManager) -> Response:
     with visit.site.db.read() as session:
-        return visit.page("answers", answers=session.scalars(select(SavedAnswer).order_by(SavedAnswer.id.desc())).all())
+        is_the_staffs = SavedAnswer.status.not_in((AnswerStatus.PREPARED, AnswerStatus.WITHHELD))
+        listed = select(SavedAnswer).where(is_the_staffs).order_by(SavedAnswer.id.desc())
+        return visit.page("answers", answers=session.scalars(listed).all())
 
 
 @router.get("/answers/new")
@@ -101,6 +103,7 @@ def end_notice(visit: AsManager, notice_id: RowId) -> Response:
 def _approve(visit: Visit, change: NewAnswer, *, rehearses: bool) -> Response:
     with visit.site.db.read() as session:
         stored = _find(session, change.answer_id) if change.answer_id else None
+    change = change.placed(visit.site.shop)
     try:
         if rehearses:
             return rehearse(visit, change)

@@ -7,6 +7,7 @@ JOBS = {
     "Reports": {"Overview": "", "Team": "/team", "Conversations": "/conversations"},
     "Teach": {
         "Knowledge": "/knowledge",
+        "Everyday": "/everyday",
         "Answers": "/answers",
         "Gaps": "/gaps",
         "Notices": "/notices",
