@@ -8,6 +8,8 @@ from bot.knowledge.conflicts import CURRENCIES, quantities
 
 SETTING_OF = {"return_window": "return_days", "return_cost": "return_fee", "exchange_cost": "exchange_fee"}
 STATED_IN = SETTING_OF | {"return_policy": "return_days"}
+OF_ANOTHER_SUM = {"free", "restock", "restocking", "under", "over", "above", "below"}
+"""Beside these words, a sum is more often a limit, or a fee on some items, than the fee on every return."""
 
 
 def figures_in(text: str, subject: str) -> set[Decimal]:
@@ -26,8 +28,8 @@ def contradicts(text: str, subject: str | None, profile: Profile) -> bool:
 
 
 def suggested(text: str, subject: str) -> Decimal | None:
-    """The one figure that the text gives. A sum beside the word "free" is more often a minimum order than a fee."""
+    """The one figure that the text gives."""
     is_a_fee = SETTING_OF[subject] != "return_days"
-    said = [each for each in sentences(text) if not (is_a_fee and "free" in words(each))]
+    said = [each for each in sentences(text) if not is_a_fee or OF_ANOTHER_SUM.isdisjoint(words(each))]
     figures = figures_in(" ".join(said), subject)
     return min(figures) if len(figures) == 1 else None
