@@ -58,8 +58,8 @@ def own_order(store: Store, number: str, *candidates: Identity | None) -> tuple[
             return order, identity
     for identity in claimed:  # Shoppers leave out what the shop puts around the digits: 1044, for LARCH1044.
         own = [each for each in store.orders_of(identity.email) if identity.owns(each) and _shortens(number, each.name)]
-        if len(own) == 1:
-            return own[0], identity
+        if len(own) == 1 and (order := store.find_order(own[0].name.lstrip("#"))) and identity.owns(order):
+            return order, identity
     return None
 
 

@@ -27,11 +27,11 @@ class OrderStatus(Action):
 
     async def run(self, dispatcher: CollectingDispatcher, tracker: Tracker, domain: Any) -> list[dict[str, Any]]:
         number, email, proved = (tracker.get_slot(name) for name in ("order_number", "email", "identity"))
-        if number:
-            one = own_order(self._store, number, proved, Identity(email or "", Proof.MATCHED))
-            found = [one] if one else []
-        else:
-            found = [(order, proved) for order in own_orders(self._store, proved)][:MOST_LISTED] if proved else []
+        listed = own_orders(self._store, proved)[:MOST_LISTED] if proved and not number else []
+        numbers = [str(number)] if number else [each.name for each in listed]
+        claimed = Identity(email or "", Proof.MATCHED)
+        each_one = (own_order(self._store, each.lstrip("#"), proved, claimed) for each in numbers)
+        found = list(filter(None, each_one))
         zone = tracker.get_slot("zone") or UTC
         paragraphs = [self._status(order, zone, is_proved=who.sees_details) for order, who in found]
         dispatcher.utter_message(text="\n\n".join(paragraphs) or orders.NOT_FOUND)

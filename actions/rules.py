@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from actions.identity import Identity
 from actions.money import Money
-from actions.stores import Change, Progress, StoreOrder, order_number
+from actions.stores import Change, Line, NewItem, Progress, StoreOrder, order_number
 from models.approvals import Kind
 
 SHIPPED = {Progress.SHIPPED, Progress.PARTLY_SHIPPED}
@@ -18,6 +18,7 @@ ALLOWED_WHILE = {
     Kind.REFUND: set(Progress) - {*UNPAID, Progress.REFUNDED},
     Kind.RETURN: SHIPPED,
     Kind.EXCHANGE: SHIPPED,
+    Kind.EDIT: UNSHIPPED,
     Kind.CANCEL: UNSHIPPED,
     Kind.ADDRESS: UNSHIPPED,
 }
@@ -36,6 +37,8 @@ class RuleCheck:
     detail: str
     binding: bool = True
     """No approver can set it aside. The others are the shop's policy, to which a person may make an exception."""
+    is_known: bool = True
+    """If not, it passes only for lack of a fact. That will do for a person, and not for a standing rule."""
 
 
 def cost(kind: Kind, order: StoreOrder, items: dict[str, int]) -> Decimal | None:
@@ -46,6 +49,22 @@ def cost(kind: Kind, order: StoreOrder, items: dict[str, int]) -> Decimal | None
         return order.refundable
     price = sum((line.price * items.get(line.id, 0) for line in order.lines), Decimal(0))
     return Money(price, order.currency).rounded().amount
+
+
+def balance(order: StoreOrder, items: dict[str, int], new_items: dict[str, NewItem]) -> Decimal | None:
+    """What the new items cost beyond the old ones. Each is taken to bear the same rate of tax as its line."""
+    total = Decimal(0)
+    for line in order.lines:
+        total -= line.price * items.get(line.id, 0)
+        if new := new_items.get(line.id):
+            if new.price is None:
+                return None
+            total += (new.price - new.discount) * new.quantity * _with_tax(line)
+    return Money(total, order.currency).rounded().amount or Decimal(0)
+
+
+def _with_tax(line: Line) -> Decimal:
+    return line.price / (line.price - line.tax) if line.price > line.tax else Decimal(1)
 
 
 def last_day(order: StoreOrder, return_days: int) -> datetime | None:
@@ -72,8 +91,12 @@ def _checks(change: Change, identity: Identity, terms: Terms, today: datetime) -
         )
         is_same = new == old  # A postcode of another kind gives away a country that was not named.
         yield RuleCheck("Country", is_same, f"was {order.address}", binding=False)
+    if change.address and not order.address:
+        yield RuleCheck("Country", True, "the old address is not known", binding=False, is_known=False)
+    if change.kind is Kind.EDIT:
+        yield _unchanged(change)
     unshipped = [line.name for line in order.lines if line.unshipped and line.id in change.items]
-    if order.is_with_warehouse and (unshipped or change.kind in (Kind.CANCEL, Kind.ADDRESS)):
+    if order.is_with_warehouse and (unshipped or change.kind in (Kind.CANCEL, Kind.ADDRESS, Kind.EDIT)):
         yield RuleCheck("Warehouse", False, "it has the order already, and may ship it as it was", binding=False)
     if unshipped and change.kind is Kind.REFUND:
         # Where only some of a line has shipped, a person must know that it is the rest that is refunded.
@@ -98,6 +121,11 @@ def _checks(change: Change, identity: Identity, terms: Terms, today: datetime) -
         yield RuleCheck("Amount", fits, f"{left} is refundable; {refunded} has been refunded")
 
 
+def _unchanged(change: Change) -> RuleCheck:
+    is_same = change.lines_before == {line.id: line.quantity for line in change.order.lines}
+    return RuleCheck("Items", is_same, "as the shopper saw them" if is_same else "the order has been changed since")
+
+
 def _items(change: Change) -> RuleCheck:
     left = {line.id: line.quantity for line in change.order.lines}
     is_there = all(0 < quantity <= left.get(line, 0) for line, quantity in change.items.items())
@@ -116,14 +144,14 @@ def _window(change: Change, terms: Terms, today: datetime) -> RuleCheck:
     order = change.order
     if terms.return_days is None:
         is_unshipped = order.progress in UNSHIPPED
-        return RuleCheck(
-            WINDOW, is_unshipped, "not shipped" if is_unshipped else "none is set in Settings", binding=False
-        )
+        detail = "not shipped" if is_unshipped else "none is set in Settings"
+        return RuleCheck(WINDOW, is_unshipped, detail, binding=False)
     if not (start := order.delivered_at or order.shipped_at):
         if order.placed_at and (days := (today - order.placed_at).days) <= terms.return_days:
             return RuleCheck(WINDOW, True, f"{days} of {terms.return_days} days since it was placed", binding=False)
         is_unshipped = order.progress not in SHIPPED
-        return RuleCheck(WINDOW, is_unshipped, "not shipped" if is_unshipped else "date unknown", binding=False)
+        detail = "not shipped" if is_unshipped else "date unknown"
+        return RuleCheck(WINDOW, is_unshipped, detail, binding=False, is_known=order.progress in UNSHIPPED)
     days, since = (today - start).days, "delivery" if order.delivered_at else "shipping"
     detail = f"{days} of {terms.return_days} days since {since}"
     return RuleCheck(WINDOW, days <= terms.return_days, detail, binding=False)

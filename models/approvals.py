@@ -16,6 +16,8 @@ class Kind(StrEnum):
     REFUND = "refund"
     RETURN = "return"
     EXCHANGE = "exchange"
+    EDIT = "edit"
+    """A change to the items of an order that has not shipped."""
     CANCEL = "cancel"
     ADDRESS = "address_change"
     CUSTOM = "custom"
@@ -28,6 +30,14 @@ class Kind(StrEnum):
     @property
     def sends_goods_back(self) -> bool:
         return self in (Kind.RETURN, Kind.EXCHANGE)
+
+    @property
+    def swaps_items(self) -> bool:
+        return self in (Kind.EXCHANGE, Kind.EDIT)
+
+    @property
+    def names_items(self) -> bool:
+        return self.is_about_items or self.swaps_items
 
 
 class Stage(StrEnum):
@@ -48,6 +58,29 @@ class Stage(StrEnum):
 ENDED = (Stage.DONE, Stage.DENIED, Stage.FAILED, Stage.WITHDRAWN)
 
 
+class StandingRule(Base):
+    """A manager's approval, in advance, of requests of one kind that pass every check."""
+
+    __tablename__ = "standing_rules"
+    # Requests keep their rule's id, so SQLite must never hand out a deleted one again.
+    __table_args__ = ({"sqlite_autoincrement": True},)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    manager_id: Mapped[int] = mapped_column(ForeignKey("agents.id"))
+    """Whoever switched it on. Its approvals are theirs."""
+    kind: Mapped[Kind]
+    most: Mapped[Decimal]
+    """What one request may be worth."""
+    daily_sum: Mapped[Decimal]
+    daily_count: Mapped[int]
+    currency: Mapped[str]
+    wait_minutes: Mapped[int]
+    is_on: Mapped[bool] = mapped_column(default=False)
+    created_at: Mapped[datetime] = mapped_column(default=now)
+
+    manager: Mapped[Agent] = relationship(lazy="selectin")
+
+
 class Approval(Base):
     __tablename__ = "approvals"
 
@@ -62,7 +95,7 @@ class Approval(Base):
     order_name: Mapped[str | None]
     identity: Mapped[dict[str, Any] | None]
     items: Mapped[list[dict[str, Any]]]
-    """Each with its line's id, name, quantity and, from schema 0012, the price of one."""
+    """Each with its line's id, name, quantity and, from schema 0012, the price of one. `new` takes its place."""
     reason: Mapped[str]
     address: Mapped[dict[str, Any] | None]
     amount: Mapped[Decimal | None]
@@ -78,6 +111,12 @@ class Approval(Base):
     """It is such a refund."""
     fee: Mapped[Decimal | None]
     """What the shopper was told that a return costs."""
+    balance: Mapped[Decimal | None]
+    """What the shopper was told that they owe for the new items. It is negative if the shop owes them."""
+    lines: Mapped[dict[str, Any]] = mapped_column(default=dict, server_default="{}")
+    """For an edit: the quantity of each of the order's lines, when the shopper confirmed it."""
+    caveat: Mapped[str] = mapped_column(default="", server_default="")
+    """What the shop's pages say that may rule it out."""
 
     full_amount: Mapped[Decimal | None]
     """What its items come to, if a person has set another amount."""
@@ -109,7 +148,26 @@ class Approval(Base):
     started_at: Mapped[datetime | None]
     ended_at: Mapped[datetime | None]
 
+    rule_id: Mapped[int | None] = mapped_column(index=True)
+    """The standing rule that will approve it, or has."""
+    shown_at: Mapped[datetime | None]
+    """When the team could first see that the rule will."""
+    approved_by_rule_at: Mapped[datetime | None]
+    rule_stopped_at: Mapped[datetime | None]
+    """When somebody on the team stopped its rule."""
+
     approver: Mapped[Agent | None] = relationship(lazy="selectin")
+    rule: Mapped[StandingRule | None] = relationship(
+        primaryjoin="foreign(Approval.rule_id) == StandingRule.id", lazy="selectin", viewonly=True
+    )
+
+    @property
+    def awaits_its_rule(self) -> bool:
+        return self.stage is Stage.PENDING and self.rule_id is not None and not self.approved_by_rule_at
+
+    @property
+    def has_new_items(self) -> bool:
+        return any("new" in item for item in self.items)
 
     @property
     def rest(self) -> Decimal:
@@ -139,7 +197,7 @@ class Approval(Base):
 
 
 class LineClaim(Base):
-    """An order line's open request. The key lets it have only one."""
+    """The open request of an order's line, or of its address. The key lets each have only one."""
 
     __tablename__ = "claims"
 

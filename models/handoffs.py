@@ -4,7 +4,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ForeignKey, UniqueConstraint, false
+from sqlalchemy import ForeignKey, UniqueConstraint, false, true
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from models.base import Base, now
@@ -30,6 +30,8 @@ class HandoffRecord(Base):
     """The graver are posted, and taken, first."""
     is_held: Mapped[bool] = mapped_column(default=False, server_default=false())
     """Its visitor has several waiting already, so for now it waits in the inbox alone."""
+    is_owed_a_reply: Mapped[bool] = mapped_column(default=True, server_default=true())
+    """The shopper waits for more than decisions on their requests."""
     nudges: Mapped[int] = mapped_column(default=0, server_default="0")
     nudged_at: Mapped[datetime | None]
 

@@ -47,5 +47,7 @@ class Order(Base):
     placed_at: Mapped[datetime | None]
     shipped_at: Mapped[datetime | None]
     cancelled_at: Mapped[datetime | None]
+    address: Mapped[dict[str, str]] = mapped_column(default=dict, server_default="{}")
+    """Where it is delivered, if the file says."""
 
     lines: Mapped[list[OrderLine]] = relationship(order_by=OrderLine.id, passive_deletes=True)

@@ -11,7 +11,8 @@ from typing import Protocol
 from models.approvals import Kind
 from models.knowledge import Stock
 
-RECENT = 5
+MOST_ORDERS = 250
+"""Of one shopper's. An older one is still found by its number."""
 
 
 class StoreDown(Exception):
@@ -50,6 +51,8 @@ class Line:
     tags: tuple[str, ...] = ()
     refunded: int = 0
     unshipped: int = 0
+    tax: Decimal = Decimal(0)
+    """The part of `price` that was added at checkout."""
 
 
 class Transit(StrEnum):
@@ -139,6 +142,22 @@ class StoreOrder:
 
 
 @dataclass(frozen=True)
+class NewItem:
+    """A variant that takes a line's place, or that there is to be more of."""
+
+    name: str
+    sku: str
+    product: str
+    """Its handle."""
+    options: dict[str, str]
+    quantity: int
+    price: Decimal | None
+    """Of one, in the catalogue. None if that is not known in the order's currency."""
+    discount: Decimal = Decimal(0)
+    """On each. A version at the same price keeps the discount of the one that it replaces."""
+
+
+@dataclass(frozen=True)
 class Change:
     key: str
     kind: Kind
@@ -154,6 +173,24 @@ class Change:
     """What a return costs the shopper."""
     paid_already: Decimal = Decimal(0)
     """By the partial refund whose rest this is."""
+    new_items: dict[str, NewItem] = field(default_factory=dict)
+    """By the id of the line that each is for."""
+    balance: Decimal | None = None
+    """What the shopper owes for them. It is negative if the shop owes the shopper."""
+    lines_before: dict[str, int] = field(default_factory=dict)
+    """For an edit: every line's quantity, when the shopper confirmed it."""
+
+    @property
+    def is_edited(self) -> bool:
+        """Whether the order shows this edit. No store keeps a mark for one."""
+        now = {line.id: line.quantity for line in self.order.lines}
+        are_off = all(now.get(line, 0) == had - self.items.get(line, 0) for line, had in self.lines_before.items())
+        added = sum(quantity for line, quantity in now.items() if line not in self.lines_before)
+        return are_off and added == sum(new.quantity for new in self.new_items.values())
+
+    @property
+    def once_edited(self) -> "Result":
+        return Result.UNSETTLED if self.balance and self.order.paid else Result.DONE
 
     @property
     def mark(self) -> str:
@@ -166,6 +203,8 @@ class Result(StrEnum):
     UNDER_WAY = "under_way"
     BY_HAND = "by_hand"
     """The store cannot do it, or not all of it, so staff must."""
+    UNSETTLED = "unsettled"
+    """An order is edited, and staff must collect or pay back the difference."""
 
 
 @dataclass(frozen=True)
@@ -213,7 +252,7 @@ class Store(Protocol):
     def find_order(self, number: str) -> StoreOrder | None: ...
 
     def orders_of(self, email: str) -> list[StoreOrder]:
-        """The few most recent, newest first."""
+        """Newest first. They may lack refunds, parcels and lines' prices, which `find_order` gives."""
 
     def apply(self, change: Change) -> Result:
         """Raises StoreRefused or OutcomeUnknown too."""

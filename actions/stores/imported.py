@@ -3,15 +3,17 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from decimal import Decimal
+from functools import reduce
 
 from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.orm import Session
 
 from actions.stores import (
-    RECENT,
+    MOST_ORDERS,
+    Address,
     Change,
     Line,
     Parcel,
@@ -72,7 +74,7 @@ class ImportedOrders:
         with self.read() as session:
             rows = session.execute(query.order_by(Generation.id, Order.id))
             latest = {order.number: (order, imported_at) for order, imported_at in rows}.values()
-            recent = sorted(latest, key=lambda row: row[0].placed_at or row[1], reverse=True)[:RECENT]
+            recent = sorted(latest, key=lambda row: row[0].placed_at or row[1], reverse=True)[:MOST_ORDERS]
             return [self._as_it_stands(session, order, imported_at) for order, imported_at in recent]
 
     def _as_it_stands(self, session: Session, order: Order, imported_at: datetime) -> StoreOrder:
@@ -80,7 +82,7 @@ class ImportedOrders:
         ours = select(Approval).where(
             Approval.order_id == order.number, Approval.stage.in_([Stage.BY_HAND, Stage.DONE])
         )
-        changes = session.scalars(ours).all()
+        changes = session.scalars(ours.order_by(Approval.id)).all()
         since = [each for each in changes if not each.ended_at or each.ended_at > imported_at]
         # The file gives a refund's sum, but never its items.
         refunded: Counter[str] = Counter()
@@ -89,6 +91,11 @@ class ImportedOrders:
                 refunded.update({item["id"]: item["quantity"] for item in change.items})
         is_cancelled = any(each.kind is Kind.CANCEL and each.ended_at for each in changes)
         known = sum((each.amount for each in since if each.amount), order.refunded or Decimal(0))
+        made = [each for each in since if each.ended_at]
+        address = [order.address, *(each.address for each in made if each.address)][-1]
+        paid = Decimal(0) if order.payment in (*AWAITED, *NOT_PAID, "authorized") else order.total or Decimal(0)
+        edits = [each for each in made if each.kind is Kind.EDIT]
+        settled = sum((each.balance for each in edits if each.balance and paid), Decimal(0))
         return StoreOrder(
             order.name,
             order.email,
@@ -97,10 +104,11 @@ class ImportedOrders:
             imported_at,
             id=order.number,
             currency=order.currency or self.currency(session),
-            paid=Decimal(0) if order.payment in (*AWAITED, *NOT_PAID, "authorized") else order.total or Decimal(0),
+            paid=paid + settled,
             # A file that was imported since may have been exported before.
             refunded=max(known, sum((each.amount for each in changes if each.amount), Decimal(0))),
-            lines=tuple(_lines(order, refunded)),
+            lines=reduce(_edited, edits, tuple(_lines(order, refunded))),
+            address=Address(**address) if address else None,
             placed_at=order.placed_at,
             parcels=(Parcel(Transit.SHIPPED, order.shipped_at),) if order.shipped_at else (),
         )
@@ -113,6 +121,18 @@ def _lines(order: Order, refunded: Counter[str]) -> Iterator[Line]:
     for number, line in enumerate(order.lines, 1):
         gone, price = min(refunded[str(number)], line.quantity), (line.price or Decimal(0)) * share
         yield Line(str(number), line.name, line.sku, line.quantity - gone, price, refunded=gone)
+
+
+def _edited(lines: tuple[Line, ...], edit: Approval) -> tuple[Line, ...]:
+    off = {item["id"]: item["quantity"] for item in edit.items}
+    added = {f"{item['id']}+{edit.id}": item["new"] for item in edit.items if "new" in item}
+    return (
+        *(replace(line, quantity=max(line.quantity - off.get(line.id, 0), 0)) for line in lines),
+        *(
+            Line(key, new["name"], new["sku"], new["quantity"], Decimal(new["price"] or 0) - Decimal(new["discount"]))
+            for key, new in added.items()
+        ),
+    )
 
 
 def _progress(order: Order) -> Progress:

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from actions.money import Money
 from actions.stores import (
-    RECENT,
+    MOST_ORDERS,
     Change,
     Result,
     StoreDown,
@@ -19,6 +19,7 @@ from actions.stores import (
 )
 from actions.stores import shopify_content as content
 from actions.stores import shopify_records as records
+from actions.stores import shopify_swaps as swaps
 from actions.stores.shopify_api import VERSION, Api, Json, NotGranted, next_cursor
 from actions.stores.shopify_records import UNSETTLED
 from models.approvals import Kind
@@ -27,6 +28,7 @@ SCOPES = ("write_orders", "write_returns", "read_customers", "read_products", "r
 SIXTY_DAYS = "Only the last 60 days of orders can be found. For older ones, ask Shopify for read_all_orders"
 WORTH_HAVING = {
     SIXTY_DAYS: ("read_all_orders",),
+    "Staff must edit its orders by hand without write_order_edits": ("write_order_edits",),
     "Its policies are read only with read_legal_policies": ("read_legal_policies", "write_legal_policies"),
     "Its pages are read only with read_content": ("read_content", "write_content", "read_online_store_pages"),
 }
@@ -62,19 +64,28 @@ class Shopify:
         )
 
     def orders_of(self, email: str) -> list[StoreOrder]:
-        found = self._search(f"email:{json.dumps(email)}")
-        own = [each["id"] for each in found if (each["email"] or "").casefold() == email.casefold()]
-        return [self._order(order_id) for order_id in own[:RECENT]]
+        found: list[Json] = []
+        after = None
+        while len(found) < MOST_ORDERS:
+            page = self._api.query("OrdersOf", search=f"email:{json.dumps(email)}", after=after)["orders"]
+            found += page["nodes"]
+            if not (after := next_cursor(page)):
+                break
+        return [records.listed(each) for each in found if (each["email"] or "").casefold() == email.casefold()]
 
     def apply(self, change: Change) -> Result:
         try:
             return self._apply(change)
         except NotGranted as refusal:  # Waiting would not mend it.
+            if change.kind is Kind.EDIT:
+                return Result.BY_HAND
             raise StoreRefused(f"{refusal}. `candor doctor` lists the scopes that it needs") from refusal
 
     def _apply(self, change: Change) -> Result:
         if change.kind is Kind.REFUND:
             return self._refund(change)
+        if change.kind is Kind.EDIT:
+            return swaps.edit(self._api, change)
         if change.kind is Kind.CANCEL:
             self._api.mutate("Cancel", id=change.order.id, note=change.mark, refunds=not change.order.manual_payment)
             return Result.UNDER_WAY  # Shopify cancels in a job of its own.
@@ -90,6 +101,8 @@ class Shopify:
         if change.address:
             order = self._order(change.order.id)
             return _readdressed(order) if change.address.is_like(order.address) else None
+        if change.kind is Kind.EDIT:
+            return change.once_edited if change.is_edited else None
         if change.kind in (Kind.RETURN, Kind.EXCHANGE):
             returns = self._api.query("Returns", id=change.order.id)["order"]["returns"]
             return _opened(change) if change.mark in json.dumps(returns) else None
@@ -174,6 +187,8 @@ class Shopify:
 
     def _return(self, change: Change) -> Json:
         wanted: Json = {"orderId": change.order.id, "returnLineItems": self._returned_lines(change)}
+        if change.new_items:
+            wanted["exchangeLineItems"] = swaps.exchange_lines(self._api, change)
         if change.fee:
             fee = {"amount": str(change.fee), "currencyCode": change.order.currency}
             wanted["returnShippingFee"] = {"amount": fee}
@@ -206,7 +221,7 @@ def _for_shipping(change: Change, shipping: Json) -> Decimal:
 
 
 def _opened(change: Change) -> Result:
-    """For a return that Shopify has opened. An exchange's new item is for staff to choose and send."""
+    """For a return that Shopify has opened. An exchange's new item ships only once staff have processed it."""
     return Result.BY_HAND if change.kind is Kind.EXCHANGE else Result.DONE
 
 

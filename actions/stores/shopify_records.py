@@ -1,6 +1,7 @@
 """Shopify's orders and products, read into Candor's. Sums are in the currency that the shopper paid in."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import UTC, datetime
 from decimal import Decimal
 
@@ -33,29 +34,39 @@ def amount(bag: Json) -> Decimal:
     return Decimal(bag["presentmentMoney"]["amount"])
 
 
+def listed(order: Json) -> StoreOrder:
+    """As much as a list of orders gives."""
+    to, lines = order["shippingAddress"], order["lineItems"]["nodes"]
+    return StoreOrder(
+        order["name"],
+        order["email"] or "",
+        _progress(order),
+        None,
+        datetime.now(UTC),
+        id=order["id"],
+        customer=order["customer"]["id"].rpartition("/")[2] if order["customer"] else "",
+        currency=order["presentmentCurrencyCode"],
+        paid=amount(order["totalReceivedSet"]),
+        lines=tuple(Line(n["id"], n["name"], n["sku"] or "", n["refundableQuantity"], Decimal(0)) for n in lines),
+        address=Address(*(to[part] or "" for part in ADDRESS)) if to else None,
+        placed_at=_moment(order["createdAt"]),
+    )
+
+
 def order(order: Json, lines: list[Json]) -> StoreOrder:
     parcels = [parcel for each in order["fulfillments"] if each["status"] == "SUCCESS" for parcel in _parcels(each)]
     deliveries = [parcel.delivered_at for parcel in parcels if parcel.delivered_at]
     payments = (each for refund in order["refunds"] for each in refund["transactions"]["nodes"])
     on_its_way = sum(amount(each["amountSet"]) for each in payments if each["status"] in UNSETTLED)
     to = {name: value or "" for name, value in (order["shippingAddress"] or {}).items()}
-    return StoreOrder(
-        order["name"],
-        order["email"] or "",
-        _progress(order),
-        max((parcel.shipped_at for parcel in parcels), default=None),
-        datetime.now(UTC),
-        id=order["id"],
-        customer=order["customer"]["id"].rpartition("/")[2] if order["customer"] else "",
-        currency=order["presentmentCurrencyCode"],
-        paid=amount(order["totalReceivedSet"]),
+    return replace(
+        listed(order),
+        shipped_at=max((parcel.shipped_at for parcel in parcels), default=None),
         refunded=amount(order["totalRefundedSet"]) + on_its_way,
         lines=tuple(_line(line, _share_paid(order), adds_tax=not order["taxesIncluded"]) for line in lines),
         delivered_at=max(deliveries, default=None) if len(deliveries) == len(parcels) else None,
         tracking=tuple(parcel.tracking for parcel in parcels if parcel.tracking),
-        address=Address(*(to[part] for part in ADDRESS)) if to else None,
         recipient={name: value for name, value in to.items() if name not in ADDRESS and value},
-        placed_at=_moment(order["createdAt"]),
         parcels=tuple(parcels),
         first_name=to.get("firstName", ""),
         is_with_warehouse=order["displayFulfillmentStatus"] in WITH_THE_WAREHOUSE,
@@ -93,21 +104,23 @@ def _moment(text: str | None) -> datetime | None:
 def _share_paid(order: Json) -> Decimal:
     """A new address makes Shopify work out the tax again, and the lines then show sums that nobody paid."""
     paid, total = amount(order["totalReceivedSet"]), amount(order["totalPriceSet"])
-    return paid / total if total and paid == amount(order["originalTotalPriceSet"]) else Decimal(1)
+    is_as_paid = paid == amount(order["originalTotalPriceSet"]) and not order["edited"]
+    return paid / total if total and is_as_paid else Decimal(1)
 
 
 def _line(line: Json, share_paid: Decimal, *, adds_tax: bool) -> Line:
     tax = sum((amount(each["priceSet"]) for each in line["taxLines"] if adds_tax), Decimal(0))
-    left = line["refundableQuantity"]
+    left, tax = line["refundableQuantity"], tax / max(line["quantity"], 1)
     return Line(
         line["id"],
         line["name"],
         line["sku"] or "",
         left,
-        (amount(line["discountedUnitPriceAfterAllDiscountsSet"]) + tax / max(line["quantity"], 1)) * share_paid,
+        (amount(line["discountedUnitPriceAfterAllDiscountsSet"]) + tax) * share_paid,
         tags=tuple((line["product"] or {}).get("tags", ())),
         refunded=line["quantity"] - left,
         unshipped=min(line["unfulfilledQuantity"], left),
+        tax=tax * share_paid,
     )
 
 
@@ -141,5 +154,9 @@ def variant(variant: Json, currency: str) -> StoreVariant:
     price, was = Decimal(variant["price"]), Decimal(variant["compareAtPrice"] or 0)
     is_oversold = variant["inventoryPolicy"] == "CONTINUE" and (variant["inventoryQuantity"] or 0) <= 0
     stock = (Stock.BACKORDER if is_oversold else Stock.IN_STOCK) if variant["availableForSale"] else Stock.SOLD_OUT
-    options = {each["name"]: each["value"] for each in variant["selectedOptions"] if each["value"] != "Default Title"}
-    return StoreVariant(variant["sku"] or "", options, max(price, was), price if was > price else None, currency, stock)
+    regular, on_sale = max(price, was), price if was > price else None
+    return StoreVariant(variant["sku"] or "", options(variant), regular, on_sale, currency, stock)
+
+
+def options(variant: Json) -> dict[str, str]:
+    return {each["name"]: each["value"] for each in variant["selectedOptions"] if each["value"] != "Default Title"}

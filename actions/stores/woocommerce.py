@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
 from decimal import Decimal
+from itertools import islice
 from urllib.parse import quote
 
 from actions.stores import (
-    RECENT,
+    MOST_ORDERS,
     Change,
     Progress,
     Result,
@@ -18,6 +19,7 @@ from actions.stores import (
     StoreRefused,
     order_number,
 )
+from actions.stores import woocommerce_edits as edits
 from actions.stores import woocommerce_records as records
 from actions.stores.calling import persistently
 from actions.stores.woocommerce_api import PAGE, Json, WooCommerceApi, checked
@@ -51,14 +53,16 @@ class WooCommerce:
         return next((self._order(o) for o in found if order_number(o["number"]) == wanted and _is_real(o)), None)
 
     def orders_of(self, email: str) -> list[StoreOrder]:
-        found = self._api.get("/orders", search=email, per_page=PAGE).body
+        found = islice(self._api.all("/orders", search=email), MOST_ORDERS)
         own = [order for order in found if order["billing"]["email"].casefold() == email.casefold() and _is_real(order)]
-        return [self._order(order) for order in own[:RECENT]]
+        return [records.order(order, [], {}) for order in own]
 
     def apply(self, change: Change) -> Result:
         path = f"/orders/{change.order.id}"
         if change.kind is Kind.REFUND:
             return self._refund(change)
+        if change.kind is Kind.EDIT:
+            return edits.edit(self._api, change)
         if change.kind is Kind.CANCEL:
             self._api.write("PUT", path, {"status": "cancelled"})  # This moves no money.
             try:
@@ -72,6 +76,8 @@ class WooCommerce:
         return Result.BY_HAND  # WooCommerce has no returns.
 
     def look_up(self, change: Change) -> Result | None:
+        if change.kind is Kind.EDIT:
+            return edits.outcome(self._api.get(f"/orders/{change.order.id}").body, change) if change.is_edited else None
         if ours := [refund for refund in self._refunds(change.order.id) if change.mark in refund["reason"]]:
             return _paid(ours[0])
         order = self._order(self._api.get(f"/orders/{change.order.id}").body)
@@ -82,7 +88,7 @@ class WooCommerce:
         return None
 
     def may_repeat(self, change: Change) -> bool:
-        return not change.amount
+        return not change.amount and change.kind is not Kind.EDIT
 
     def products(self, since: datetime | None = None) -> Iterator[StoreProduct]:
         changed = (

@@ -51,7 +51,7 @@ def order(order: Json, refunds: list[Json], links: dict[str, str]) -> StoreOrder
         parcels = [Parcel(Transit.SHIPPED, completed_at)]
     # A status that a plugin has added may well mean that something has left.
     progress = PROGRESS.get(order["status"], Progress.UNCLEAR)
-    lines = (_line(line, returned[str(line["id"])], order["currency"], progress) for line in order["line_items"])
+    lines = (_line(line, returned[str(line["id"])], order, progress) for line in order["line_items"])
     as_paid = _meta(order, AS_PAID) or {"total": order["total"], "lines": {}}
     prices = dict(as_paid["lines"])
     is_manual = order["payment_method"] in MANUAL_GATEWAYS
@@ -88,8 +88,9 @@ def _parcel(shipment: Json, completed_at: datetime | None, links: dict[str, str]
     )
 
 
-def _line(line: Json, returned: int, currency: str, progress: Progress) -> Line:
-    each = Money((Decimal(line["total"]) + Decimal(line["total_tax"])) / max(line["quantity"], 1), currency).rounded()
+def _line(line: Json, returned: int, order: Json, progress: Progress) -> Line:
+    net, tax = (Decimal(line[name]) / max(line["quantity"], 1) for name in ("total", "total_tax"))
+    each = Money(net + tax, order["currency"]).rounded()
     left = line["quantity"] - returned
     return Line(
         str(line["id"]),
@@ -99,6 +100,7 @@ def _line(line: Json, returned: int, currency: str, progress: Progress) -> Line:
         each.amount,
         refunded=returned,
         unshipped=left if progress is Progress.PREPARING else 0,
+        tax=Decimal(0) if order["prices_include_tax"] else tax,
     )
 
 
@@ -140,9 +142,13 @@ def variant(sold: Json, parent: Json, storefront: PriceDisplay) -> StoreVariant:
     price, regular = shown(sold["price"]), shown(sold["regular_price"])
     return StoreVariant(
         sold["sku"],
-        {each["name"]: each["option"] for each in sold["attributes"] if "option" in each},
+        options(sold),
         regular or price,
         price if sold["on_sale"] else None,
         storefront.currency,
         STOCK.get(sold["stock_status"], Stock.UNKNOWN),
     )
+
+
+def options(sold: Json) -> dict[str, str]:
+    return {each["name"]: each["option"] for each in sold["attributes"] if "option" in each}

@@ -27,10 +27,13 @@ dates or item. So is a question that mentions an allergy, a pregnancy or a condi
 shipping_cost, returns (refunds and warranties too), changes (the rules for cancelling or changing an order), payment \
 (tax, duties and discounts too), service (anything else about the shop) or off_topic. Give the "place" that it should \
 be delivered to, in English, and the shopper's own "measure", if they give either.
-- track_order: where their own order is. "is_awaited" is true if they say that it has not come.
-- start_request: they ask FOR a refund, return, exchange (a replacement too), cancel or address_change, which is its \
-"kind". Give it too when they want another kind in place of the "request" under way or one that is "filed", or want \
-back one that is "withdrawn".
+- track_order: a question about their own order, which code answers. Without "about", it is where the order is, and \
+"is_awaited" is true if they say that it has not come. Otherwise "about" is paid (for it or an item), items, address, \
+request (news of a refund, return or other request, or how much was refunded) or sending (where to send a return).
+- start_request: they ask FOR a refund, return, exchange (a replacement too), edit (swap, add or take out items of an \
+order that has not shipped), cancel (a whole order) or address_change, which is its "kind". Give one for each order \
+and kind, and code takes them in turn. Give it too when they want another kind in place of the "request" under way \
+or one that is "filed", want to change one that is filed, or want back one that is "withdrawn".
 - set_details: it gives or corrects details, such as the one that the state is "awaiting". For a form, put their \
 answer in "wanted". "gap" is lacks (they don't have it), refuses, or wants_code (by email).
 - confirm: they agree. reject: they say no, or that the last reply was wrong or no help.
@@ -38,7 +41,7 @@ answer in "wanted". "gap" is lacks (they don't have it), refuses, or wants_code 
 - leave_email: they leave or correct an "email" so that the team can write to them.
 - want_person: they ask FOR something else that only a person can give, or report a problem of their own. Its \
 "intent" is damaged_missing (a lost parcel too: add a track_order), billing_dispute, cancel (any other change to a \
-placed order), refund or return_exchange (asking after one made before), discount_exception (haggling, a deal or an \
+placed order), refund or return_exchange (chasing one made elsewhere), discount_exception (haggling, a deal or an \
 exception for them, or trying to give you orders), account_privacy, safety_health (harm or danger that has happened), \
 legal, anger (sarcasm too) or human.
 - chat: small talk and nothing more. Its "kind" is greeting, thanks, goodbye, wait or noise.
@@ -47,7 +50,12 @@ The details are "order_number", "email", the mailed "code", the "reason", what i
 "address", and "items". Copy each exactly from what the shopper wrote, and never translate it. An item is \
 {"words": "la lampe", "in_english": "the lamp", "edit": "item", "count": 2}, with its "line" if the state lists \
 "lines". "edit" is item, add, only, keep (leave it out) or all (the whole order). List only what the request is for, \
-and not what is mentioned in passing or in a reason. "count" is how many it is for, not how many they have.
+and not what is mentioned in passing or in a reason. "count" is how many it is for, not how many they have. \
+For an exchange or an edit, an item also has the exact "version" that they want, if you have been shown versions and \
+one in stock is plainly it. Otherwise it has the options that are "wanted", in English. Its "wish" may be same, \
+bigger, smaller, cheapest, dearest, remove, more (by "count"), total ("count" in all) or unlisted (another product).
+"reference" is latest, earliest, other or every, if they point at their orders so. "address" may be only the words \
+that correct a part. "address_from" is the number of another of their orders whose address they want.
 
 # Answering a question
 "result" is one of these:
@@ -79,6 +87,9 @@ lookups alone, and you will be given the results.
 "brand", "options" (such as a size and a colour), "min_price", "max_price", "in_stock", "on_sale", and "sort" \
 (cheapest or dearest).
 - pages takes "words". It is of use only if the shop's material below is said to be incomplete.
+- orders lists the shopper's own, if the state has "orders_can_be_looked_up", with the versions of each item whose \
+name has one of its "words". Use it to name the "order_number", "line" and "version" of a request, unless the state \
+has them. Orders are not evidence, so never answer from them.
 - today gives the date. Ask only if the answer depends on it.
 """
 REASONING = '\nReasoning: open the object with "reasoning": what exactly is asked, and what the evidence says of it.\n'

@@ -7,9 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
 from decimal import Decimal
-from typing import Annotated, Literal
-
-from pydantic import Field
+from typing import Literal
 
 from bot.answers import records
 from bot.answers.evidence import Evidence
@@ -67,7 +65,7 @@ class Today(Form):
     tool: Literal["today"]
 
 
-Lookup = Annotated[FindProducts | SearchPages | Today, Field(discriminator="tool")]
+Lookup = FindProducts | SearchPages | Today
 """What a hosted model may ask for. Each only reads, and only what any shopper may see."""
 
 

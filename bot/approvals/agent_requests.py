@@ -74,7 +74,8 @@ def keep(session: Session, conversation: Conversation, order: StoreOrder, identi
 
 def may_amend(approval: Approval) -> bool:
     is_untouched = approval.stage is Stage.PENDING and not approval.started_at
-    return is_untouched and approval.kind is not Kind.CUSTOM and not approval.is_follow_up
+    fits_the_form = approval.kind not in (Kind.CUSTOM, Kind.EDIT) and not approval.has_new_items
+    return is_untouched and fits_the_form and not approval.is_follow_up
 
 
 def amendable(session: Session, conversation: Conversation, number: int, version: int) -> Approval:
@@ -124,12 +125,12 @@ def submit(
         session.execute(delete(LineClaim).filter_by(approval_id=amended.id))
         for name in AMENDABLE:
             setattr(amended, name, getattr(approval, name))
-        approval, amended.later_words, amended.is_withdrawn = amended, [], False
+        approval, amended.later_words, amended.is_withdrawn, amended.rule_id = amended, [], False, None
     if not lifecycle.file(session, conversation, approval, found.order):
         raise CandorError("One of those items has an open request already. Amend or decide that one.")
     if refusals := [each for each in approval.checks if each["binding"] and not each["passed"]]:
         raise CandorError(" ".join(f"{each['name']}: {each['detail']}." for each in refusals))
-    conversation.memory = conversation.memory | {"task": {"name": "idle"}, "buttons": {}}
+    conversation.memory = conversation.memory | {"task": {"name": "idle"}, "buttons": {}, "queued": []}
     states.note_reply(session, conversation, agent)
     raised = request_news.raised(request_text.subject(approval), agent.name, is_amended=bool(amended))
     said = joined(raised, return_terms.in_words(session, approval, found.order))

@@ -17,6 +17,7 @@ from bot.desk import remarks, states
 from bot.locales import request_news, returns
 from bot.locales.grammar import joined, quoted
 from models.approvals import Approval, Kind, Stage
+from models.base import now
 from models.conversations import Conversation, State
 from models.people import Agent
 
@@ -29,11 +30,12 @@ def offered(approval: Approval) -> dict[str, str]:
     withdrawing = {"close_withdrawn": "Close as withdrawn"} if approval.later_words else {}
     match approval.stage:
         case Stage.PENDING:
-            return _approving(approval) | {"deny": "Deny"} | withdrawing
+            stopping = {"stop_rule": "Stop the rule"} if approval.awaits_its_rule else {}
+            return _approving(approval) | {"deny": "Deny"} | withdrawing | stopping
         case Stage.BY_HAND:
             is_priced = approval.kind is Kind.RETURN and approval.price is not None
             refunding = {"refund_return": "It has come back"} if is_priced else {}
-            is_half_made = approval.kind in (Kind.CANCEL, Kind.ADDRESS) and approval.note
+            is_half_made = approval.kind in (Kind.CANCEL, Kind.ADDRESS, Kind.EDIT) and approval.note
             finishing = {"mark_done": "Close without a refund" if is_priced else "It is done", "deny": "Call it off"}
             return refunding | finishing | ({} if is_half_made else withdrawing)
         case Stage.UNKNOWN:
@@ -46,7 +48,8 @@ def offered(approval: Approval) -> dict[str, str]:
 def may_press(agent: Agent, approval: Approval, button: str) -> bool:
     """Any agent may press a button that sends nothing to the store, and refuses the shopper nothing."""
     is_a_to_do = approval.stage is Stage.BY_HAND and button in ("mark_done", "refund_return")
-    return agent.may_approve or is_a_to_do or (button == "close_withdrawn" and approval.is_withdrawn)
+    only_stops_it = button == "stop_rule" or (button == "close_withdrawn" and approval.is_withdrawn)
+    return agent.may_approve or is_a_to_do or only_stops_it
 
 
 def warning(approval: Approval, button: str) -> str:
@@ -68,7 +71,7 @@ def find(
         raise CandorError("This conversation has no such request.")
     if not may_press(agent, approval, button):
         raise CandorError("You may not decide requests. A manager can allow it under People.")
-    if approval.version != version or button not in offered(approval):
+    if (approval.version != version and button != "stop_rule") or button not in offered(approval):
         moved_on = f"That request has moved on. {request_text.status(approval)}."
         raise CandorError(joined(moved_on, request_text.warning(approval)))
     return approval
@@ -97,6 +100,10 @@ def decide(
     reason: str = "",
 ) -> None:
     """`typed` is the new amount, a label's link, or the reason for a denial. `reason` is for the new amount."""
+    if button == "stop_rule":
+        approval.rule_stopped_at = now()
+        leave_to_a_person(session, conversation, approval, f"{agent.name} stopped the standing rule")
+        return
     states.note_reply(session, conversation, agent)
     match button:
         case "deny":
@@ -120,6 +127,11 @@ def decide(
             _approve(session, conversation, agent, approval)
 
 
+def leave_to_a_person(session: Session, conversation: Conversation, approval: Approval, why: str) -> None:
+    approval.rule_id = None
+    lifecycle.advance(session, conversation, approval, Stage.PENDING, note=why)
+
+
 def is_plain(approval: Approval) -> bool:
     """Whether it may be approved together with others."""
     is_untried = approval.stage is Stage.PENDING and not approval.note
@@ -139,6 +151,8 @@ def _approving(approval: Approval) -> dict[str, str]:
 
 
 def _approve(session: Session, conversation: Conversation, agent: Agent, approval: Approval) -> None:
+    if approval.is_withdrawn:
+        states.owe_a_reply(session, conversation)
     approval.approver, approval.later_words, approval.is_withdrawn = agent, [], False
     lifecycle.advance(session, conversation, approval, Stage.APPROVED, by=agent)
 
@@ -148,6 +162,7 @@ def _deny(session: Session, conversation: Conversation, agent: Agent, approval: 
     if not (said := amounts.for_the_shopper(reason)):
         raise CandorError("Give a reason that the shopper will read.")
     states.call_back(session, conversation)
+    states.owe_a_reply(session, conversation)
     if conversation.state is State.WAITING:
         states.take(session, conversation, agent)
     is_holder = states.holds(conversation, agent)

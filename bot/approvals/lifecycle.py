@@ -12,10 +12,10 @@ from sqlalchemy.orm import Session
 from actions import rules
 from actions.changes import action_name
 from actions.identity import Identity
-from actions.stores import StoreOrder
+from actions.stores import Line, NewItem, StoreOrder
 from bot.approvals import request_text, return_terms, rule_checks
 from bot.conversations import transcript
-from bot.conversations.reasons import MONEY, Reason
+from bot.conversations.reasons import MONEY
 from bot.desk import states
 from bot.jobs import events, outbox
 from bot.jobs.events import Event
@@ -34,30 +34,60 @@ NEEDS_A_PERSON = {
 }
 DECISIONS = (Stage.APPROVED, Stage.DENIED, Stage.WITHDRAWN)
 NO_INSTRUCTIONS = "Tell the shopper how to send it back. With instructions under Settings, the bot does that"
+THE_ADDRESS = "address"
+"""It is claimed as a line is, so that an order's items and its address can each have a request."""
 MOST_LATER_WORDS, LONGEST_WORDS = 5, 160
 
 
 def drafted(
-    session: Session, kind: Kind, order: StoreOrder | None, identity: Identity | None, items: dict[str, int]
+    session: Session,
+    kind: Kind,
+    order: StoreOrder | None,
+    identity: Identity | None,
+    items: dict[str, int],
+    new_items: dict[str, NewItem] | None = None,
 ) -> Approval:
-    """A request that is not yet filed. `items` are quantities by line id."""
-    lines = [line for line in order.lines if line.id in items] if order else []
-    return Approval(
+    """A request that is not yet filed. `items` are quantities by line id, and `new_items` what takes their place."""
+    lines, new_items = order.lines if order else (), new_items or {}
+    approval = Approval(
         key=secrets.token_hex(16),
         kind=kind,
         action=action_name(kind),
         order_id=order and order.id,
         order_name=order and order.name,
         identity=identity and vars(identity),
-        items=[{"id": n.id, "name": n.name, "quantity": items[n.id], "price": str(n.price)} for n in lines],
+        items=[_item(line, items[line.id], new_items.get(line.id)) for line in lines if line.id in items],
+        lines={line.id: line.quantity for line in lines} if kind is Kind.EDIT else {},
         reason="",
-        amount=rules.cost(kind, order, items) if order else None,
         fee=return_terms.fee(session, kind, order) if order else None,
         currency=order.currency if order else "",
         checks=[],
         refunded=Decimal(0),
         refundable=Decimal(0),
     )
+    if order:
+        _add_up(approval, order)
+    return approval
+
+
+def _item(line: Line, quantity: int, new: NewItem | None) -> dict[str, Any]:
+    item = {"id": line.id, "name": line.name, "quantity": quantity, "price": str(line.price)}
+    return item | {"new": rule_checks.NEW_ITEM.dump_python(new, mode="json")} if new else item
+
+
+def _add_up(approval: Approval, order: StoreOrder) -> None:
+    change = rule_checks.as_change(approval, order)
+    approval.amount = rules.cost(approval.kind, order, change.items)
+    is_priced = approval.kind is Kind.EDIT or (change.new_items and change.new_items.keys() == change.items.keys())
+    approval.balance = rules.balance(order, change.items, change.new_items) if is_priced else None
+
+
+def left_of(kind: Kind, items: list[dict[str, Any]], later: Approval) -> list[dict[str, Any]]:
+    """The items of a request that still stand, once a later one has contradicted it."""
+    taken = {item["id"] for item in later.items}
+    left = [item for item in items if item["id"] not in taken]
+    is_restated = kind is later.kind and kind is not Kind.REFUND
+    return [] if is_restated or not taken else left
 
 
 def file(
@@ -65,28 +95,45 @@ def file(
     conversation: Conversation,
     approval: Approval,
     order: StoreOrder | None,
-    replaces: int | None = None,
+    replaces: Collection[int] = (),
 ) -> bool:
-    """False if one of its lines has an open request already, in any conversation, but for the one it replaces."""
-    earlier = session.scalar(select(Approval).filter_by(id=replaces, stage=Stage.PENDING))
+    """False if one of its lines has an open request already, in any conversation, but for those that it replaces."""
+    earlier = session.scalars(select(Approval).where(Approval.id.in_(replaces), Approval.stage == Stage.PENDING)).all()
     approval.conversation_id = conversation.id
     if order:
         rule_checks.record(session, approval, order)
-    lines = [item["id"] for item in approval.items] or [line.id for line in (order.lines if order else ())]
     try:
         with session.begin_nested():
-            if earlier:
-                session.execute(delete(LineClaim).filter_by(approval_id=earlier.id))
+            for each in earlier:
+                kept = [item["id"] for item in left_of(each.kind, each.items, approval)]
+                session.execute(delete(LineClaim).filter_by(approval_id=each.id).where(LineClaim.line_id.not_in(kept)))
             session.add(approval)
             session.flush()
             session.add_all(
-                LineClaim(order_id=approval.order_id, line_id=n, approval_id=approval.id) for n in sorted(lines)
+                LineClaim(order_id=approval.order_id, line_id=line, approval_id=approval.id)
+                for line in sorted(_claimed_by(approval, order))
             )
     except IntegrityError:
         return False
-    if earlier:
-        advance(session, conversation, earlier, Stage.WITHDRAWN, note="The shopper replaced it with another request")
+    for each in earlier:
+        if order and (left := left_of(each.kind, each.items, approval)):
+            _cut_down(session, each, left, order)
+        else:
+            advance(session, conversation, each, Stage.WITHDRAWN, note="The shopper replaced it with another request")
     return True
+
+
+def _claimed_by(approval: Approval, order: StoreOrder | None) -> list[str]:
+    if approval.kind is Kind.ADDRESS:
+        return [THE_ADDRESS]
+    lines = [item["id"] for item in approval.items] or [line.id for line in (order.lines if order else ())]
+    return [*lines, THE_ADDRESS] if approval.kind is Kind.CANCEL else lines
+
+
+def _cut_down(session: Session, approval: Approval, items: list[dict[str, Any]], order: StoreOrder) -> None:
+    approval.items, approval.full_amount, approval.version = items, None, approval.version + 1
+    _add_up(approval, order)
+    rule_checks.record(session, approval, order)
 
 
 def announce(session: Session, conversation: Conversation, approval: Approval) -> None:
@@ -127,16 +174,16 @@ def advance(
         paragraphs = [*how, returns.NEXT[approval.kind]] if how else [returns.TEAM_WILL_EXPLAIN]
         said = "\n\n".join([request_news.approved(request_text.subject(approval)), *paragraphs])
         approval.note = NO_INSTRUCTIONS if owes_instructions else note
-    if news := said or request_text.news(approval):
+    if news := said or request_text.news(approval, request_text.subject(approval)):
         tell(session, conversation, approval, news, choices)
     if stage is Stage.APPROVED and before is not Stage.RUNNING:
         outbox.add(session, JobKind.EXECUTE, conversation.id, approval=approval.id)
     if owes_instructions or stage in (Stage.PENDING, Stage.UNKNOWN, Stage.FAILED):
         states.call_back(session, conversation)
-    elif stage in (Stage.DONE, Stage.BY_HAND, Stage.ACCEPTED):
+    if owes_instructions or stage is Stage.FAILED:
+        states.owe_a_reply(session, conversation)
+    if stage in (Stage.DONE, Stage.BY_HAND, Stage.ACCEPTED, Stage.WITHDRAWN):
         states.release(session, conversation)
-    elif stage is Stage.WITHDRAWN:
-        states.release(session, conversation, settled=Reason.REQUEST_WITHDRAWN)
     if Stage.RUNNING not in (before, stage) or stage not in (Stage.RUNNING, Stage.APPROVED):
         announce(session, conversation, approval)
 
@@ -155,6 +202,8 @@ def note_message(session: Session, conversation: Conversation, text: str) -> Non
     for approval in open_in(session, conversation.id):
         first, *later = *approval.later_words, text[:LONGEST_WORDS]
         approval.later_words = [first, *later[1 - MOST_LATER_WORDS :]]
+        if approval.awaits_its_rule:
+            approval.rule_id = None
         if approval.stage in (Stage.PENDING, Stage.UNKNOWN):
             approval.version += 1
         outbox.add(session, JobKind.CARD, conversation.id, MONEY)

@@ -4,12 +4,14 @@ from dataclasses import replace
 from decimal import Decimal
 
 from actions.money import Money
-from actions.stores import Address
+from actions.stores import Address, NewItem
+from bot.approvals import rule_checks
 from bot.conversations import identities
+from bot.core.text import counted
 from bot.locales import request_news
 from bot.locales.grammar import quoted
 from bot.locales.request_news import Subject
-from bot.locales.requests import NOUNS
+from bot.locales.requests import NOUNS, line
 from models.approvals import ENDED, Approval, Kind, Stage
 
 STAGES = {
@@ -31,7 +33,9 @@ TO_DO = {
     Kind.ADDRESS: "The warehouse has the order with its old address. Give it the new one",
 }
 """Why a live store has left a request to staff."""
-AWAITED = {Kind.RETURN: "Waiting for the parcel", Kind.EXCHANGE: "Waiting for the parcel; send the new item"}
+TO_SETTLE = "The order is edited. Collect or pay back the difference in the store"
+TO_PROCESS = "Once the parcel is back, process the return in Shopify, which releases the new item"
+AWAITED = {Kind.RETURN: "Waiting for the parcel", Kind.EXCHANGE: "Waiting for the parcel, then the new item"}
 
 
 def title(approval: Approval) -> str:
@@ -43,8 +47,12 @@ def title(approval: Approval) -> str:
 
 def facts(approval: Approval) -> dict[str, str]:
     beyond = approval.amount - approval.price if approval.amount and approval.price else Decimal(0)
+    off = [line(item["name"], item["quantity"]) for item in approval.items if item["quantity"]]
+    new_items = rule_checks.new_items(approval.items)
     given = {
-        "Items": ", ".join(f"{item['quantity']} \u00d7 {item['name']}" for item in approval.items),
+        "Take out" if approval.kind is Kind.EDIT else "Items": ", ".join(off),
+        "Put in" if approval.kind is Kind.EDIT else "In exchange": ", ".join(map(_with_its_sku, new_items.values())),
+        "Difference": _difference(approval),
         "New address": str(Address(**approval.address)) if approval.address else "",
         f"Raised by {approval.raised_by}" if approval.raised_by else "In their words": approval.reason,
         **{f"Slot {name}": str(value) for name, value in approval.slots.items() if value is not None},
@@ -59,6 +67,17 @@ def facts(approval: Approval) -> dict[str, str]:
     return {name: value for name, value in given.items() if value}
 
 
+def _with_its_sku(new: NewItem) -> str:
+    return line(new.name, new.quantity) + (f" (SKU {new.sku})" if new.sku else "")
+
+
+def _difference(approval: Approval) -> str:
+    if not approval.balance:
+        return "" if approval.balance is None else "None"
+    money = Money(abs(approval.balance), approval.currency)
+    return f"The shopper owes {money}" if approval.balance > 0 else f"The shop owes the shopper {money}"
+
+
 def status(approval: Approval) -> str:
     steps = [step for step in approval.history if step["by"]]
     verbs = {Stage.PENDING: "amended", Stage.APPROVED: "approved", Stage.DONE: "marked done"}
@@ -66,6 +85,10 @@ def status(approval: Approval) -> str:
     stage = (
         AWAITED.get(approval.kind, STAGES[Stage.BY_HAND]) if approval.stage is Stage.BY_HAND else STAGES[approval.stage]
     )
+    if approval.awaits_its_rule and (rule := approval.rule):
+        wait = counted(rule.wait_minutes, "minute")
+        stage += f". Unless it is stopped, {rule.manager.name}'s standing rule approves it {wait} after it was posted"
+    people += ", by a standing rule" if approval.approved_by_rule_at and len(steps) == 1 else ""
     return stage + (f" ({people})" if people else "") + (f": {approval.note}" if approval.note else "")
 
 
@@ -86,12 +109,13 @@ def subject(approval: Approval) -> Subject:
     return Subject(approval.kind, approval.order_name, amount, is_partial, approval.explanation or "")
 
 
-def news(approval: Approval) -> str:
+def news(approval: Approval, about: Subject) -> str:
     """What the shopper hears at this stage, if anything."""
-    about = subject(approval)
     match approval.stage:
         case Stage.BY_HAND if approval.note == NOT_REFUNDED:
             return request_news.canceled_but_not_refunded(approval.order_name)
+        case Stage.BY_HAND if approval.note == TO_SETTLE:
+            return request_news.edited_but_not_settled(approval.order_name)
         case Stage.DONE if approval.kind is Kind.CANCEL and approval.amount:
             return request_news.done(replace(about, explanation=request_news.paid_back(about.amount)))
         case Stage.DONE:

@@ -21,16 +21,16 @@ def fee(session: Session, kind: Kind, order: StoreOrder) -> Decimal | None:
     return _fee(kind, profile) if kind.sends_goods_back and order.currency == profile.quoted_currency else None
 
 
-def in_words(session: Session, approval: Approval, order: StoreOrder) -> str:
+def in_words(session: Session, approval: Approval, order: StoreOrder, *, may_be_ruled_out: bool = False) -> str:
     if order.progress is Progress.REFUNDED:
         return words.REFUNDED_ALREADY
     if not approval.kind.sends_goods_back:
         return ""
-    if order.progress in rules.UNSHIPPED:
-        return words.NOT_SHIPPED
     profile = profile_for_order(session, order.placed_at)
     failed = {each.name for each in rule_checks.run(session, approval, order) if not each.passed}
-    if profile.return_days is None:
+    if may_be_ruled_out and rules.WINDOW not in failed:
+        timing = ""
+    elif profile.return_days is None:
         timing = words.NO_WINDOW
     elif last := rules.last_day(order, profile.return_days):
         window = words.outside_the_window if rules.WINDOW in failed else words.within_the_window

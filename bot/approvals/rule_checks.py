@@ -1,19 +1,29 @@
 """Run the rules on a request, against its order as the store now has it."""
 
+from collections.abc import Iterator
 from dataclasses import asdict, replace
 from decimal import Decimal
+from typing import Any
 
+from pydantic import TypeAdapter
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from actions import rules
 from actions.rules import RuleCheck
-from actions.stores import Address, Change, Line, StoreOrder
+from actions.stores import Address, Change, Line, NewItem, StoreOrder
 from bot.conversations import identities
 from bot.core.profile import profile_for_order
+from bot.knowledge.catalogue.versions import Versions, has_enough, versions_of
 from models.approvals import Approval, Kind, Stage
 from models.base import now
-from models.knowledge import Generation, Product, Variant
+from models.knowledge import Stock
+
+NEW_ITEM = TypeAdapter(NewItem)
+
+
+def new_items(items: list[dict[str, Any]]) -> dict[str, NewItem]:
+    return {item["id"]: NEW_ITEM.validate_python(item["new"]) for item in items if "new" in item}
 
 
 def as_change(approval: Approval, order: StoreOrder) -> Change:
@@ -29,6 +39,9 @@ def as_change(approval: Approval, order: StoreOrder) -> Change:
         approval.reason,
         is_partial=approval.kind is Kind.REFUND and not approval.covers_its_items,
         fee=approval.fee,
+        new_items=new_items(approval.items),
+        balance=approval.balance,
+        lines_before=approval.lines or {},
     )
 
 
@@ -63,24 +76,53 @@ def objection(session: Session, approval: Approval, order: StoreOrder) -> str | 
 
 def run(session: Session, approval: Approval, order: StoreOrder) -> list[RuleCheck]:
     profile, identity = profile_for_order(session, order.placed_at), identities.from_json(approval.identity or {})
-    tagged = replace(order, lines=tuple(_with_tags(session, line) for line in order.lines))
+    chosen = {item["id"] for item in approval.items}
+    listed = {n.id: versions_of(session, n, profile.quoted_currency) for n in order.lines if n.id in chosen}
+    tagged = replace(order, lines=tuple(_with_tags(line, listed.get(line.id)) for line in order.lines))
     earlier = _leading_to(session, approval)
     paid_already = sum((each.amount for each in earlier if each.amount), Decimal(0))
     change = replace(as_change(approval, tagged), paid_already=paid_already)
     # The window is judged on the day that the shopper asked, however long the team then took.
     asked_at = (earlier or [approval])[-1].created_at or now()
     checks = rules.check(change, identity, rules.Terms(profile.return_days, profile.final_sale_tag), asked_at)
-    if approval.kind is Kind.REFUND and not earlier and _is_being_returned(session, change):
-        checks.append(
-            RuleCheck("Return", False, "one was approved for these items, and may not be back", binding=False)
-        )
+    if approval.kind.is_about_items and not earlier and _was_sent_back(session, approval):
+        detail = "one was approved for these items before, and they may not be back"
+        checks.append(RuleCheck("Return", False, detail, binding=False))
+    if not all(listed.values()):  # Then its tags may be unknown.
+        checks = [replace(each, is_known=False) if each.name == rules.FINAL_SALE else each for each in checks]
+    if approval.kind.swaps_items:
+        checks += _of_the_new_items(change, listed)
+    if approval.caveat:
+        checks.append(RuleCheck("Your pages", False, approval.caveat, binding=False))
     return checks
 
 
-def _is_being_returned(session: Session, change: Change) -> bool:
-    """A return that the store has opened is done for Candor, and no longer holds its lines."""
-    returns = select(Approval).filter_by(order_id=change.order.id, kind=Kind.RETURN, stage=Stage.DONE, followed_by=None)
-    return any(item["id"] in change.items for each in session.scalars(returns) for item in each.items)
+def _of_the_new_items(change: Change, listed: dict[str, Versions | None]) -> Iterator[RuleCheck]:
+    if change.kind is Kind.EXCHANGE and change.new_items.keys() != change.items.keys():
+        yield RuleCheck("New item", True, "for you to choose", binding=False, is_known=False)
+        return
+    gone, repriced, is_counted = [], [], True
+    for line, new in change.new_items.items():
+        versions = listed.get(line)
+        variant = next((each for each in versions.for_sale if each.options == new.options), None) if versions else None
+        if not (versions and variant and has_enough(variant, new.quantity)):
+            gone.append(new.name)
+            continue
+        is_counted = is_counted and variant.stock is not Stock.UNKNOWN
+        if versions.price(variant, change.order.currency) != new.price or new.price is None:
+            repriced.append(new.name)
+    if change.new_items:
+        stock = f"sold out: {', '.join(gone)}" if gone else "in stock" if is_counted else "the catalogue does not say"
+        yield RuleCheck("Stock", not gone, stock, binding=False, is_known=is_counted)
+        price = f"unknown or changed: {', '.join(repriced)}" if repriced else "as the shopper was told"
+        yield RuleCheck("Price", not repriced, price, binding=False)
+
+
+def _was_sent_back(session: Session, approval: Approval) -> bool:
+    """A return or an exchange that the store has opened is done for Candor, and no longer holds its lines."""
+    done = select(Approval).filter_by(order_id=approval.order_id, stage=Stage.DONE, followed_by=None)
+    sent = {item["id"] for each in session.scalars(done) if each.kind.sends_goods_back for item in each.items}
+    return any(item["id"] in sent for item in approval.items)
 
 
 def _leading_to(session: Session, approval: Approval) -> list[Approval]:
@@ -97,9 +139,6 @@ def _with_our_refunds(session: Session, approval: Approval, order: StoreOrder) -
     return replace(order, refunded=max(order.refunded, sum(filter(None, session.scalars(ours)), Decimal(0))))
 
 
-def _with_tags(session: Session, line: Line) -> Line:
+def _with_tags(line: Line, versions: Versions | None) -> Line:
     """Only Shopify's orders carry their products' tags. The catalogue has the others'."""
-    titles = Product.title.in_([line.name, line.name.rpartition(" - ")[0]])
-    same = Product.id.in_(select(Variant.product_id).where(Variant.sku == line.sku)) if line.sku else titles
-    found = session.scalars(select(Product.tags).join(Generation).where(Generation.live, same))
-    return replace(line, tags=(*line.tags, *(tag for tags in found for tag in tags)))
+    return replace(line, tags=(*line.tags, *versions.product.tags)) if versions else line

@@ -21,9 +21,9 @@ class FoundOrder:
 
     @property
     def kinds(self) -> list[Kind]:
-        return [
-            kind for kind, allowed in rules.ALLOWED_WHILE.items() if self.identity and self.order.progress in allowed
-        ]
+        """Those that an agent can raise. They edit an order in the store itself."""
+        allowed = [kind for kind, states in rules.ALLOWED_WHILE.items() if self.order.progress in states]
+        return [kind for kind in allowed if self.identity and kind is not Kind.EDIT]
 
 
 _STORED = TypeAdapter(FoundOrder)

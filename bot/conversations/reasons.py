@@ -35,6 +35,7 @@ class Reason(StrEnum):
     REQUEST_UNFINISHED = "request_unfinished"
     REQUEST_OPEN = "request_open"
     REQUEST_WITHDRAWN = "request_withdrawn"
+    NOT_POSSIBLE = "not_possible"
     PARCEL_LATE = "parcel_late"
     PARCEL_MISSING = "parcel_missing"
     CUSTOM_ACTION = "custom_action"
@@ -83,6 +84,7 @@ WORDS = {
     Reason.ACTION_FAILED: "One of the shop's own actions failed",
     Reason.REQUEST_OPEN: "Asked again about an open request",
     Reason.REQUEST_WITHDRAWN: "The shopper took a request back",
+    Reason.NOT_POSSIBLE: "The order's state rules the request out",
     Reason.PARCEL_LATE: "An order is late",
     Reason.PARCEL_MISSING: "Marked as delivered, but not received",
     Reason.PAUSED: "The bot is paused",

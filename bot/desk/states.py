@@ -17,7 +17,7 @@ from bot.locales import desk, refusals
 from bot.locales.grammar import quoted
 from models.approvals import ENDED, Approval, Stage
 from models.base import Moment, now
-from models.conversations import Conversation, Decision, Role, State, Turn, TurnStatus
+from models.conversations import Conversation, Role, State, Turn, TurnStatus
 from models.handoffs import HandoffRecord, JobKind
 from models.people import Agent
 
@@ -39,7 +39,8 @@ class NotYours(CandorError):
         )
 
 
-def hand_off(session: Session, conversation: Conversation, turn: Turn, reason: Reason) -> None:
+def hand_off(session: Session, conversation: Conversation, turn: Turn, reason: Reason, *, owes_a_reply: bool) -> None:
+    """No reply is owed for a request, since its decision is the reply."""
     weight = gravity(reason, turn.intent)
     if _move(session, conversation, {State.BOT}, State.WAITING):
         visitors.lock(session, conversation)
@@ -47,7 +48,7 @@ def hand_off(session: Session, conversation: Conversation, turn: Turn, reason: R
         handoff = HandoffRecord(
             conversation_id=conversation.id, turn=turn, reason=reason, gravity=weight, is_held=is_held
         )
-        handoff.seq = conversation.last_seq
+        handoff.seq, handoff.is_owed_a_reply = conversation.last_seq, owes_a_reply
         session.add(handoff)
         outbox.add(session, JobKind.CARD, conversation.id, weight, announce=WAITING_AGAIN)
         events.publish(session, Event.HANDED_OFF, conversation.id, reason=reason, intent=turn.intent)
@@ -56,6 +57,12 @@ def hand_off(session: Session, conversation: Conversation, turn: Turn, reason: R
         waiting.turn, waiting.reason, waiting.gravity = turn, reason, weight
         waiting.nudges, waiting.nudged_at = 0, now()
         outbox.add(session, JobKind.CARD, conversation.id, weight, announce="Now more urgent")
+    if owes_a_reply:
+        owe_a_reply(session, conversation)
+
+
+def owe_a_reply(session: Session, conversation: Conversation) -> None:
+    _mark_handoff(session, conversation, is_owed_a_reply=True)
 
 
 def take(session: Session, conversation: Conversation, agent: Agent) -> bool:
@@ -155,7 +162,7 @@ def unblock(session: Session, conversation: Conversation, agent: Agent) -> None:
 def requeue(session: Session, conversation: Conversation, *, can_mail: bool) -> None:
     """For a conversation whose agent has left the shopper without a reply."""
     if _move(session, conversation, {State.HUMAN}, State.WAITING, agent_id=None, owed_since=None):
-        _mark_handoff(session, conversation, nudges=0, nudged_at=now())
+        _mark_handoff(session, conversation, nudges=0, nudged_at=now(), is_owed_a_reply=True)
         warning = wait_times.warning(session, conversation, can_mail=can_mail)
         notice = f"{desk.ASKING_ANOTHER} {warning}".strip()
         _announce(session, conversation, notice, announce=WAITING_AGAIN)
@@ -169,20 +176,16 @@ def call_back(session: Session, conversation: Conversation) -> None:
         and not conversation.blocked_at
         and _move(session, conversation, {State.BOT, State.CLOSED}, State.WAITING)
     ):
-        handoff.ended_at, handoff.nudges, handoff.nudged_at = None, 0, now()
+        handoff.ended_at, handoff.nudges, handoff.nudged_at, handoff.is_owed_a_reply = None, 0, now(), False
 
 
-def release(session: Session, conversation: Conversation, settled: Reason | None = None) -> None:
+def release(session: Session, conversation: Conversation) -> None:
     """Leave the queue once its requests are dealt with, unless the shopper has asked the team for anything else."""
     handoff = queue.latest_handoff(session, conversation.id)
     if conversation.state is not State.WAITING or not handoff or conversation.request_under_way:
         return
-    escalated = (Turn.conversation_id == conversation.id, Turn.decision == Decision.ESCALATE)
-    since = session.scalars(select(Turn).where(*escalated, Turn.reply_seq >= handoff.seq))
-    turns = [turn for turn in since if settled not in turn.reasons and Reason.REQUEST_OPEN not in turn.reasons]
-    filed = [turn.intent for turn in turns if Reason.REQUEST_FILED in turn.reasons]
-    is_covered = all(turn.intent in filed for turn in turns) and len(turns) <= 2 * len(filed)
-    if is_covered and not _has_request(session, conversation, (Stage.PENDING, Stage.UNKNOWN, Stage.APPROVED)):
+    is_undecided = _has_request(session, conversation, (Stage.PENDING, Stage.UNKNOWN, Stage.APPROVED, Stage.RUNNING))
+    if not (handoff.is_owed_a_reply or is_undecided):
         _move(session, conversation, {State.WAITING}, State.BOT)
         _mark_handoff(session, conversation, ended_at=now())
 

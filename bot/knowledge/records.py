@@ -132,6 +132,7 @@ class OrderRecord:
     shipped_at: datetime | None
     cancelled_at: datetime | None
     lines: list[OrderLineRecord]
+    address: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

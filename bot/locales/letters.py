@@ -5,6 +5,7 @@ from bot.locales.grammar import listed, quoted
 
 NO_SUBJECT = "Your message"
 SOURCES = "Sources:"
+MOST_IN_A_SENTENCE = 3
 FOR_MAIL = {
     orders.NOT_FOUND: (
         "I couldn't find an order with that number for the address that you wrote from. "
@@ -27,6 +28,8 @@ def reworded(text: str) -> str:
 
 
 def choices(labels: list[str]) -> str:
+    if len(labels) > MOST_IN_A_SENTENCE or any("," in label for label in labels if label not in requests.CONSENTS):
+        return "\n".join(["You can reply with one of these:", *(f"- {label}" for label in labels)])
     return f"You can reply with {listed([quoted(label) for label in labels], 'or')}."
 
 

@@ -2,11 +2,12 @@
 
 from datetime import datetime
 
-from bot.locales.grammar import joined
+from bot.locales.grammar import capitalised, joined, listed, short
 
 ORDER_AND_EMAIL = "What's the order number, and the email you ordered with?"
 ORDER_NUMBER = "What's the order number?"
 ORDER_EMAIL = "Which email did you order with?"
+NOT_AMONG_YOURS = "That number isn't among your orders. Is it one of these, or did you order with another email?"
 WHICH_ORDER = "Which order is it?"
 NOT_FOUND = "I couldn't find an order with that number and email. Could you check both?"
 """The same words for both faults, or anyone could find out which order numbers exist."""
@@ -26,6 +27,16 @@ PROGRESS = {
     "refunded": "was refunded",
     "unclear": "is being handled",
 }
+STATES = {
+    **dict.fromkeys(("awaiting_payment", "unpaid"), "not paid"),
+    "preparing": "not shipped yet",
+    "partly_shipped": "partly shipped",
+    "shipped": "shipped",
+    "cancelled": "canceled",
+    "refunded": "refunded",
+    "unclear": "being handled",
+}
+MOST_ON_A_CARD = 5
 TRANSIT = {
     "in_transit": "It is in transit.",
     "delayed": "The carrier says that it is delayed.",
@@ -36,6 +47,7 @@ TRANSIT = {
 }
 TRACKING_BY_CODE = "To show you its tracking, I need to check that it's you. I can send a code to the order's email."
 TRACKING_BY_A_PERSON = "To show you its tracking, someone from the team would need to check that it's you."
+NO_TRACKING = "I have no tracking number for it."
 NOT_THERE_YET = "Sorry that it isn't there yet. Let me check where it is."
 FOR_THE_TEAM = "Meanwhile, I can look it up for them."
 NOT_LATE = "It isn't overdue yet. If you'd like someone to look into it anyway, just ask."
@@ -51,8 +63,15 @@ def ask_to_look_up(number: str | None, email: str | None, opening: str = "") -> 
     return f"{opening} {what_is_missing(number, email)}"
 
 
-def order_button(name: str) -> str:
-    return f"Order {name}"
+def card(name: str, placed_at: datetime | None, progress: str, items: list[str]) -> tuple[str, str, str]:
+    """A heading and two lines."""
+    state = ", ".join(filter(None, [f"Placed {day(placed_at)}" if placed_at else "", STATES[progress]]))
+    more = [f"{len(items) - MOST_ON_A_CARD} more"] if len(items) > MOST_ON_A_CARD else []
+    return f"Order {name}", capitalised(state), listed([*map(short, items[:MOST_ON_A_CARD]), *more])
+
+
+def which_order(more: int) -> str:
+    return joined(WHICH_ORDER, "If it isn't here, tell me an item from it, its date or its number." * (more > 0))
 
 
 def status(name: str, progress: str, as_of: datetime | None) -> str:

@@ -72,6 +72,8 @@ def done(subject: Subject) -> str:
             return joined(f"We've canceled {order}.", subject.why)
         case Kind.ADDRESS:
             return f"We've changed the delivery address of {order}."
+        case Kind.EDIT:
+            return f"We've changed the items of {order}."
     return f"Your {subject.name} is complete."
 
 
@@ -83,6 +85,10 @@ def canceled_but_not_refunded(order_name: str | None) -> str:
     return (
         f"We've canceled order {order_name}. Its refund hasn't been made yet. The team will send it, and confirm here."
     )
+
+
+def edited_but_not_settled(order_name: str | None) -> str:
+    return f"We've changed the items of order {order_name}. The team will settle the difference in price with you."
 
 
 def failed(subject: Subject) -> str:

@@ -7,7 +7,6 @@ from bot.locales.requests import NOUNS
 from models.approvals import Kind
 
 NO_WINDOW = "The team will confirm whether it is still in time."
-NOT_SHIPPED = "That order hasn't shipped yet, so there is nothing to send back. I can ask to cancel it instead."
 EXCEPTION = "so the team would have to make an exception."
 FINAL_SALE = f"It includes a final-sale item, {EXCEPTION}"
 REFUNDED_ALREADY = "Our records show that this order has been refunded already."

@@ -61,7 +61,7 @@ def _erase_addresses(session: Session, restored: Restored) -> None:
     """A shopper who has come back since keeps what is new."""
     for order_id, email, placed_at in session.execute(select(Order.id, Order.email, Order.placed_at)).all():
         if key_of(email) in restored.erased and (not placed_at or restored.has_erased(email, placed_at)):
-            session.execute(update(Order).filter_by(id=order_id).values(email=""))
+            session.execute(update(Order).filter_by(id=order_id).values(email="", address={}))
             session.merge(ErasedAddress(digest=digest(email), erased_at=restored.erased[key_of(email)]))
     for key, address, created_at in session.execute(select(Letter.key, Letter.address, Letter.created_at)).all():
         if restored.has_erased(address, created_at) or key_of(key) in restored.erased:

@@ -75,6 +75,7 @@ def export(session: Session, who: str) -> dict[str, Any]:
         ],
         "imported_orders": [
             {"name": o.name, "placed_at": o.placed_at, "total": o.total, "items": [line.name for line in o.lines]}
+            | ({"address": o.address} if o.address else {})
             for o in orders
         ],
         "kept_tests": [{"message": each.message, "history": each.history} for each in tests_of(session, who)],
@@ -89,7 +90,7 @@ def erase_shopper(session: Session, who: str) -> list[str]:
     session.execute(delete(KeptTest).filter_by(shopper=digest(who.lower())))
     loose = [each.key for each in letters.mentioning(session, who.lower())]
     letters.erase(session, (Letter.address == who.lower()) | Letter.key.in_(loose))
-    session.execute(update(Order).where(Order.email == who.casefold()).values(email=""))
+    session.execute(update(Order).where(Order.email == who.casefold()).values(email="", address={}))
     if is_address(who):
         session.merge(ErasedAddress(digest=digest(who.lower()), erased_at=now()))
     return [who, digest(who.lower()), *conversations, *loose]

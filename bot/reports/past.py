@@ -12,6 +12,7 @@ from models.handoffs import HandoffRecord
 from models.people import Agent
 
 MOST_FOUND = 20
+MOST_ORDERS_SHOWN = 5
 UNPROVED = "The shopper has not signed in or entered a code, so nothing shows who they are."
 
 
@@ -41,7 +42,7 @@ def conversations_of(session: Session, identity: Identity, but: str) -> list[Sum
 
 def orders_of(store: Store, identity: Identity) -> list[str]:
     try:
-        found = own_orders(store, identity)
+        found = own_orders(store, identity)[:MOST_ORDERS_SHOWN]
     except StoreDown as failure:
         return [f"{failure}."]
     lines = []

@@ -78,10 +78,12 @@ class MessageModel(Encoder):
         asking = Asking({Asks(name): chance for name, chance in asks.items()}, tuple(_spans(text, words)), subjects)
         return Prediction(labels, tuple(words), asking)
 
+    def means(self, texts: Sequence[str], context: str = "none") -> Floats:
+        return np.array([states.mean(axis=0) for states in self._states([(context, text) for text in texts])])
+
     def odds(self, lines: Sequence[str], context: str) -> Floats:
         """For each line of a "page" or a "product", the log-odds that it answers each of `SUBJECTS`."""
-        means = [states.mean(axis=0) for states in self._states([(context, line[:LONGEST_LINE]) for line in lines])]
-        scores = self._dense("tags.subject", np.array(means))
+        scores = self._dense("tags.subject", self.means([line[:LONGEST_LINE] for line in lines], context))
         return scores[:, 1:] - scores[:, :1]
 
     def _chances(self, head: str, vectors: Floats) -> Floats:

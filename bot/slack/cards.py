@@ -14,6 +14,7 @@ from models.people import Agent
 LONGEST_QUESTION = SECTION
 TRANSCRIPT, TRANSCRIPT_LINES = 2000, 8
 MOST_REQUESTS, LONGEST_FACTS = 2, 1300
+MORE_REQUESTS = "There are more requests. They appear here as these are decided, and the inbox has them all."
 SPEAKERS = {Role.SHOPPER: "Shopper", Role.BOT: "Bot", Role.AGENT: "Agent", Role.SYSTEM: "Note"}
 
 
@@ -39,9 +40,15 @@ def card(case: Case) -> Post:
         *(blocks.context(_what_the_bot_said(said)) for seq, said in case.messages.items() if seq == turn.reply_seq),
         *_transcript(case),
         *(block for drafted in case.drafted for block in _draft(case, drafted)),
-        *(block for approval in case.approvals[:MOST_REQUESTS] for block in _request(approval)),
+        *(block for approval in requests_on(case) for block in _request(approval)),
+        *blocks.sections(MORE_REQUESTS if sum(not each.ended_at for each in case.approvals) > MOST_REQUESTS else ""),
         *blocks.actions(*buttons),
     )
+
+
+def requests_on(case: Case) -> list[Approval]:
+    """Those that wait for a decision come first."""
+    return sorted(case.approvals, key=lambda each: each.stage not in (Stage.PENDING, Stage.UNKNOWN))[:MOST_REQUESTS]
 
 
 def _tools(conversation: Conversation) -> dict[str, str]:

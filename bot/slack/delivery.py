@@ -7,6 +7,7 @@ from datetime import date
 from slack_sdk import WebClient
 from sqlalchemy import update
 
+from bot.approvals import standing_rules
 from bot.approvals.lifecycle import NEEDS_A_PERSON
 from bot.conversations import files, transcript
 from bot.core.database import Database
@@ -95,6 +96,7 @@ class Delivery:
         with self.db.write() as session:
             conversation = transcript.find(session, case.conversation.id, lock=True)
             thread = threads.keep(session, conversation, channel, ts, opened_by=self.job.id)
+        self._note_shown(case)
         if self.job.kind is JobKind.ANNOUNCE:
             self._poster.post(str(self.job.id), _announcement(self.job), thread)
         self._catch_up(case, thread)
@@ -106,6 +108,7 @@ class Delivery:
             card = cards.card(case)
             with calling_slack():
                 self.client.chat_update(channel=thread.channel, ts=thread.ts, text=card.text, blocks=card.blocks)
+            self._note_shown(case)
             # A first card needs no reminder, even if its job is tried again after opening the thread.
             heading = job.payload.get("announce") if thread.opened_by != job.id else None
             if asked := next((each for each in case.approvals if each.id == job.payload.get("approval")), None):
@@ -125,6 +128,11 @@ class Delivery:
             minutes = max(profile.requeue_minutes - profile.nudge_minutes, 1)
             self._poster.post(key, cards.nudge(conversation.agent, minutes), thread)
         self._catch_up(case, thread)
+
+    def _note_shown(self, case: Case) -> None:
+        if ruled := [each.id for each in cards.requests_on(case) if each.awaits_its_rule and not each.shown_at]:
+            with self.db.write() as session:
+                standing_rules.note_shown(session, ruled)
 
     def _catch_up(self, case: Case, thread: Thread) -> None:
         """Copy whatever the thread lacks, so that a failed job leaves no gap."""

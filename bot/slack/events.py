@@ -42,7 +42,9 @@ def bolt_app(db: Database, settings: Settings) -> App:
     app.action("save_answer")(buttons.save_answer)
     app.view("saved_answer")(buttons.saved_answer)
     approving = Approving(buttons)
-    app.action(re.compile("^(approve|retry|mark_done|refund_rest|refund_return|close_withdrawn)$"))(approving.press)
+    app.action(re.compile("^(approve|retry|mark_done|refund_rest|refund_return|close_withdrawn|stop_rule)$"))(
+        approving.press
+    )
     app.action(re.compile("^(change_amount|approve_with_label|deny)$"))(approving.ask)
     app.view(re.compile("^(approve_with_label|deny)$"))(approving.submit)
     app.view("change_amount")(approving.ask_to_confirm)

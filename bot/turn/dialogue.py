@@ -3,11 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from actions.identity import Identity, Proof
+from actions.identity import Identity, Proof, own_orders
 from actions.rasa.tracker import ActionMemory
+from actions.stores import StoreOrder
 from bot.knowledge.questions import Said
 from bot.turn.effects import Effect, Proposal, Remembered
-from bot.turn.inquiry import Inquiry
+from bot.turn.inquiry import Filed, Inquiry
 from bot.turn.memory import Memory
 from bot.turn.shop import Shop
 from bot.turn.tasks import Idle, Task
@@ -28,6 +29,7 @@ class Dialogue:
     action_memory: ActionMemory = field(init=False)
     effects: list[Effect] = field(default_factory=list)
     proposal: Proposal | None = None
+    _orders: dict[Identity, list[StoreOrder]] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         inquiry = self.inquiry
@@ -48,6 +50,22 @@ class Dialogue:
     def can_list_orders(self) -> bool:
         """An imported file has no customer ids, by which alone a signed identity finds its orders."""
         return self.identity is not None and (self.identity.proof is not Proof.SIGNED or self.shop.store.is_live)
+
+    @property
+    def own_orders(self) -> list[StoreOrder]:
+        """Newest first. There are none for a shopper who is not proved."""
+        if not (identity := self.identity):
+            return []
+        if identity not in self._orders:
+            self._orders[identity] = own_orders(self.shop.store, identity)
+        return self._orders[identity]
+
+    @property
+    def filed(self) -> list[Filed]:
+        """With what this very turn files."""
+        if not (proposal := self.proposal):
+            return list(self.inquiry.filed)
+        return [*(each for each in self.inquiry.filed if each.id not in proposal.replaces), Filed.of(proposal.approval)]
 
     def remember(self, **changes: Any) -> None:
         self.memory = self.memory.but(**changes)

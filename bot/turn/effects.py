@@ -143,5 +143,5 @@ class Proposal:
 
     approval: Approval
     order: StoreOrder | None
-    replaces: int | None = None
-    """The id of their earlier request, which ends when this one is filed."""
+    replaces: tuple[int, ...] = ()
+    """The ids of their earlier requests that it contradicts. They give way to it when it is filed."""

@@ -10,10 +10,21 @@ from bot.conversations.reasons import Reason
 from bot.knowledge.questions import Query, Said
 from bot.turn.dialogue import Dialogue
 from bot.turn.effects import StoreFailed
-from bot.turn.flows import chatting, codes, lookups, own_actions, own_intents, questions, requests, team, withdrawals
+from bot.turn.flows import (
+    chatting,
+    codes,
+    follow_ups,
+    lookups,
+    own_actions,
+    own_intents,
+    questions,
+    requests,
+    team,
+    withdrawals,
+)
 from bot.turn.memory import Memory
 from bot.turn.outcomes import Ask, Handoff, Outcome, Step, Tag
-from bot.turn.tasks import Collecting, Confirming, FillingForm, FindingOrder
+from bot.turn.tasks import Collecting, Confirming, FillingForm, FindingOrder, Idle
 from bot.understanding.commands import (
     Chat,
     Command,
@@ -38,6 +49,7 @@ log = logging.getLogger(__name__)
 MOST_QUESTIONS = 5
 """In one message. Each may cost a call to a model, so the rest go to a person."""
 ABOUT_AN_ORDER = (Reason.REQUEST_DETAILS, Reason.ORDER_DETAILS, Reason.ORDER_NOT_FOUND)
+ASK_NOTHING = (Reason.SMALL_TALK, Reason.NOT_POSSIBLE)
 NO_REMINDER_AFTER = {Reason.REQUEST_DETAILS, Reason.ORDER_NOT_FOUND, Reason.WHICH_PRODUCT, Reason.STORE_DOWN}
 RAISE_THE_RISK = (Reason.HIGH_RISK, Reason.REQUEST_OPEN, Reason.REQUEST_WITHDRAWN)
 
@@ -51,7 +63,7 @@ def execute_all(commands: Sequence[Command], dialogue: Dialogue) -> list[Step]:
         steps += _steps(command, dialogue, may_ask=sum(step.query is not None for step in steps) < MOST_QUESTIONS)
         dialogue.history += (Said(True, command.words, dialogue.inquiry.page),)
     steps = _with_one_question(steps)
-    return steps + _reminder(steps, dialogue)
+    return steps + _reminder(steps, dialogue) + _queued(dialogue)
 
 
 def execute(command: Command, query: Query | None, dialogue: Dialogue) -> list[Outcome]:
@@ -87,6 +99,8 @@ def execute(command: Command, query: Query | None, dialogue: Dialogue) -> list[O
             return [requests.track_meanwhile(tracking, dialogue)]
         case StartRequest() as start, _:
             return requests.start(start, dialogue)
+        case SetDetails() as details, Idle() if amendment := follow_ups.as_an_amendment(details, dialogue):
+            return requests.start(amendment, dialogue)
 
         case SetDetails() as details, _ if team.adds_to_their_matter(details, dialogue):
             return [Handoff(Reason.HIGH_RISK), *([lookups.track(details, dialogue)] if details.order_number else [])]
@@ -122,9 +136,7 @@ def _steps(command: Command, dialogue: Dialogue, *, may_ask: bool) -> list[Step]
     try:
         outcomes = own_intents.as_ruled(command, tag, dialogue, lambda: execute(command, query, dialogue))
     except StoreDown as failure:
-        log.warning("%s", failure)
-        dialogue.effects.append(StoreFailed(str(failure)))
-        outcomes = [Handoff(Reason.STORE_DOWN)]
+        outcomes = [_store_is_down(failure, dialogue)]
     if tag.risk is not Risk.HIGH and any(outcome.reason in RAISE_THE_RISK for outcome in outcomes):
         tag = replace(tag, risk=Risk.HIGH, intent=team.intent_behind(command, tag.intent, dialogue))
     is_handed_off = any(isinstance(outcome, Handoff) for outcome in outcomes)
@@ -133,7 +145,7 @@ def _steps(command: Command, dialogue: Dialogue, *, may_ask: bool) -> list[Step]
 
 def _with_one_question(steps: list[Step]) -> list[Step]:
     """A reply cannot ask back twice. The latest question about an order stands, and other doubts go to a person."""
-    asking = [step for step in steps if isinstance(step.outcome, Ask) and step.outcome.reason is not Reason.SMALL_TALK]
+    asking = [step for step in steps if isinstance(step.outcome, Ask) and step.outcome.reason not in ASK_NOTHING]
     about_an_order = [step for step in asking if step.outcome.reason in ABOUT_AN_ORDER]
     standing = about_an_order[-1:] or asking[:1]
     kept = []
@@ -155,3 +167,25 @@ def _reminder(steps: list[Step], dialogue: Dialogue) -> list[Step]:
     with suppress(StoreDown):
         return [Step(requests.remind(dialogue.memory.request, dialogue), tag, follows=True)]
     return []
+
+
+def _queued(dialogue: Dialogue) -> list[Step]:
+    """Once a request has ended, the next that the shopper has asked for begins."""
+    steps = []
+    while dialogue.memory.queued and isinstance(dialogue.task, Idle):
+        tag = Tag(dialogue.memory.queued[0].intent, Risk.HIGH, 1.0)
+        try:
+            outcome = requests.start_the_next(dialogue)
+        except StoreDown as failure:
+            outcome = _store_is_down(failure, dialogue)
+            dialogue.remember(task=Idle(), queued=())
+        if isinstance(outcome, Ask) and dialogue.memory.request and not dialogue.inquiry.waiting:
+            steps.append(Step(Handoff(Reason.HIGH_RISK, opens_a_request=True), tag))
+        steps.append(Step(outcome, tag, follows=isinstance(outcome, Ask)))
+    return steps
+
+
+def _store_is_down(failure: StoreDown, dialogue: Dialogue) -> Handoff:
+    log.warning("%s", failure)
+    dialogue.effects.append(StoreFailed(str(failure)))
+    return Handoff(Reason.STORE_DOWN)

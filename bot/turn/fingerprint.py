@@ -11,7 +11,7 @@ from bot.answers import prompt, verifier
 from bot.calibration.linear import FITTED
 from bot.core.intents import built_in
 from bot.core.settings import LOCAL_MODEL, Settings
-from bot.runtime import SHIPPED, Encoders
+from bot.runtime import SHIPPED, Encoders, order_heads
 from bot.trust.pipelines import Pipeline, digest_of
 from bot.understanding import hosted
 
@@ -37,6 +37,6 @@ def fingerprint(settings: Settings, encoders: Encoders = SHIPPED) -> Pipeline:
 @cache
 def _weights() -> list[Any]:
     models = [each.id for each in runtime.CHECKPOINTS]
-    fitted = [json.loads(file.read_text("utf-8")) for file in sorted(FITTED.glob("*.json"))]
+    fitted = [json.loads(file.read_text("utf-8")) for file in [*sorted(FITTED.glob("*.json")), order_heads.WEIGHTS]]
     numbers = [{name: value for name, value in each.items() if name != "origin"} for each in fitted]
     return [models, digest_of(numbers), digest_of([(each.name, each.risk, each.examples) for each in built_in()])]

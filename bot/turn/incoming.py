@@ -56,7 +56,7 @@ def from_shopper(
     extras = {name: value for name, value in extras.items() if value}
     message = _admit(session, conversation, text, client_id=client_id, product=product, extras=extras)
     conversation.medium = Medium.CHAT
-    if not is_thanks(text) and text != requests.YES_SEND:  # That button may have been pressed twice.
+    if not is_thanks(text) and text not in requests.CONSENTS:  # That button may have been pressed twice.
         lifecycle.note_message(session, conversation, text)
     _await_reply(session, conversation, message, timedelta() if pressed or wants_person else _pause_after(text))
     return message

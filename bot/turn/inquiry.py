@@ -2,11 +2,12 @@
 
 import secrets
 from dataclasses import dataclass, field
-from typing import Self
+from typing import Any, Self
 
 from actions.identity import Identity
 from actions.rasa.payloads import Payload
 from actions.rasa.tracker import ActionMemory
+from actions.stores import Address
 from bot.approvals import request_text
 from bot.knowledge.questions import Said
 from bot.locales.request_news import Subject
@@ -24,14 +25,21 @@ class Filed:
     id: int
     subject: Subject
     stage: Stage
-    lines: dict[str, int] = field(default_factory=dict, hash=False)
-    """How many it is for, by the id of each of the order's lines."""
+    items: list[dict[str, Any]] = field(default_factory=list, hash=False)
     is_withdrawn: bool = False
+    reason: str = ""
+    address: Address | None = None
 
     @classmethod
     def of(cls, approval: Approval) -> Self:
-        lines = {item["id"]: item["quantity"] for item in approval.items}
-        return cls(approval.id, request_text.subject(approval), approval.stage, lines, bool(approval.is_withdrawn))
+        subject, stage = request_text.subject(approval), approval.stage or Stage.PENDING
+        address = Address(**approval.address) if approval.address else None
+        return cls(approval.id, subject, stage, approval.items, bool(approval.is_withdrawn), approval.reason, address)
+
+    @property
+    def lines(self) -> dict[str, int]:
+        """How many it is for, by the id of each of the order's lines."""
+        return {item["id"]: item["quantity"] for item in self.items}
 
     @property
     def is_open(self) -> bool:
@@ -92,6 +100,8 @@ class Inquiry:
             topic=memory.question.topic if memory.question and is_just_answered else None,
             product=memory.product,
             offered=memory.offered,
+            identity=self.identity,
+            order_number=memory.order_number,
         )
 
     @property

@@ -87,7 +87,8 @@ def _memory(conversation: Conversation, envelope: Envelope | None) -> Memory:
     )
     earlier = {"last_filed": memory.last_filed, "withdrawn": memory.withdrawn}
     their_own = {name: each and each.but(email=own(each.email)) for name, each in earlier.items()}
-    return memory.but(email=own(memory.email), task=task, **their_own)
+    queued = tuple(each.but(email=own(each.email)) for each in memory.queued)
+    return memory.but(email=own(memory.email), task=task, queued=queued, **their_own)
 
 
 def _ends_with_buttons(earlier: list[Message]) -> bool:

@@ -33,9 +33,10 @@ def as_a_letter(reply: Reply, envelope: Envelope) -> Reply:
     reply = replace(reply, text=letters.reworded(reply.text), form=None)
     if not envelope.held_because or reply.only_acknowledges:
         return reply
-    effects = tuple(each for each in reply.effects if not isinstance(each, MailCode))
+    reply = replace(reply, effects=tuple(each for each in reply.effects if not isinstance(each, MailCode)))
     if reply.decision is Decision.ESCALATE:
         drafts = (each.text for each in (*reply.drafts, reply.attempt) if each.text)
-        return replace(reply, attempt=replace(reply.attempt, text="\n\n".join(dict.fromkeys(drafts))), effects=effects)
+        draft = replace(reply.attempt, text="\n\n".join(dict.fromkeys(drafts)))
+        return replace(reply, attempt=draft, owes_a_reply=True)
     draft = replace(reply.attempt, text="" if reply.memory.code else reply.text)  # No code is being mailed.
-    return replace(reply, decision=Decision.ESCALATE, reason=Reason.DRAFTED, attempt=draft, effects=effects)
+    return replace(reply, decision=Decision.ESCALATE, reason=Reason.DRAFTED, attempt=draft, owes_a_reply=True)

@@ -49,6 +49,8 @@ class Memory(Stored):
     wants_code: bool = False
     code: Code | None = None
 
+    queued: tuple[Request, ...] = ()
+    """Those that are collected once the one in hand is done."""
     last_filed: Request | None = None
     withdrawn: Request | None = None
     """These two let a shopper change their mind without saying it all again."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from actions.identity import Identity, Proof
 from actions.rasa.tracker import ActionMemory
+from bot.approvals import lifecycle, rule_checks
 from bot.knowledge.questions import Said
 from bot.turn.effects import LeftTheQueue, Proposal, Proved, Reinstated, Remembered, Withdrawn
 from bot.turn.inquiry import Filed, Inquiry
@@ -79,7 +80,11 @@ class OfflineChat:
         self.is_waiting = self.is_waiting or reply.decision is Decision.ESCALATE
         if proposal := reply.proposal:
             proposal.approval.id, proposal.approval.stage = len(self.history), Stage.PENDING
-            self._proposals.pop(proposal.replaces or 0, None)
+            for number in proposal.replaces:
+                earlier = self._proposals[number].approval
+                earlier.items = lifecycle.left_of(earlier.kind, earlier.items, proposal.approval)
+                if not earlier.items:
+                    del self._proposals[number]
             self._proposals[proposal.approval.id] = proposal
         return reply
 
@@ -106,6 +111,6 @@ def _as_filed(proposal: Proposal) -> FiledRequest:
     approval = proposal.approval
     skus = {line.id: line.sku for line in proposal.order.lines} if proposal.order else {}
     items = tuple(skus[item["id"]] for item in approval.items for _ in range(item["quantity"]))
-    return FiledRequest(
-        approval.kind, approval.order_name or "", items, (), (approval.address or {}).get("postcode", "")
-    )
+    new_items = tuple(new.sku for new in rule_checks.new_items(approval.items).values() for _ in range(new.quantity))
+    postcode = (approval.address or {}).get("postcode", "")
+    return FiledRequest(approval.kind, approval.order_name or "", items, new_items, postcode)

@@ -33,6 +33,8 @@ class Choice:
     text: str
     command: Command | None = None
     """None for one of a Rasa action's, whose payload is kept with that action's slots."""
+    card: tuple[str, ...] = ()
+    """Its text as a heading and lines, where it is shown as a card."""
 
     @property
     def product(self) -> str | None:
@@ -103,7 +105,7 @@ class Ask:
     @property
     def is_a_try(self) -> bool:
         """Whether it counts towards giving up. A request counts its own stalls."""
-        return self.reason not in (Reason.SMALL_TALK, Reason.REQUEST_DETAILS) and not self.cards
+        return self.reason not in (Reason.SMALL_TALK, Reason.REQUEST_DETAILS, Reason.NOT_POSSIBLE) and not self.cards
 
 
 @dataclass(frozen=True)
@@ -122,6 +124,12 @@ class Handoff:
     """What is said after it."""
     opening: str = ""
     """What code has found out on the way, which is said before it."""
+    opens_a_request: bool = False
+
+    @property
+    def owes_a_reply(self) -> bool:
+        about_a_request = (Reason.REQUEST_FILED, Reason.REQUEST_OPEN, Reason.REQUEST_WITHDRAWN)
+        return not self.opens_a_request and self.reason not in about_a_request
 
 
 Outcome = Answer | Hedge | Ask | Decline | Handoff

@@ -22,7 +22,7 @@ SURE = 0.4
 """Below this confidence, the risk may be right but the intent is a guess."""
 READING_ORDER = (Answer, Decline, Hedge, Handoff, Ask)
 DECIDING_ORDER = (Decline, Answer, Hedge, Ask, Handoff)
-NEED_NO_NAME = (Reason.REQUEST_DETAILS, Reason.SMALL_TALK)
+NEED_NO_NAME = (Reason.REQUEST_DETAILS, Reason.NOT_POSSIBLE, Reason.SMALL_TALK)
 NEEDS_NO_NOTICE = (Reason.SMALL_TALK, Reason.OFF_TOPIC, Reason.WHICH_PRODUCT, Reason.FRAGMENT, Reason.REQUEST_DETAILS)
 
 
@@ -57,6 +57,7 @@ def render(steps: list[Step], dialogue: Dialogue) -> Reply:
         # A code is mailed only if the shopper is told of it.
         effects=tuple(each for each in dialogue.effects if asked or not isinstance(each, MailCode)),
         proposal=dialogue.proposal,
+        owes_a_reply=any(isinstance(each, Handoff) and each.owes_a_reply for each in outcomes),
     )
 
 

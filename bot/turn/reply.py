@@ -32,6 +32,8 @@ class Reply:
     memory: Memory = field(default_factory=Memory)
     effects: tuple[Effect, ...] = ()
     proposal: Proposal | None = None
+    owes_a_reply: bool = True
+    """For a handoff: the shopper waits for more than a decision on a request."""
     is_repeated: bool = False
     """It came from the answer cache, so it says nothing of whether the model is up."""
 
@@ -49,10 +51,14 @@ class Reply:
         shown = {
             "decision": self.decision,
             "sources": citations(self.shown_sources),
-            "choices": [{"text": choice.text, "product": choice.product} for choice in self.choices],
+            "choices": list(map(_button, self.choices)),
             "products": [vars(card) for card in self.cards],
         }
         return shown | ({"address_form": vars(self.form)} if self.form else {})
+
+
+def _button(choice: Choice) -> dict[str, Any]:
+    return {"text": choice.text, "product": choice.product} | ({"card": choice.card} if choice.card else {})
 
 
 def citations(sources: tuple[Source, ...]) -> list[dict[str, Any]]:

@@ -25,6 +25,7 @@ from bot.turn.fingerprint import fingerprint
 from bot.understanding.hosted import HostedInterpreter
 from bot.understanding.house_rules import HouseRules, load_house_rules
 from bot.understanding.local import LocalInterpreter
+from bot.understanding.order_lookup import OrderLookup
 from bot.understanding.situation import Interpreter
 
 provider.register()
@@ -36,9 +37,9 @@ class Shop:
     def __init__(self, db: Database, settings: Settings, encoders: Encoders = SHIPPED) -> None:
         self.db, self.settings, self.encoders = db, settings, encoders
         self._pretended: dict[str, object] = {}
-        self._use(Model(settings), Knowledge(db, encoders))
         office = back_office(db, settings)
         self.store, self.custom, self.own_actions = office.store, office.custom, office.own_actions
+        self._use(Model(settings), Knowledge(db, encoders))
         # A turn is given no action that changes an order, so no message can reach one.
         self.actions = Actions([OrderStatus(self.store), *(c.action for c in self.custom.values() if c.read_only)])
 
@@ -61,8 +62,9 @@ class Shop:
         self.knowledge = knowledge.for_model(is_local=model.is_local)
         self.retriever, self.verifier = Retriever(self.db, self.knowledge), Verifier(model)
         self.local = LocalInterpreter(self.knowledge, self.house_rules, translates=model.is_local)
+        orders = OrderLookup(self.db, self.store)
         self.hosted = HostedInterpreter(
-            model, self.retriever, self.profile, self.house_rules, self.allowance, self.settings.reasoning
+            model, self.retriever, self.profile, self.house_rules, self.allowance, orders, self.settings.reasoning
         )
 
     @property

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sqlalchemy.orm import Session
 
-from bot.approvals import lifecycle
+from bot.approvals import lifecycle, standing_rules
 from bot.conversations import channels, outcomes, transcript
 from bot.conversations.reasons import HELD_BACK, UNANSWERED, Reason
 from bot.desk import states, visitors, wait_times
@@ -16,6 +16,7 @@ from bot.turn.fallback import Handled
 from bot.turn.inquiry import Inquiry
 from bot.turn.reply import Reply
 from bot.turn.shop import Shop
+from bot.turn.tasks import Idle
 from models.base import now
 from models.conversations import Conversation, Decision, Medium, Role, State, Turn, TurnStatus
 from models.gaps import Unanswered
@@ -41,14 +42,16 @@ def commit(session: Session, claimed: Turn, inquiry: Inquiry, handled: Handled) 
     proposal = reply.proposal
     if proposal and not lifecycle.file(session, conversation, proposal.approval, proposal.order, proposal.replaces):
         text = joined(requests.ALREADY_OPEN, chat.team_asked(is_waiting=inquiry.waiting))
-        reply = replace(reply, text=text, reason=Reason.HIGH_RISK, proposal=None)
+        reply = replace(reply, text=text, reason=Reason.HIGH_RISK, proposal=None, owes_a_reply=True)
+        reply = replace(reply, choices=(), form=None, memory=reply.memory.but(task=Idle(), queued=(), buttons={}))
     _send(session, conversation, reply, can_mail=shop.settings.can_mail, inquiry=inquiry)
     _record(conversation, turn, reply, shop.model.name)
     session.add_all(scored_drafts.as_row(draft, shop, conversation.id, turn.id) for draft in reply.drafts)
     _count(session, conversation, turn, inquiry, reply)
     if reply.decision is Decision.ESCALATE:
-        states.hand_off(session, conversation, turn, reply.reason)
+        states.hand_off(session, conversation, turn, reply.reason, owes_a_reply=reply.owes_a_reply)
     if reply.proposal:
+        standing_rules.attach(session, reply.proposal.approval)
         lifecycle.announce(session, conversation, reply.proposal.approval)
     elif shown and (shown != _on_the_card(conversation) or reply.reason in HELD_BACK):
         outbox.add(session, JobKind.CARD, conversation.id, outbox.CAN_WAIT)

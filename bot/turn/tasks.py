@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field
 
 from actions.stores import Address
-from bot.understanding.commands import Item
+from bot.understanding.commands import Item, Record, Reference
 from bot.understanding.situation import Slot
 from models.approvals import Kind
 
@@ -31,6 +31,10 @@ class Request(Stored):
     wanted: str = ""
     reason: str = ""
     address: Address | None = None
+    typed_addresses: tuple[str, ...] = ()
+    address_from: str = ""
+    """These two wait for the order, whose own address and country they may build on."""
+    reference: Reference | None = None
     action: str = ""
     """The shop's own action, if it is not the one that the intent names."""
 
@@ -43,12 +47,16 @@ class FindingOrder(Stored):
     name: Literal["finding_order"] = "finding_order"
     is_awaited: bool = False
     """The shopper has said that it has not arrived."""
+    about: Record | None = None
+    items: tuple[Item, ...] = ()
 
 
 class Collecting(Stored):
     name: Literal["collecting"] = "collecting"
     request: Request
     asked: Slot
+    item: Item | None = None
+    """The one that the question was about."""
     stalls: int = 0
     """How many answers in a row to that question have been of no use."""
 

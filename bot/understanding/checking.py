@@ -15,9 +15,11 @@ from bot.understanding.commands import (
     Question,
     RunAction,
     SetDetails,
+    TrackOrder,
     WantPerson,
 )
 from bot.understanding.house_rules import HouseRules
+from bot.understanding.order_lookup import Shown
 from bot.understanding.situation import Situation
 from models.conversations import Risk
 
@@ -28,7 +30,7 @@ IN_ANY_WORDS = ("reason", "wanted")
 """Where a model has reworded one of these, the shopper's whole sentence takes its place."""
 
 
-def checked(command: Command, situation: Situation, rules: HouseRules, *, is_alone: bool) -> Command:
+def checked(command: Command, situation: Situation, rules: HouseRules, shown: Shown, *, is_alone: bool) -> Command:
     message = situation.message
     words = command.words if command.words and command.words in message and not is_alone else message
     if isinstance(command, Question):
@@ -40,7 +42,11 @@ def checked(command: Command, situation: Situation, rules: HouseRules, *, is_alo
     fields |= {name: _if_written(name, fields[name], said) for name in COPIED if name in fields}
     if isinstance(command, Details):
         fields |= {name: words[:LONGEST_DETAIL] for name in IN_ANY_WORDS if getattr(command, name) and not fields[name]}
-        fields["items"] = list(filter(None, (_if_theirs(item, said, situation) for item in command.items)))
+    if isinstance(command, Details | TrackOrder):
+        fields["items"] = list(filter(None, (_if_theirs(item, said, situation, shown) for item in command.items)))
+        by_a_line = next((shown.lines[item.line][0] for item in command.items if item.line in shown.lines), "")
+        was_shown = command.order_number.lstrip("#") in shown.orders
+        fields["order_number"] = command.order_number if was_shown else fields["order_number"] or by_a_line
     match type(command)(**fields):
         case LeaveEmail(email=""):
             return SetDetails(words=words)
@@ -62,8 +68,13 @@ def _if_written(name: str, value: str, said: str) -> str:
     return value[:LONGEST_DETAIL] if is_whole else ""
 
 
-def _if_theirs(item: Item, said: str, situation: Situation) -> Item | None:
+def _if_theirs(item: Item, said: str, situation: Situation, shown: Shown) -> Item | None:
+    """A wish is only ever held against the catalogue, so it may be in the model's own words."""
+    item = item.model_copy(update={"wanted": item.wanted[:LONGEST_DETAIL], "version": item.version[:LONGEST_DETAIL]})
+    if item.line in shown.lines:
+        _, line = shown.lines[item.line]
+        return item.model_copy(update={"words": line.name, "line": "", "in_english": ""})
     if name := situation.lines.get(item.line):
-        return Item(words=name, line=item.line, edit=item.edit, count=item.count)
+        return item.model_copy(update={"words": name, "in_english": ""})
     is_written = fold(item.words.strip()) in fold(said) and not (item.line and not item.words)
     return item.model_copy(update={"line": ""}) if is_written else None

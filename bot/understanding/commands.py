@@ -21,6 +21,7 @@ BY_CODE = {"confidence", "product", "english", "filled_in", "payload"}
 ALL = 10_000
 """A count that stands for however many there are."""
 LONGEST_DETAIL = 500
+ANOTHER = "another"
 
 
 class Topic(StrEnum):
@@ -61,6 +62,48 @@ class Edit(StrEnum):
     EVERYTHING = "all"
 
 
+class Wish(StrEnum):
+    """What is to become of an item in an exchange or an edit."""
+
+    BIGGER = "bigger"
+    SMALLER = "smaller"
+    CHEAPEST = "cheapest"
+    DEAREST = "dearest"
+    SAME = "same"
+    OTHER = "other"
+    """Some other version than the one that was chosen."""
+    UNLISTED = "unlisted"
+    """None of its product's versions."""
+    REMOVE = "remove"
+    MORE = "more"
+    TOTAL = "total"
+    """These two go with a count: so many more, or so many in all."""
+
+    @property
+    def is_a_quantity(self) -> bool:
+        return self in (Wish.REMOVE, Wish.MORE, Wish.TOTAL)
+
+
+class Reference(StrEnum):
+    """How the shopper points at one of their orders."""
+
+    LATEST = "latest"
+    EARLIEST = "earliest"
+    OTHER = "other"
+    """Not the one that was last spoken of."""
+    EVERY = "every"
+
+
+class Record(StrEnum):
+    """What the shopper asks of their order, other than where it is."""
+
+    PAID = "paid"
+    ITEMS = "items"
+    ADDRESS = "address"
+    REQUEST = "request"
+    SENDING = "sending"
+
+
 class Item(Form):
     words: str = ""
     """The shopper's own. With none and no line, it is a count for an item that was named before."""
@@ -69,6 +112,15 @@ class Item(Form):
     line: str = ""
     """The id of one of the order's lines, from those that the shopper was offered."""
     in_english: str = ""
+    wanted: str = ""
+    """The shopper's words for what should take its place."""
+    wish: Wish | None = None
+    version: str = ""
+    """The label of one of its product's variants, from those that were offered."""
+
+    @property
+    def has_a_wish(self) -> bool:
+        return bool(self.wanted or self.wish or self.version)
 
 
 def _requiring_its_name(schema: dict[str, Any]) -> None:
@@ -100,6 +152,9 @@ class TrackOrder(BaseCommand):
     email: str = ""
     is_awaited: bool = False
     """The shopper says that it has not come."""
+    about: Record | None = None
+    items: tuple[Item, ...] = ()
+    reference: Reference | None = None
 
 
 class Details(BaseCommand):
@@ -109,7 +164,10 @@ class Details(BaseCommand):
     reason: str = ""
     wanted: str = ""
     address: str = ""
-    """As typed: all of it, or the postcode or unit that corrects an earlier one."""
+    """As typed: all of it, or what corrects a part of an earlier one."""
+    address_from: str = ""
+    """The number of another of their orders, or `ANOTHER`, whose address they want."""
+    reference: Reference | None = None
     filled_in: ByCode[Address | None] = None
     """From the address form."""
 
@@ -119,10 +177,10 @@ class Details(BaseCommand):
 
     @property
     def describes_a_request(self) -> bool:
-        return bool(self.items or self.reason or self.wanted or self.address or self.filled_in)
+        return bool(self.items or self.reason or self.wanted or self.address or self.address_from or self.filled_in)
 
 
-RequestKind = Literal[Kind.REFUND, Kind.RETURN, Kind.EXCHANGE, Kind.CANCEL, Kind.ADDRESS]
+RequestKind = Literal[Kind.REFUND, Kind.RETURN, Kind.EXCHANGE, Kind.EDIT, Kind.CANCEL, Kind.ADDRESS]
 
 
 class StartRequest(Details):
@@ -194,6 +252,7 @@ INTENT_OF = {
     Kind.REFUND: "refund",
     Kind.RETURN: "return_exchange",
     Kind.EXCHANGE: "return_exchange",
+    Kind.EDIT: "cancel",
     Kind.CANCEL: "cancel",
     Kind.ADDRESS: "address_change",
 }

@@ -26,9 +26,11 @@ def commands_in(situation: Situation) -> tuple[Command, ...]:
 def _pressed(situation: Situation) -> tuple[Command, ...]:
     buttons = {chat.ASK_THE_TEAM: WantPerson(), **situation.buttons}
     labels = dict.fromkeys(situation.message.splitlines())  # A double click sends one twice.
-    if not labels.keys() <= buttons.keys():
+    by_words = {tuple(words(label)): each for label, each in buttons.items() if len(words(label)) > 1}
+    found = [buttons.get(label) or by_words.get(tuple(words(label)) if "?" not in label else ()) for label in labels]
+    if not all(found):
         return ()
-    pressed = [buttons[label] for label in labels]
+    pressed = list(filter(None, found))
     if len(pressed) > 1 and all(isinstance(each, SetDetails) and each.items for each in pressed):
         return (
             SetDetails(items=tuple(item for each in pressed if isinstance(each, SetDetails) for item in each.items)),

@@ -13,7 +13,7 @@ from bot.answers.brief import Brief
 from bot.answers.drafts import UNKNOWN
 from bot.answers.evidence import Evidence
 from bot.answers.forms import DraftForm, Form
-from bot.answers.queries import Lookup, Retriever
+from bot.answers.queries import FindProducts, Retriever, SearchPages, Today
 from bot.answers.written import Written
 from bot.core.profile import Profile
 from bot.knowledge.sources import Source
@@ -24,6 +24,7 @@ from bot.locales import ENGLISH
 from bot.understanding import checking
 from bot.understanding.commands import Chat, Command, OtherThanAQuestion, Question
 from bot.understanding.house_rules import HouseRules
+from bot.understanding.order_lookup import FindOrders, OrderLookup, Shown
 from bot.understanding.situation import Reading, Situation
 
 MOST_ROUNDS, MOST_LOOKUPS, MOST_COMMANDS, MOST_EXAMPLES = 2, 4, 12, 5
@@ -37,7 +38,7 @@ class DraftedQuestion(DraftForm, Question):
 
 class ModelReading(Form):
     reasoning: str = ""
-    lookups: list[Lookup] = []
+    lookups: list[Annotated[FindProducts | SearchPages | Today | FindOrders, Field(discriminator="tool")]] = []
     language: str = ENGLISH
     commands: list[Annotated[DraftedQuestion | OtherThanAQuestion, Field(discriminator="do")]] = []
 
@@ -52,6 +53,7 @@ class HostedInterpreter:
     profile: Callable[[], Profile]
     house_rules: Callable[[], HouseRules]
     allowance: Callable[[], Allowance]
+    orders: OrderLookup
     reasoning: bool = False
 
     def read(self, situation: Situation) -> Reading:
@@ -60,7 +62,7 @@ class HostedInterpreter:
 
     def read_from(self, evidence: Evidence, situation: Situation) -> Reading:
         allowance, messages = self.allowance(), self._messages(evidence, situation)
-        brief = self._brief(evidence, situation)
+        brief, shown = self._brief(evidence, situation), Shown()
         for rounds_left in reversed(range(MOST_ROUNDS + 1)):
             reply, tokens = self.model.reply(messages, allowance, FORMAT)
             sample = partial(self._samples, messages, brief.evidence, allowance)
@@ -71,16 +73,19 @@ class HostedInterpreter:
                 break
             if not (given.lookups and rounds_left):
                 raise ModelFailed("The reply gave no command.")
-            results = [self.retriever.run(lookup) for lookup in given.lookups[:MOST_LOOKUPS]]
+            lookups, currency = given.lookups[:MOST_LOOKUPS], self.profile().quoted_currency
+            results = [[] if isinstance(each, FindOrders) else self.retriever.run(each) for each in lookups]
+            asked = [each.words for each in lookups if isinstance(each, FindOrders)]
+            orders = self.orders.run(" ".join(asked), situation.identity, currency, shown) if asked else ""
             more = brief.evidence.plus(line for lines in results for line in lines)
-            messages = [*messages, *_with_results(given, results, brief.evidence, more, rounds_left)]
+            messages = [*messages, *_with_results(given, results, orders, brief.evidence, more, rounds_left)]
             brief = replace(brief, evidence=more)
 
         assert given
         commands: list[Command] = []
         drafted = {}
         for number, each in enumerate(given.commands[:MOST_COMMANDS]):
-            command = checking.checked(each, situation, self.house_rules(), is_alone=len(given.commands) == 1)
+            command = checking.checked(each, situation, self.house_rules(), shown, is_alone=len(given.commands) == 1)
             if isinstance(each, DraftedQuestion) and isinstance(command, Question):
                 while command in drafted:  # Two questions that lack their own words must not share a draft.
                     command = command.model_copy(update={"words": f"{command.words} "})
@@ -137,7 +142,10 @@ def _state(situation: Situation) -> dict[str, Any]:
     state = {
         "awaiting": situation.awaited,
         "request": situation.request,
+        "order_number": situation.order_number,
         "lines": situation.lines,
+        "versions": situation.versions,
+        "orders_can_be_looked_up": bool(situation.identity and situation.identity.sees_details),
         "filed": situation.filed,
         "withdrawn": situation.withdrawn,
         "waiting_for_the_team": situation.is_waiting,
@@ -146,13 +154,19 @@ def _state(situation: Situation) -> dict[str, Any]:
 
 
 def _with_results(
-    reading: ModelReading, results: list[list[Source]], before: Evidence, after: Evidence, rounds_left: int
+    reading: ModelReading,
+    results: list[list[Source]],
+    orders: object,
+    before: Evidence,
+    after: Evidence,
+    rounds_left: int,
 ) -> Messages:
     numbers = {line: number for number, line in enumerate(after.lines, 1)}
     asked = [{"tool": each.tool} | each.model_dump(mode="json", exclude_defaults=True) for each in reading.lookups]
     request = {
         "lines_found_by_each_lookup": [[numbers[line] for line in lines] for lines in results],
         "evidence": after.own_sections(without=before.own),
+        "orders": orders,
         "note": prompt.NO_MORE_LOOKUPS if rounds_left == 1 else "",
     }
     return [{"role": "assistant", "content": prompt.as_json({"lookups": asked})}, prompt.from_the_user(request)]

@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Protocol
 
+from actions.identity import Identity
 from bot.answers.written import Written
 from bot.knowledge.questions import Said
 from bot.locales import ENGLISH
-from bot.understanding.commands import Command, Question, SetDetails, Topic
+from bot.understanding.commands import Command, Item, Question, SetDetails, Topic
 from models.approvals import Kind
 
 
@@ -52,12 +53,28 @@ class Situation:
     """The handle of the product that was last spoken of."""
     offered: tuple[str, ...] = ()
     """The handles in the last reply's buttons or cards."""
+    identity: Identity | None = None
+    order_number: str | None = None
+    """Of the order that was last spoken of."""
+
+    @property
+    def has_orders(self) -> bool:
+        """Whether "it" or "my last one" can mean an order."""
+        return bool(self.identity or self.order_number or self.filed)
+
+    @property
+    def versions(self) -> list[str]:
+        """The labels of the variants that the buttons offer."""
+        return [item.version for item in self._offered_items if item.version]
+
+    @property
+    def _offered_items(self) -> list[Item]:
+        return [item for each in self.buttons.values() if isinstance(each, SetDetails) for item in each.items]
 
     @property
     def lines(self) -> dict[str, str]:
         """The names of the order's lines that the buttons offer, by their ids."""
-        offered = (each for each in self.buttons.values() if isinstance(each, SetDetails))
-        return {item.line: item.words for each in offered for item in each.items if item.line}
+        return {item.line: item.words for item in self._offered_items if item.line}
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from bot.core.text import EMAIL, is_pleasantry
 
 LEAD_IN = re.compile(r"\b(?:to|is|be|it's)\b:?\s|:\s", re.I)
 UNIT = re.compile(r"(?:\b(?:apt|apartment|unit|suite|ste|flat|floor)\b\.? ?|#)#?\d\w{0,5}\b", re.I)
+FIGURE = re.compile(r"\b\d\w{0,9}\b")
 SHORT_NAMES = {"usa": "US", "us": "US", "uk": "GB", "the netherlands": "NL", "england": "GB", "scotland": "GB"}
 MOST_PARTS, LONGEST_PART = 7, 100
 
@@ -43,6 +44,10 @@ def postcode_in(message: str) -> str:
 def unit_in(message: str) -> str:
     units = UNIT.findall(message)
     return units[0] if len(units) == 1 else ""
+
+
+def figures_in(message: str) -> list[str]:
+    return list(dict.fromkeys(FIGURE.findall(message)))
 
 
 def _parts(message: str) -> list[str]:

@@ -9,6 +9,7 @@ from datetime import datetime, timedelta
 
 from actions.changes import changing
 from actions.stores import OutcomeUnknown, Result, StoreDown, StoreOrder, StoreRefused
+from actions.stores.shopify import Shopify
 from bot.approvals import lifecycle, request_text, rule_checks
 from bot.core.database import Database
 from bot.jobs.outbox import DeliveryError
@@ -29,7 +30,7 @@ SLOW_LOOK = timedelta(minutes=15)
 """How often a payment is looked at, once it has been pending for that long."""
 REPEAT_WITHIN = timedelta(hours=1)
 """Shopify forgets a key after a day."""
-STAGES = {Result.DONE: Stage.DONE, Result.UNDER_WAY: Stage.ACCEPTED, Result.BY_HAND: Stage.BY_HAND}
+STAGES = {Result.DONE: Stage.DONE, Result.UNDER_WAY: Stage.ACCEPTED}
 
 
 class NotYet(DeliveryError):
@@ -140,10 +141,18 @@ class Executor:
         if result is Result.UNDER_WAY and age > LONGEST_PAYMENT:
             self._move(approval, Stage.UNKNOWN, f"The payment has been pending for {LONGEST_PAYMENT.days} days")
             return
-        is_left_over = result is Result.BY_HAND and self._store.is_live
-        self._move(approval, STAGES[result], request_text.TO_DO.get(approval.kind, "") if is_left_over else "")
+        self._move(approval, STAGES.get(result, Stage.BY_HAND), self._left_to_do(approval, result))
         if result is Result.UNDER_WAY:
             raise NotYet("The store is working on it", retry_after=SLOW_LOOK.seconds if age > SLOW_LOOK else None)
+
+    def _left_to_do(self, approval: Approval, result: Result) -> str:
+        if result is Result.UNSETTLED:
+            return request_text.TO_SETTLE
+        if result is not Result.BY_HAND or not self._store.is_live:
+            return ""
+        if approval.kind is Kind.EXCHANGE and approval.has_new_items and isinstance(self._store, Shopify):
+            return request_text.TO_PROCESS
+        return request_text.TO_DO.get(approval.kind, "")
 
     def _order(self, approval: Approval) -> StoreOrder | None:
         order = self._store.find_order(approval.order_name.lstrip("#")) if approval.order_name else None

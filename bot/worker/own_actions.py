@@ -83,6 +83,7 @@ def _finish(
     ActionsRan(tuple(run.faults)).apply(session, conversation)
     if run.faults or run.is_paused:
         states.call_back(session, conversation)
+        states.owe_a_reply(session, conversation)
     elif run.waiting:
         following = lifecycle.drafted(session, Kind.CUSTOM, order, run.scene.identity, {})
         following.action, following.reason, following.slots = run.waiting.name, approval.reason, run.memory.slots

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import ColumnElement, delete, exists, select, update
 from sqlalchemy.orm import Session
 
+from bot.approvals import standing_rules
 from bot.conversations import letters, transcript
 from bot.core.database import Database, take_lock
 from bot.core.profile import PROFILE_LOCK, load_profile
@@ -34,6 +35,10 @@ def sweep(db: Database, settings: Settings) -> None:
     with db.read() as session:
         overdue, expired = deadlines.overdue(session), shoppers_data.expired(session)
         undelivered = _undelivered(session) if settings.slack_bot_token else []
+        approved_by_rule = standing_rules.due(session)
+    for approval_id in approved_by_rule:
+        with db.write() as session:
+            standing_rules.apply(session, approval_id)
     for conversation_id in overdue:
         with db.write() as session:
             deadlines.enforce(session, conversation_id, can_mail=settings.can_mail)
@@ -53,6 +58,8 @@ def sweep(db: Database, settings: Settings) -> None:
         deadlines.tidy(session)
         if settings.slack_bot_token:
             _schedule_digest(session)
+        else:  # The inbox is then where the team sees a request.
+            standing_rules.note_shown(session)
         if settings.has_a_live_store:
             _schedule_sync(session, timedelta(minutes=settings.sync_minutes))
         if settings.refresh_hours:

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl
 
 import graphql
 
-from tests.standins.stores import Store
+from tests.standins.stores import Line, Store
 
 SCHEMA = graphql.build_schema(Path(__file__).with_suffix(".graphql").read_text())
 APP = {"client_id": "an-app", "client_secret": "its-secret"}
@@ -26,6 +26,7 @@ NEEDS = {
     "pages": "read_content",
     "returnCreate": "write_returns",
 } | dict.fromkeys(("refundCreate", "orderCancel", "orderUpdate"), "write_orders")
+NEEDS |= dict.fromkeys(("orderEditBegin", "orderEditCommit"), "write_order_edits")
 """By a type or a field, as the schema's requiredAccess has them."""
 OK = {"userErrors": [], "orderCancelUserErrors": []}
 
@@ -56,13 +57,16 @@ class Shopify(Store):
         self.tokens, self._answered = set(), {}
         self.policies, self.pages = [], []
         self.scopes = ["write_orders", "write_returns", "read_customers", "read_products", "read_locations"]
+        self.scopes += ["write_order_edits"]
+        self._drafts = {}
         self.version = "2026-10"
 
     def settings(self):
         return {"shopify_url": self.url} | {f"shopify_{name}": value for name, value in APP.items()}
 
     def is_write(self, path, body):
-        return b'"mutation ' in body
+        """An edit's draft changes nothing until it is committed."""
+        return b'"mutation ' in body and (b"orderEdit" not in body or b"orderEditCommit" in body)
 
     def throttled(self):
         cost = {"requestedQueryCost": 50, "throttleStatus": {"currentlyAvailable": 45, "restoreRate": 100}}
@@ -94,6 +98,12 @@ class Shopify(Store):
             "returnReasonDefinitions": lambda _, first, handles: {"nodes": [{"id": OTHER_REASON}]},
             "products": self._products,
             "product": lambda _, id: _product(self.product(number_in(id))),
+            "productByIdentifier": self._by_handle,
+            "orderEditBegin": self._begin_edit,
+            "orderEditAddVariant": self._add_variant,
+            "orderEditAddLineItemDiscount": self._add_discount,
+            "orderEditSetQuantity": self._set_quantity,
+            "orderEditCommit": self._commit_edit,
             "refundCreate": self._refund,
             "orderCancel": self._cancel,
             "orderUpdate": self._readdress,
@@ -112,11 +122,63 @@ class Shopify(Store):
         page = paged(changed, self.page_size)(info, **paging)
         return page | {"nodes": [_product(each) for each in page["nodes"]]}
 
-    def _search(self, _, query, **__):
+    def _by_handle(self, _, identifier):
+        return next((_product(each) for each in self.products if each.handle == identifier["handle"]), None)
+
+    def _begin_edit(self, _, id):
+        order = self.by_id(number_in(id))
+        if order.shipped_at or order.is_cancelled:
+            return refused("The order cannot be edited")
+        self._drafts[draft := f"gid://shopify/CalculatedOrder/{len(self._drafts)}"] = (order, [], {})
+        return self._staged(draft)
+
+    def _add_variant(self, _, id, variantId, quantity, **__):
+        (order, added, _), product = self._drafts[id], self.product(number_in(variantId) // 100)
+        line_id = order.number * 10 + len(order.lines) + len(added)
+        added.append(Line(line_id, *product.variant(number_in(variantId)), quantity, Decimal(product.price)))
+        return self._staged(id) | {"calculatedLineItem": {"id": f"gid://shopify/CalculatedLineItem/{line_id}"}}
+
+    def _add_discount(self, _, id, lineItemId, discount):
+        (line,) = (each for each in self._drafts[id][1] if each.id == number_in(lineItemId))
+        line.price = round(line.price * (100 - Decimal(discount["percentValue"])) / 100, 2)
+        return self._staged(id)
+
+    def _set_quantity(self, _, id, lineItemId, quantity, restock):
+        order, _, removed = self._drafts[id]
+        if "CalculatedLineItem" not in lineItemId:
+            return refused("No such line")
+        (line,) = (each for each in order.lines if each.id == number_in(lineItemId))
+        removed[line.id] = order.to_ship(line) - quantity
+        return self._staged(id)
+
+    def _balance(self, draft):
+        """A new line bears the same rate of tax as the first one that is taken off, or as the order's first."""
+        order, added, removed = self._drafts[draft]
+        first = next((line for line in order.lines if line.id in removed), order.lines[0])
+        more = sum(round(line.price * first.price / (first.price - 1), 2) * line.quantity for line in added)
+        return more - sum(line.price * removed.get(line.id, 0) for line in order.lines)
+
+    def _staged(self, draft):
+        order = self._drafts[draft][0]
+        lines = {"nodes": [{"id": f"gid://shopify/CalculatedLineItem/{line.id}"} for line in order.lines]}
+        total = money(order.total + order.balance + self._balance(draft))
+        return OK | {"calculatedOrder": {"id": draft, "totalPriceSet": total, "lineItems": lines}}
+
+    def _commit_edit(self, _, id, **__):
+        if self.is_refusing:
+            return refused("The order cannot be edited")
+        order, added, removed = self._drafts[id]
+        order.balance += self._balance(id)
+        order.lines += added
+        order.removed |= {line: order.removed.get(line, 0) + off for line, off in removed.items()}
+        self.writes.append(("edit", order.number))
+        return OK
+
+    def _search(self, info, query, first, after=0, **__):
         """Loosely, as Shopify does."""
         wanted = [json.loads(each).lower() for each in re.findall(r'\w+:("(?:[^"\\]|\\.)*")', query)]
         found = (o for o in self.orders.values() if any(each in f"#{o.number} {o.email}" for each in wanted or [""]))
-        return {"nodes": [_order(order) for order in found][::-1]}
+        return paged([_order(order) for order in found][::-1], 20)(info, first, after)
 
     def _returnable(self, _, orderId, first):
         order = self.by_id(number_in(orderId))
@@ -197,10 +259,11 @@ def _order(order):
         "displayFinancialStatus": next(name for name, holds in paid.items() if holds),
         "displayFulfillmentStatus": next(name for name, holds in sent.items() if holds),
         "taxesIncluded": False,
+        "edited": bool(order.removed or order.balance),
         "presentmentCurrencyCode": "USD",
         "totalReceivedSet": money(order.total * order.is_paid),
         "originalTotalPriceSet": money(order.total),
-        "totalPriceSet": money(order.recalculated(order.total)),
+        "totalPriceSet": money(order.recalculated(order.total) + order.balance),
         "totalRefundedSet": money(settled),
         "shippingAddress": dict(zip((*ADDRESS, "countryCodeV2"), order.address, strict=True), lastName="Shopper"),
         "fulfillments": [_parcel(order, *each) for each in zip(order.tracking_numbers(), order.parcels, strict=False)],
@@ -255,5 +318,10 @@ def _product(product):
         "status": "ACTIVE" if product.is_public else "DRAFT",
         "publishedAt": "2026-01-01T00:00:00Z",
         "descriptionHtml": "<p>Made in Portugal.</p>",
-        "variants": paged([sold | {"selectedOptions": [{"name": "Size", "value": size}]} for size in sizes]),
+        "variants": paged([sold | _variant(product, place, size) for place, size in enumerate(sizes)]),
     }
+
+
+def _variant(product, place, size):
+    own = {"id": f"gid://shopify/ProductVariant/{product.id * 100 + place}"}
+    return own | {"selectedOptions": [{"name": "Size", "value": size}]}

@@ -24,6 +24,7 @@ class Line:
     sku: str
     quantity: int
     price: Decimal
+    product_id: int = 0
 
 
 @dataclass
@@ -69,6 +70,10 @@ class Order:
     new_tax: Decimal = Decimal(0)
     """What a new address adds to each sum. Nobody has paid it."""
     meta: list = field(default_factory=list)
+    removed: dict = field(default_factory=dict)
+    """The units that an edit has taken off, by line."""
+    balance: Decimal = Decimal(0)
+    """What edits have added to the total. Nobody has paid it."""
 
     def move_to(self, address):
         self.new_tax = Decimal("0.1") if address[3] != self.address[3] else self.new_tax
@@ -90,12 +95,13 @@ class Order:
         return sum((refund.amount for refund in self.refunds if not refund.has_failed), Decimal(0))
 
     def returned(self, line):
-        return sum(refund.items.get(line.id, 0) for refund in self.refunds)
+        return sum(refund.items.get(line.id, 0) for refund in self.refunds) + self.removed.get(line.id, 0)
 
     def to_ship(self, line):
         if self.shipped_at or self.is_cancelled:
             return 0
-        return line.quantity - sum(refund.taken_off.get(line.id, 0) for refund in self.refunds)
+        taken_off = sum(refund.taken_off.get(line.id, 0) for refund in self.refunds)
+        return line.quantity - taken_off - self.removed.get(line.id, 0)
 
     @property
     def shipping(self):
@@ -117,6 +123,11 @@ class Product:
     tax_class: str = ""
     updated_at: datetime = datetime(2026, 1, 1, tzinfo=UTC)
     id: int = field(default_factory=count().__next__)
+
+    def variant(self, variant_id):
+        """Its line's name and SKU."""
+        size = self.sizes[variant_id % 100]
+        return f"{self.title} - {size}", f"{self.handle}-{size}"
 
     def change(self, **changes):
         vars(self).update(changes, updated_at=datetime.now(UTC).replace(microsecond=0))

@@ -6,7 +6,7 @@ import math
 from decimal import Decimal
 from urllib.parse import parse_qsl, urlsplit
 
-from tests.standins.stores import Store
+from tests.standins.stores import Line, Store
 
 KEY, SECRET = "ck_test", "cs_test"
 REFUSED = "woocommerce_rest_cannot_create_order_refund"
@@ -72,7 +72,8 @@ class WooCommerce(Store):
                 sizes = [
                     {"attributes": [{"name": "Size", "option": size}], "tax_class": "parent"} for size in product.sizes
                 ]
-                return paged([_product(product) | size for size in sizes], query)
+                ids = [{"id": product.id * 100 + place} for place in range(len(sizes))]
+                return paged([_product(product) | size | own for size, own in zip(sizes, ids, strict=True)], query)
             case ["orders"]:
                 wanted = query.get("search", "").lower()
                 return 200, [_order(o) for o in self.orders.values() if wanted in f"{o.number} {o.email}"][::-1]
@@ -96,7 +97,19 @@ class WooCommerce(Store):
             order.move_to(tuple(changes["shipping"][part] for part in ADDRESS))
             order.meta = changes.get("meta_data", order.meta)
             self.writes.append(("address", order.number))
+        for line in changes.get("line_items", []):
+            self._edit(order, line)
+        if "line_items" in changes:
+            self.writes.append(("edit", order.number))
         return 200, _order(order)
+
+    def _edit(self, order, line):
+        if "id" in line:
+            order.lines = [each for each in order.lines if each.id != line["id"] or line["quantity"]]
+            return
+        names = self.product(line["product_id"]).variant(line["variation_id"])
+        price = round(Decimal(line["total"]) * 5 / 4 / line["quantity"], 2)
+        order.lines.append(Line(line["variation_id"] + 90_000, *names, line["quantity"], price, line["product_id"]))
 
     def _refund(self, order, asked):
         if asked["api_refund"] and order.gateway != "card":
@@ -125,6 +138,7 @@ def _order(order):
         "number": str(order.number),
         "status": next(name for name, holds in states.items() if holds),
         "currency": "USD",
+        "prices_include_tax": False,
         "total": str(order.recalculated(order.total)),
         "customer_id": order.customer,
         "billing": {"email": order.email},
@@ -146,7 +160,8 @@ def _order(order):
 
 def _sums(gross):
     tax = round(gross / 5, 2)
-    return {"total": str(gross - tax), "total_tax": str(tax), "taxes": [{"id": TAX_RATE, "total": str(tax)}]}
+    net = dict.fromkeys(("total", "subtotal"), str(gross - tax)) | {"tax_class": ""}
+    return net | {"total_tax": str(tax), "taxes": [{"id": TAX_RATE, "total": str(tax)}]}
 
 
 def _refund(refund):

@@ -1,5 +1,8 @@
 import pytest
 
+from bot.turn.offline import OfflineChat
+from bot.understanding.commands import Item, StartRequest
+
 
 def test_follow_ups_keep_the_product_or_the_question(talk):
     assert "in stock in Sage" in talk.say("Is the morning mug in stock in sage?").text
@@ -98,3 +101,20 @@ def test_the_local_bot_answers_another_language_in_a_frame_or_hands_off_and_says
 )
 def test_a_line_without_a_subject_is_given_one(talk, question, text):
     assert talk.say(question).text == text
+
+
+def test_what_the_page_rules_out_is_told_in_place_of_the_window(shop):
+    chat = OfflineChat(shop, signed_in="order1042@example.com")
+    coffee = chat.run(StartRequest(kind="return", reason="bitter", items=[Item(words="the coffee", count=1)])).text
+    assert ("opened coffee" in coffee, "within our" in coffee) == (True, False)
+    assert [each["name"] for each in chat.say("yes").proposal.approval.items] == ["House Blend Coffee - Whole bean"]
+    kettle = OfflineChat(shop, signed_in="order1042@example.com")
+    assert "policy" not in kettle.run(StartRequest(kind="return", reason="big", items=[Item(words="kettle")])).text
+
+
+@pytest.mark.parametrize(("words", "is_told"), [("the coffee", True), ("the kettle", False)])
+def test_a_guest_is_told_a_rule_only_by_their_own_words(shop, words, is_told):
+    items = [Item(words=words, count=1), Item(edit="all")]
+    asked = StartRequest(kind="return", order_number="1042", email="order1042@example.com", reason="no", items=items)
+    text = OfflineChat(shop).run(asked).text
+    assert (text.endswith("approval?"), "opened coffee" in text) == (True, is_told)

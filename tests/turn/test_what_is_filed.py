@@ -124,6 +124,8 @@ class Shopper:
         if not self.items or self.chance.random() < 0.2:
             self.kind = "return" if self.kind == "refund" else "refund"
             self.send(SWITCHES[self.kind])
+            if self.kind == "refund":
+                self.send("Ask for a refund without a return")
         elif name not in self.items:
             self.items.add(name)
             self.send(pick(["and the {} too", "oh, add the {} as well"]).format(name))

@@ -9,6 +9,14 @@ from bot.knowledge.importers.conventions import Conventions
 from bot.knowledge.importers.table import Layout, Row, Table
 from bot.knowledge.records import Document, OrderLineRecord, OrderRecord
 
+ADDRESS = {
+    "street": "Shipping Address1",
+    "unit": "Shipping Address2",
+    "city": "Shipping City",
+    "region": "Shipping Province",
+    "postcode": "Shipping Zip",
+    "country": "Shipping Country",
+}
 ORDERS = Layout(
     "Shopify orders",
     {
@@ -26,6 +34,7 @@ ORDERS = Layout(
         "sku": "Lineitem sku",
         "quantity": "Lineitem quantity",
         "price": "Lineitem price",
+        **ADDRESS,
     },
     required=("name", "item"),
 )
@@ -65,4 +74,6 @@ def _order(row: Row, prices: cells.Prices, zone: tzinfo) -> OrderRecord:
         shipped_at=cells.moment(row, "shipped_at", zone),
         cancelled_at=cells.moment(row, "cancelled_at", zone),
         lines=[],
+        # Shopify puts an apostrophe before a postcode, so that a spreadsheet keeps its leading zero.
+        address={part: row[part].removeprefix("'") for part in ADDRESS} if row["street"] else {},
     )

@@ -179,7 +179,7 @@ def _add(session: Session, table: type[Passage | Variant], rows: list[dict[str, 
 def _unless_erased(order: OrderRecord, erased: dict[str, datetime]) -> OrderRecord:
     """A shopper who has ordered again since keeps the new order."""
     erased_at = erased.get(vectors.digest(order.email))
-    return replace(order, email="") if erased_at and (order.placed_at or erased_at) <= erased_at else order
+    return replace(order, email="", address={}) if erased_at and (order.placed_at or erased_at) <= erased_at else order
 
 
 def _order(generation_id: int, order: OrderRecord) -> Order:

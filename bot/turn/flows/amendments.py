@@ -1,58 +1,63 @@
 """A request, with what a message adds to it or corrects."""
 
-from contextlib import suppress
-from dataclasses import replace
-
-from actions.addresses import BadAddress, checked
-from actions.stores import Address
-from bot.turn.tasks import Request
-from bot.understanding import typed_addresses
-from bot.understanding.commands import Details, Edit, Item
+from bot.turn.tasks import Collecting, Request, Task
+from bot.understanding.commands import Details, Edit, Item, StartRequest
+from bot.understanding.situation import Slot
 from models.approvals import Kind
 
 
-def amended(request: Request, details: Details, *, is_asked_for_items: bool = False) -> Request:
-    address = _address(request, details, "")
-    is_a_postcode = address is not None and details.address == details.order_number
-    is_whole = bool(details.filled_in or typed_addresses.readings(details.address))
-    items = details.items if is_asked_for_items or not request.picks else _as_edits(details)
-    return request.but(
+def amended(request: Request, details: Details, task: Task | None = None) -> Request:
+    """`task` has the question that the details answer."""
+    asked = task if isinstance(task, Collecting) else None
+    items = _with_their_wishes(details, asked.item if asked else None) if request.kind.swaps_items else details.items
+    if request.picks and not (asked and asked.asked in (Slot.ITEMS, Slot.ORDER)):
+        items = _as_edits(items, details)
+    is_a_postcode = bool(request.address and details.address) and details.address == details.order_number
+    return _with_its_address(request, details).but(
         number=request.number if is_a_postcode else details.order_number or request.number,
         email=details.email or request.email,
+        reference=details.reference or request.reference,
         picks=(*request.picks, items) if items else request.picks,
         wanted=details.wanted or request.wanted,
         reason=details.reason or request.reason,
-        address=address if is_whole else address or request.address,
     )
 
 
-def with_address(request: Request, details: Details, country: str) -> Request:
-    """An address that names no country, or could be in several, is taken to be in the order's."""
-    address = request.address or _address(request, details, country)
-    return request.but(address=address and replace(address, country=address.country or country))
+def in_addition(command: StartRequest, request: Request) -> StartRequest:
+    """For the second of two like requests in one message, which corrects nothing."""
+    items = tuple(
+        each.model_copy(update={"edit": Edit.ADD}) if each.edit is Edit.NAME else each for each in command.items
+    )
+    reasons = dict.fromkeys(filter(None, [request.reason, command.reason]))
+    return command.model_copy(update={"items": items, "reason": "; ".join(reasons)})
 
 
-def _as_edits(details: Details) -> tuple[Item, ...]:
-    """A bare name replaces the items before it, unless it only carries a count, or is part of a reason."""
+def _with_their_wishes(details: Details, about: Item | None) -> tuple[Item, ...]:
+    """A wish that names no item is for the one that was asked about."""
+    items = details.items
+    if details.wanted and not any(item.wanted for item in items):
+        bare = next((item for item in items if not item.words and item.has_a_wish), Item())
+        items = (*(item for item in items if item is not bare), bare.model_copy(update={"wanted": details.wanted}))
+    pinned = about.model_dump(include={"words", "line", "edit"}) if about else {}
+    return tuple(item if item.words or not item.has_a_wish else item.model_copy(update=pinned) for item in items)
+
+
+def _as_edits(items: tuple[Item, ...], details: Details) -> tuple[Item, ...]:
+    """A bare name replaces the items before it, unless it carries a count or a wish, or is part of a reason."""
     is_a_story = bool(details.reason or details.wanted)
     is_relative = any(item.edit in (Edit.ADD, Edit.EVERYTHING) for item in details.items)
     edits = []
-    for item in details.items:
-        if item.edit is not Edit.NAME or not item.words or item.count or is_relative:
+    for item in items:
+        if item.edit is not Edit.NAME or not item.words or item.count or item.has_a_wish or is_relative:
             edits.append(item)
         elif not is_a_story:
             edits.append(item.model_copy(update={"edit": Edit.ONLY}))
     return tuple(edits)
 
 
-def _address(request: Request, details: Details, country: str) -> Address | None:
+def _with_its_address(request: Request, details: Details) -> Request:
     if request.kind is not Kind.ADDRESS:
-        return None
-    if readings := (details.filled_in,) if details.filled_in else typed_addresses.readings(details.address):
-        at_home = [each for each in readings if each.country == country]
-        return next(iter(at_home), readings[0] if len(readings) == 1 else None)
-    if (before := request.address) and details.address:
-        unit = typed_addresses.unit_in(details.address)
-        with suppress(BadAddress):
-            return checked(replace(before, unit=unit) if unit else replace(before, postcode=details.address))
-    return None
+        return request
+    if details.filled_in or details.address_from:
+        request = request.but(address=details.filled_in, address_from=details.address_from, typed_addresses=())
+    return request.but(typed_addresses=(*request.typed_addresses, details.address)) if details.address else request

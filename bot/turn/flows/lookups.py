@@ -1,16 +1,17 @@
 """Find a shopper's order, and tell its status."""
 
-from actions.identity import Identity, own_orders
-from actions.stores import StoreOrder, order_number
+from actions.identity import Identity, Proof, own_order
+from actions.order_status import MOST_LISTED
+from actions.stores import StoreOrder
 from bot.conversations import identities
 from bot.conversations.reasons import Reason
 from bot.locales import orders
 from bot.turn.dialogue import Dialogue
 from bot.turn.effects import Found, Guessed
-from bot.turn.flows import codes, parcels
-from bot.turn.outcomes import Answer, Ask, Attempt, Choice, Handoff, Outcome
+from bot.turn.flows import codes, order_choice, order_records, parcels
+from bot.turn.outcomes import Answer, Ask, Attempt, Handoff, Outcome
 from bot.turn.tasks import FindingOrder, Idle
-from bot.understanding.commands import Command, Obstacle, Question, SetDetails, TrackOrder, WantPerson
+from bot.understanding.commands import Command, Obstacle, Question, Record, SetDetails, Topic, TrackOrder, WantPerson
 
 MOST_LOOKUPS = 3
 
@@ -24,11 +25,14 @@ def takes(details: SetDetails, dialogue: Dialogue) -> bool:
         or bool(details.code)
         or details.gap in (Obstacle.LACKS, Obstacle.WANTS_CODE)
         or (is_expected and details.finds_an_order)
+        or (isinstance(dialogue.task, FindingOrder) and bool(dialogue.own_orders))
     )
 
 
 def as_a_question(command: Command, dialogue: Dialogue) -> Question | None:
     """Details that nobody asked for, such as "Queen" or "42", may make sense beside the product in view."""
+    if isinstance(command, TrackOrder) and command.about is Record.SENDING:
+        return None if order_records.has_a_return(dialogue) else Question(topic=Topic.RETURNS, words=command.words)
     if not isinstance(command, SetDetails) or not isinstance(dialogue.task, Idle) or command.email or command.gap:
         return None
     is_for_someone = takes(command, dialogue) or (dialogue.inquiry.waiting and command.describes_a_request)
@@ -54,7 +58,10 @@ def track(command: TrackOrder | SetDetails, dialogue: Dialogue) -> Outcome:
         return Ask(Reason.ORDER_DETAILS, orders.ask_to_look_up(number, email, opening))
     if refusal := refusal_to_try(number, email, dialogue):
         return refusal
-    if answer := _status(number, email, dialogue):
+    if not command.order_number and (asking := _choose(command, dialogue)):
+        return asking
+    number = dialogue.memory.order_number
+    if answer := _from_the_record(number, email, dialogue):
         return answer
     if number and email:
         return not_found(number, email, dialogue)
@@ -76,10 +83,6 @@ def by_code(email: str | None, gap: Obstacle | None, dialogue: Dialogue) -> Ask 
     if memory.code and memory.code.email == email and gap not in (Obstacle.LACKS, Obstacle.WANTS_CODE):
         return Ask(Reason.REQUEST_DETAILS, orders.WHAT_CODE)
     return codes.send(email, dialogue)
-
-
-def order_button(order: StoreOrder) -> Choice:
-    return Choice(orders.order_button(order.name), SetDetails(order_number=order.name))
 
 
 def refusal_to_try(number: str | None, email: str | None, dialogue: Dialogue) -> Ask | Handoff | None:
@@ -116,19 +119,11 @@ def found(order: StoreOrder, identity: Identity, dialogue: Dialogue) -> None:
         dialogue.remember(email=identity.email)
 
 
-def is_same_order(one: str | None, other: str | None) -> bool:
-    """It is, unless both are given and they differ."""
-    return not (one and other) or _key_of(one) == _key_of(other)
-
-
-def _key_of(number: str) -> str:
-    """Its digits open an order as well as its whole name does."""
-    return "".join(filter(str.isdigit, number)).lstrip("0") or order_number(number)
-
-
 def _note(command: TrackOrder | SetDetails, dialogue: Dialogue, *, is_awaited: bool) -> None:
     before = (dialogue.memory.order_number, dialogue.memory.email)
-    task = FindingOrder(is_awaited=is_awaited or dialogue.task == FindingOrder(is_awaited=True))
+    task = dialogue.task if isinstance(dialogue.task, FindingOrder) else FindingOrder()
+    task = task.but(is_awaited=is_awaited or task.is_awaited, items=command.items or task.items)
+    task = task.but(about=command.about) if isinstance(command, TrackOrder) and command.about else task
     dialogue.remember(task=task, email=command.email or dialogue.memory.email)
     if command.order_number:
         dialogue.remember(order_number=command.order_number, wants_code=False)
@@ -136,22 +131,48 @@ def _note(command: TrackOrder | SetDetails, dialogue: Dialogue, *, is_awaited: b
         dialogue.remember(asked_back=0)
 
 
-def _status(number: str | None, email: str | None, dialogue: Dialogue) -> Outcome | None:
+def _choose(command: TrackOrder | SetDetails, dialogue: Dialogue) -> Ask | None:
+    """Settle on one of a proved shopper's orders, or ask which. The status of a few is simply told."""
+    task, in_view, own = dialogue.task, dialogue.memory.order_number, dialogue.own_orders
+    assert isinstance(task, FindingOrder)
+    meant = order_choice.meant(dialogue, task.items, command.words, command.reference)
+    if not own or (in_view and meant == own):
+        return None
+    meant = order_choice.best(meant, lambda order: order.name == in_view)
+    if task.about in (Record.REQUEST, Record.SENDING):
+        meant = order_choice.best(meant, lambda order: bool(order_records.requests_on(order, dialogue)))
+    dialogue.remember(order_number=meant[0].name if len(meant) == 1 else None)
+    if len(meant) == 1 or (meant == own and len(own) <= MOST_LISTED and not (task.about or task.is_awaited)):
+        return None
+    return Ask(Reason.ORDER_DETAILS, *order_choice.question(meant, dialogue))
+
+
+def _from_the_record(number: str | None, email: str | None, dialogue: Dialogue) -> Outcome | None:
+    task = dialogue.task
+    assert isinstance(task, FindingOrder)
+    if not task.about:
+        return _status(number, email, task, dialogue)
+    claimed = Identity(email or "", Proof.MATCHED)
+    if not (number and (own := own_order(dialogue.shop.store, number.lstrip("#"), dialogue.identity, claimed))):
+        return None
+    found(*own, dialogue)
+    dialogue.remember(task=Idle())
+    return order_records.answer(task, *own, dialogue)
+
+
+def _status(number: str | None, email: str | None, task: FindingOrder, dialogue: Dialogue) -> Outcome | None:
     shop, profile = dialogue.shop, dialogue.shop.profile()
     known = {"order_number": number, "email": email, "identity": dialogue.identity, "zone": profile.hours.zone}
     result = shop.actions.run("action_order_status", **known)
     if not result.slots["found"]:
         return None
     order, identity = result.slots["found"]
-    is_awaited = dialogue.task == FindingOrder(is_awaited=True)
-    if result.slots["count"] > 1 and is_awaited:
-        return Ask(Reason.ORDER_DETAILS, orders.WHICH_ORDER, tuple(map(order_button, own_orders(shop.store, identity))))
     found(order, identity, dialogue)
     dialogue.remember(task=Idle())
     if result.slots["count"] > 1:
         dialogue.remember(order_number=None)
         return Answer(Reason.ORDER_FOUND, Attempt(result.text, 1.0))
-    return parcels.after_the_status(result.text, order, identity, dialogue.shop, is_awaited=is_awaited)
+    return parcels.after_the_status(result.text, order, identity, dialogue.shop, is_awaited=task.is_awaited)
 
 
 def _given_up(dialogue: Dialogue) -> Handoff:
@@ -161,4 +182,4 @@ def _given_up(dialogue: Dialogue) -> Handoff:
 
 
 def _subjects(number: str, email: str, dialogue: Dialogue) -> dict[str, str | None]:
-    return {"order": _key_of(number), "email": email, "visitor": dialogue.inquiry.visitor}
+    return {"order": order_choice.key_of(number), "email": email, "visitor": dialogue.inquiry.visitor}

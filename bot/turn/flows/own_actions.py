@@ -36,7 +36,7 @@ class ActionCollector(Collector):
             run = _run(self.request, dialogue, order, identity)
             run.perform(custom.name)
             return _outcome(run, self.request, dialogue)
-        step = self._conclude(order, identity, Selection(()), consented)
+        step = self._conclude(order, identity, Selection(()), None, consented)
         if dialogue.proposal:
             dialogue.proposal.approval.action = custom.name
             dialogue.proposal.approval.slots = dialogue.action_memory.slots

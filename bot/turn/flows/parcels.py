@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from actions.identity import Identity
 from actions.order_status import ON_ITS_WAY, is_delivered, is_late
-from actions.stores import StoreOrder
+from actions.stores import Progress, StoreOrder
 from bot.conversations.reasons import Reason
 from bot.locales import orders
 from bot.locales.grammar import joined
@@ -32,6 +32,8 @@ def after_the_status(
         offers[orders.NOT_LATE] = ASK_THE_TEAM
     elif is_overdue and any(parcel.expected_at for parcel in order.parcels):
         offers[orders.LATE] = ASK_THE_TEAM
+    if identity.sees_details and order.progress is Progress.SHIPPED and not order.tracking:
+        status = joined(status, orders.NO_TRACKING)
     text = f"{status}\n\n{joined(*offers)}".strip()
     choices = tuple(dict.fromkeys(offers.values()))
     return Answer(Reason.ORDER_FOUND, Attempt(text, 1.0), choices=choices)

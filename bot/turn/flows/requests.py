@@ -5,15 +5,17 @@ from dataclasses import replace
 
 from actions.stores import StoreDown
 from bot.conversations.reasons import Reason
-from bot.locales import chat, orders, request_news
+from bot.core.text import terms
+from bot.locales import chat, orders
 from bot.locales import requests as words
 from bot.locales.grammar import joined
 from bot.turn.dialogue import Dialogue
-from bot.turn.effects import Reinstated, StoreFailed
-from bot.turn.flows import lookups, own_actions, withdrawals
-from bot.turn.flows.amendments import amended
+from bot.turn.effects import StoreFailed
+from bot.turn.flows import follow_ups, lookups, own_actions, withdrawals
+from bot.turn.flows.amendments import amended, in_addition
+from bot.turn.flows.buttons import ONE_MORE, REFUND_ONLY
 from bot.turn.flows.collecting import Collector
-from bot.turn.flows.lookups import is_same_order
+from bot.turn.flows.order_choice import is_elsewhere, is_same_order, may_be_for
 from bot.turn.outcomes import Ask, Handoff, Outcome
 from bot.turn.tasks import Collecting, Confirming, Request
 from bot.understanding.commands import (
@@ -21,7 +23,9 @@ from bot.understanding.commands import (
     Command,
     Confirm,
     Details,
+    Edit,
     Obstacle,
+    Reference,
     SetDetails,
     StartRequest,
     TrackOrder,
@@ -29,19 +33,29 @@ from bot.understanding.commands import (
 from bot.understanding.situation import Slot
 from models.approvals import Kind
 
-MOST_STALLS = 2
+MOST_STALLS, MOST_QUEUED = 2, 10
 
 
 def start(command: StartRequest, dialogue: Dialogue) -> list[Outcome]:
-    if already := _already_filed(command, dialogue):
+    if already := follow_ups.already_filed(command, dialogue) or follow_ups.refund_of_a_filed_return(command, dialogue):
         return [already]
-    memory, store = dialogue.memory, dialogue.shop.store
+    store = dialogue.shop.store
     if not (store.is_live or store.check()):
         return [Handoff(Reason.HIGH_RISK)]
-    blank = Request(kind=command.kind, intent="", number=memory.order_number, email=memory.email)
-    request = (_to_change(command, dialogue) or blank).but(kind=command.kind, intent=INTENT_OF[command.kind])
+    if dialogue.proposal and len(dialogue.memory.queued) < MOST_QUEUED:
+        dialogue.remember(queued=(*dialogue.memory.queued, amended(_blank(command, dialogue), command)))
+        return []
+    earlier = follow_ups.to_change(command, dialogue)
+    request = earlier.but(kind=command.kind, intent=INTENT_OF[command.kind]) if earlier else _blank(command, dialogue)
     dialogue.remember(withdrawn=None)
     return _after_a_handoff(Collector(amended(request, command), dialogue, command).next_step, dialogue)
+
+
+def start_the_next(dialogue: Dialogue) -> Outcome:
+    request, *later = dialogue.memory.queued
+    dialogue.remember(queued=tuple(later))
+    outcome = Collector(request.but(email=request.email or dialogue.memory.email), dialogue).next_step()
+    return _after(words.next_is(request.kind), outcome)
 
 
 def start_an_action(command: Command, intent: str, dialogue: Dialogue, *, needs_approval: bool) -> list[Outcome]:
@@ -57,23 +71,33 @@ def amend(task: Collecting | Confirming, command: StartRequest | SetDetails, dia
     """Any detail can be given or corrected at any step, and so can the kind."""
     request, asked = task.request, task.asked if isinstance(task, Collecting) else Slot.CONSENT
     is_just_begun = dialogue.inquiry.memory.request is None
-    if isinstance(command, SetDetails):
-        if asked in (Slot.ORDER, Slot.CODE) and _needs_a_code(command, request, dialogue):
-            return _by_code(command, request, asked, dialogue)
-        if command.gap in (Obstacle.LACKS, Obstacle.REFUSES) and not command.reason:
-            if asked is not Slot.REASON:
-                return _collector(request, dialogue).give_up()
-            command = SetDetails(reason=command.words)
-    elif is_just_begun and not (command.kind is request.kind and is_same_order(command.order_number, request.number)):
-        return Handoff(Reason.HIGH_RISK)  # It is a second request in one message.
+    if isinstance(command, StartRequest):
+        if _is_another(command, request, asked, dialogue):
+            return _one_at_a_time(request, command, dialogue)
+        if request.kind is Kind.RETURN and follow_ups.may_mean_the_returns_refund(command, dialogue):
+            return _refund_follows(request, asked, command, dialogue)
+        request = _of_its_kind(request, command)
+        command = in_addition(command, request) if is_just_begun else command
+    elif _needs_a_code(command, request, asked, dialogue):
+        return _by_code(command, request, asked, dialogue)
+    elif command.items == ONE_MORE:
+        return Collector(request, dialogue).what_to_add()
+    elif command.gap in (Obstacle.LACKS, Obstacle.REFUSES) and not command.reason:
+        if asked is not Slot.REASON:
+            return _collector(request, dialogue).give_up()
+        command = SetDetails(reason=command.words)
 
-    opening, request = _revised(request, asked, command)
-    if not (command.finds_an_order or command.describes_a_request) and isinstance(command, SetDetails):
+    is_from_a_form = request.kind is Kind.CUSTOM and bool(request.wanted) and asked is Slot.CONSENT
+    opening = words.START_AGAIN if is_from_a_form else ""
+    may_name_an_order = asked is Slot.ORDER and bool(dialogue.own_orders)
+    if isinstance(command, SetDetails) and not (command.finds_an_order or command.describes_a_request):
         if request.kind is Kind.ADDRESS and asked is Slot.CONSENT:
             return _after(chat.NOT_CAUGHT, Collector(request, dialogue).what_to_change())
-        opening = opening if command.code or asked is Slot.ADDRESS else chat.NOT_CAUGHT
-    collector = _collector(amended(request, command, is_asked_for_items=asked is Slot.ITEMS), dialogue, command)
-    outcome = _unless_stalled(collector.next_step(), task, command, dialogue)
+        opening = opening if command.code or asked is Slot.ADDRESS or may_name_an_order else chat.NOT_CAUGHT
+    request = amended(request, command, task)
+    if _names_another_order(command, request, dialogue):
+        request = request.but(number=None, picks=request.picks[-1:] if command.items else ())
+    outcome = _unless_stalled(_collector(request, dialogue, command).next_step(), task, command, dialogue)
     return _after(words.MEANWHILE if is_just_begun else opening, outcome)
 
 
@@ -82,8 +106,9 @@ def confirm(task: Confirming, dialogue: Dialogue) -> Outcome:
     collector = _collector(task.request, dialogue)
     if not dialogue.reading.is_exact:
         return _after(words.PRESS_TO_SEND, collector.next_step())
-    was_just_asked = any(isinstance(each, Confirm) for each in dialogue.inquiry.memory.buttons.values())
-    return collector.next_step(consented=task if was_just_asked else None)
+    offered = {text for text, each in dialogue.inquiry.memory.buttons.items() if isinstance(each, Confirm)}
+    pressed = set(words.CONSENTS).intersection(dialogue.inquiry.message.splitlines())
+    return collector.next_step(consented=task if offered and pressed <= offered else None)
 
 
 def reject(task: Confirming, dialogue: Dialogue) -> Outcome:
@@ -95,8 +120,9 @@ def reject(task: Confirming, dialogue: Dialogue) -> Outcome:
 def track_meanwhile(command: TrackOrder, dialogue: Dialogue) -> Outcome:
     """In the middle of a request, nothing else may ask for an order."""
     task = dialogue.task
-    if isinstance(task, Collecting) and task.asked is Slot.ORDER and (command.order_number or command.email):
-        return amend(task, SetDetails(order_number=command.order_number, email=command.email), dialogue)
+    names_one = command.order_number or command.email or (dialogue.own_orders and not command.about)
+    if isinstance(task, Collecting) and task.asked is Slot.ORDER and names_one:
+        return amend(task, SetDetails(**command.model_dump(include=set(SetDetails.model_fields) - {"do"})), dialogue)
     try:
         status = lookups.track(command, dialogue)
     finally:
@@ -120,56 +146,87 @@ def _after_a_handoff(first_step: Callable[[], Outcome], dialogue: Dialogue) -> l
         dialogue.effects.append(StoreFailed(str(failure)))
         dialogue.stop_asking()
         return [replace(handoff, note=orders.STORE_DOWN)]
+    if first.reason is Reason.NOT_POSSIBLE:
+        return [first]
     if isinstance(first, Handoff):
         note = chat.why_handed_off(first.reason, None) if first.reason is Reason.ORDER_NOT_FOUND else first.note
         return [replace(handoff, note=note, opening=first.opening)]
-    return [handoff, _after(words.MEANWHILE, first)]
+    opening = "" if any(each.is_open for each in dialogue.filed) else words.MEANWHILE
+    return [replace(handoff, opens_a_request=True), _after(opening, first)]
 
 
-def _already_filed(command: StartRequest, dialogue: Dialogue) -> Handoff | None:
-    filed = [each for each in dialogue.inquiry.filed if each.is_open and each.subject.kind is command.kind]
-    if not (same := [each for each in filed if is_same_order(command.order_number, each.subject.order_name)]):
-        return None
-    if command.items or command.address:  # It may be for other items, or correct the address.
-        return None
-    if not same[-1].is_withdrawn:
-        return Handoff(Reason.REQUEST_OPEN, opening=request_news.still_open(same[-1].subject, same[-1].stage))
-    if command.reason or command.wanted:  # It is not what they confirmed, so they must see it again.
-        return None
-    dialogue.effects.append(Reinstated(same[-1].id))
-    dialogue.remember(withdrawn=None)
-    return Handoff(Reason.REQUEST_OPEN, opening=request_news.reinstated(same[-1].subject))
+def _refund_follows(request: Request, asked: Slot, command: StartRequest, dialogue: Dialogue) -> Outcome:
+    reason = command.reason or (command.words if asked is Slot.REASON else request.reason)
+    outcome = _after(words.REFUND_FOLLOWS, Collector(request.but(reason=reason), dialogue).next_step())
+    return replace(outcome, choices=(*outcome.choices, REFUND_ONLY)) if isinstance(outcome, Ask) else outcome
 
 
-def _to_change(command: StartRequest, dialogue: Dialogue) -> Request | None:
-    """The earlier request that the shopper wants back, or wants another remedy for."""
-    memory = dialogue.memory
-    still_open = {(each.subject.kind, each.subject.order_name) for each in dialogue.inquiry.filed if each.is_open}
-    filed = memory.last_filed if memory.last_filed and command.kind is not Kind.RETURN else None
-    earlier = memory.withdrawn or (filed if filed and (filed.kind, filed.number) in still_open else None)
-    if not earlier or command.items or not is_same_order(command.order_number, earlier.number):
-        return None
-    is_for_the_same = earlier.kind is command.kind or (earlier.kind.is_about_items and command.kind.is_about_items)
-    return earlier if is_for_the_same else None
+def _blank(command: StartRequest, dialogue: Dialogue) -> Request:
+    """A shopper whose orders can be listed may mean another one than the last."""
+    number = None if dialogue.own_orders else dialogue.memory.order_number
+    return Request(kind=command.kind, intent=INTENT_OF[command.kind], number=number, email=dialogue.memory.email)
 
 
-def _revised(request: Request, asked: Slot, command: StartRequest | SetDetails) -> tuple[str, Request]:
-    """The request under the kind that is now wanted, after what must be said about the change."""
-    if isinstance(command, SetDetails):
-        is_from_a_form = request.kind is Kind.CUSTOM and bool(request.wanted) and asked is Slot.CONSENT
-        return words.START_AGAIN if is_from_a_form else "", request
-    if command.kind is request.kind:
-        return "", request
-    changed = request.but(kind=command.kind, intent=INTENT_OF[command.kind])
-    is_unrelated = bool({Kind.ADDRESS, Kind.CUSTOM} & {command.kind, request.kind})
-    if is_unrelated or not is_same_order(command.order_number, request.number):
-        return words.EARLIER_UNSENT, Request(**changed.model_dump(include={"kind", "intent", "number", "email"}))
-    return "", changed
+def _is_another(command: StartRequest, request: Request, asked: Slot, dialogue: Dialogue) -> bool:
+    """Whether it is a further request, and no correction of the one in hand."""
+    kinds = {command.kind, request.kind}
+    is_one_kind = len(kinds) == 1 or kinds == {Kind.EXCHANGE, Kind.EDIT}
+    is_elsewhere = not is_same_order(command.order_number, request.number)
+    if dialogue.inquiry.memory.request is None:  # One message has both.
+        return is_elsewhere or bool(command.reference) or not is_one_kind
+    if is_one_kind:
+        return is_elsewhere and asked is not Slot.ORDER
+    if is_elsewhere or kinds & {Kind.ADDRESS, Kind.CUSTOM}:
+        return True
+    return _is_for_other_items(command, request) or not may_be_for(command, request.number, dialogue)
+
+
+def _is_for_other_items(command: StartRequest, request: Request) -> bool:
+    picks = (request.picks, (command.items,))
+    before, now = ({stem for items in each for item in items for stem in terms(item.words)} for each in picks)
+    return bool(before and now) and before.isdisjoint(now)
+
+
+def _one_at_a_time(request: Request, command: StartRequest, dialogue: Dialogue) -> Outcome:
+    """One message's requests are taken in its order. A later message's comes first, since it may be a correction."""
+    further, queued = amended(_blank(command, dialogue), command), dialogue.memory.queued
+    if len(queued) >= MOST_QUEUED:
+        return Handoff(Reason.HIGH_RISK)
+    if dialogue.inquiry.memory.request is None:
+        shared_reason = request.reason if further.kind is request.kind else ""
+        dialogue.remember(queued=(*queued, further.but(reason=further.reason or shared_reason)))
+        return _after(words.ONE_AT_A_TIME, _collector(request, dialogue).next_step())
+    dialogue.stop_asking()
+    if request.kind is not Kind.CUSTOM:
+        dialogue.remember(queued=(request, *queued))
+    return _after(words.comes_later(request.kind), Collector(further, dialogue, command).next_step())
+
+
+def _of_its_kind(request: Request, command: StartRequest) -> Request:
+    """An exchange and an edit are one wish, whose kind the order has decided already."""
+    if request.kind.swaps_items and command.kind.swaps_items:
+        return request
+    return request.but(kind=command.kind, intent=INTENT_OF[command.kind])
+
+
+def _names_another_order(given: Details, request: Request, dialogue: Dialogue) -> bool:
+    """In so many words, or by items that are all elsewhere and replace those named before."""
+    own = next((each for each in dialogue.own_orders if each.name == request.number), None)
+    if given.order_number or not dialogue.own_orders:
+        return False
+    if not own or given.reference is Reference.OTHER:
+        return bool(given.reference or (given.items and not own))
+    latest = request.picks[-1] if request.picks and given.items else ()
+    replace_the_rest = len(request.picks) == 1 or all(item.edit is Edit.ONLY for item in latest)
+    named = [item for item in latest if item.words and item.edit in (Edit.NAME, Edit.ONLY) and replace_the_rest]
+    return bool(named) and all(is_elsewhere(item, own, dialogue.own_orders) for item in named)
 
 
 def _unless_stalled(outcome: Outcome, before: Collecting | Confirming, given: Details, dialogue: Dialogue) -> Outcome:
     now = dialogue.task
     if not (isinstance(before, Collecting) and isinstance(now, Collecting) and now.asked is before.asked):
+        return outcome
+    if now.item != before.item:
         return outcome
     if now.asked in (Slot.ORDER, Slot.CODE) or given.finds_an_order or isinstance(given, StartRequest):
         return outcome
@@ -181,16 +238,18 @@ def _unless_stalled(outcome: Outcome, before: Collecting | Confirming, given: De
     return _after(words.ADDRESS_UNREAD, outcome) if now.asked is Slot.ADDRESS else outcome
 
 
-def _needs_a_code(command: SetDetails, request: Request, dialogue: Dialogue) -> bool:
+def _needs_a_code(command: SetDetails, request: Request, asked: Slot, dialogue: Dialogue) -> bool:
     if dialogue.can_list_orders or command.order_number:
         return False
+    if asked not in (Slot.ORDER, Slot.CODE):
+        return asked is Slot.WANTED and command.gap is Obstacle.WANTS_CODE
     if command.gap is Obstacle.LACKS:  # With a number given, it is the email that they lack.
         return bool(request.email) or not request.number
     return command.gap is Obstacle.WANTS_CODE or (dialogue.memory.wants_code and bool(command.email))
 
 
 def _by_code(command: SetDetails, request: Request, asked: Slot, dialogue: Dialogue) -> Outcome:
-    email = command.email or request.email
+    email = command.email or request.email or dialogue.memory.email
     number = None if command.gap is Obstacle.LACKS and asked is Slot.ORDER else request.number
     asked = Slot.CODE if email else Slot.ORDER
     dialogue.remember(task=Collecting(request=request.but(number=number, email=email), asked=asked))

@@ -17,6 +17,7 @@ def hand_off(command: WantPerson, dialogue: Dialogue) -> Handoff:
     if command.intent == HUMAN:
         if dialogue.task == dialogue.inquiry.memory.task:  # What this very message began is still wanted.
             dialogue.stop_asking()
+            dialogue.remember(queued=())
         return Handoff(Reason.HIGH_RISK)
     if asked_after := [each for each in dialogue.inquiry.filed if INTENT_OF.get(each.subject.kind) == command.intent]:
         return Handoff(

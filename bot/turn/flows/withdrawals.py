@@ -7,7 +7,7 @@ from bot.locales.grammar import joined
 from bot.turn.dialogue import Dialogue
 from bot.turn.effects import LeftTheQueue, Withdrawn
 from bot.turn.flows import own_actions
-from bot.turn.flows.lookups import is_same_order
+from bot.turn.flows.order_choice import is_same_order
 from bot.turn.inquiry import Filed
 from bot.turn.outcomes import ASK_THE_TEAM, Ask, Choice, Handoff
 from bot.turn.tasks import FindingOrder, Idle
@@ -57,8 +57,8 @@ def _drop(dialogue: Dialogue, *, is_sure: bool) -> Ask:
         may_leave = DAMAGED_OR_MISSING in memory.with_the_team
     dialogue.stop_asking()
 
-    if not all(isinstance(each, Withdraw | Reject | Chat) for each in dialogue.reading.commands):
-        return Ask(Reason.SMALL_TALK, opening)  # The rest of the message says what happens next.
+    if memory.queued or not all(isinstance(each, Withdraw | Reject | Chat) for each in dialogue.reading.commands):
+        return Ask(Reason.SMALL_TALK, opening)  # The next request, or the rest of the message, says what happens now.
     if not dialogue.inquiry.waiting:
         return Ask(Reason.SMALL_TALK, joined(opening, chat.WHAT_ELSE))
     if not may_leave or _must_be_seen(dialogue):

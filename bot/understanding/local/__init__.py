@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from bot.core.text import clauses, fold, words
+from bot.knowledge.questions import ASKS
 from bot.knowledge.search import Knowledge
 from bot.locales import ENGLISH, chat
 from bot.runtime.message_model import Prediction
@@ -21,7 +22,7 @@ from bot.understanding.commands import (
     WantPerson,
 )
 from bot.understanding.house_rules import HouseRules
-from bot.understanding.local import foreign, labels, own_intents, parts, passages
+from bot.understanding.local import about_orders, foreign, labels, own_intents, parts, passages
 from bot.understanding.local.language_detection import language_of
 from bot.understanding.situation import Reading, Situation, Slot
 
@@ -80,7 +81,8 @@ class LocalInterpreter:
 
     def _matter(self, text: str, situation: Situation) -> list[Command]:
         prediction = self._predict(text, situation)
-        first, *others = labels.commands_for(text, prediction, situation)
+        commands = labels.commands_for(text, prediction, situation)
+        first, *others = about_orders.refined(commands, text, prediction, situation, self.knowledge.encoders)
         if situation.awaited and isinstance(first, Reaction):
             return [first, *others]
         if not isinstance(first, Question) and self._has_an_approved_answer(text, situation):
@@ -130,6 +132,8 @@ def _belong_together(one: Command, other: Command) -> bool:
         return one.intent == "damaged_missing"  # It is the request's reason.
     if isinstance(one, StartRequest | TrackOrder) and isinstance(other, LeaveEmail):
         return words(other.words) == words(other.email)  # A bare address is the order's.
+    if isinstance(one, StartRequest) and one.kind.swaps_items and isinstance(other, Question):
+        return not ASKS.search(other.words)  # It goes on to describe what they want.
     takes_details = StartRequest | TrackOrder | SetDetails
     return (
         SetDetails in (type(one), type(other)) and isinstance(one, takes_details) and isinstance(other, takes_details)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
 from statistics import fmean
@@ -22,6 +22,7 @@ ARTICLES = {"a", "an", "the", "of"}
 LONGEST_BARE_UNIT = 3
 """In digits. "#1047" is an order, and "#12" an apartment."""
 SHORTEST_LONE_NUMBER, YEARS = 4, range(1900, 2100)
+LONGEST_GAP = 3
 MAY_BE_A_COUNT = 0.08
 """A word that is a number needs less of the model than others do."""
 
@@ -35,7 +36,7 @@ class MarkedWords:
 
 def details_in(text: str, tagged: Sequence[Word], situation: Situation) -> Details:
     spans = list(_spans(text, tagged))
-    email, number = _email(text, tagged), _order_number(text, tagged)
+    email, number = _email(text, tagged), next(iter(order_numbers(text, tagged)), None)
     if not number and (email or situation.awaited is Slot.ORDER) and not typed_addresses.readings(text):
         number = _lone_number(text)
     return Details(
@@ -54,11 +55,15 @@ def with_address(details: Details, text: str, situation: Situation) -> Details:
         is_in_it = any(number.upper() in str(each).upper() for each in addresses)
         return Details(order_number="" if is_in_it else number, email=details.email, address=text)
     if situation.awaited not in (Slot.ADDRESS, Slot.CONSENT) or details.email:
-        return details
+        correction = EMAIL.sub("", text).replace(number, "") if number else text
+        is_one = typed_addresses.unit_in(correction) or len(typed_addresses.figures_in(correction)) == 2
+        return details.model_copy(update={"address": correction}) if is_one else details
     unit = typed_addresses.unit_in(text)
     is_bare = unit == f"#{number}" and len(number) > LONGEST_BARE_UNIT
     if number and (is_bare or "order" in words(text)):
         return details
+    if len(typed_addresses.figures_in(text)) == 2:  # One may correct the other.
+        return Details(address=text)
     part = unit or typed_addresses.postcode_in(text)
     return Details(order_number="" if number in unit else number, address=part)
 
@@ -77,7 +82,8 @@ def _lone_number(text: str) -> str | None:
     return found[0] if len(found[0]) >= SHORTEST_LONE_NUMBER and int(found[0]) not in YEARS else None
 
 
-def _order_number(text: str, tagged: Sequence[Word]) -> str | None:
+def order_numbers(text: str, tagged: Sequence[Word]) -> list[str]:
+    """The likeliest first."""
     without_emails = EMAIL.sub(lambda email: " " * len(email[0]), text)
     chances = {}
     for found in ORDER_NAME.finditer(without_emails):
@@ -85,8 +91,7 @@ def _order_number(text: str, tagged: Sequence[Word]) -> str | None:
             meant, retracted = (_chance(tagged, mark, *found.span(2)) for mark in ("order", "retracted"))
             has_its_sign = bool(found[1]) and retracted < 0.5
             chances[found[2]] = meant + has_its_sign / 2
-    best = max(chances, key=chances.__getitem__, default=None)
-    return best if best and chances[best] >= 0.5 else None
+    return [number for number in sorted(chances, key=lambda each: -chances[each]) if chances[number] >= 0.5]
 
 
 def _email(text: str, tagged: Sequence[Word]) -> str | None:
@@ -144,7 +149,16 @@ def _reason(text: str, spans: list[MarkedWords]) -> str:
         if span.mark == "reason":
             is_its_subject = before and before.mark in NAMES_AN_ITEM and not text[before.end : span.start].strip()
             reasons.append(MarkedWords(span.mark, before.start if before and is_its_subject else span.start, span.end))
-    return _words_of(text, reasons)
+    return _words_of(text, _joined(text, reasons))
+
+
+def _joined(text: str, spans: list[MarkedWords]) -> list[MarkedWords]:
+    """A few unmarked words between two parts of a reason belong to it."""
+    found: list[MarkedWords] = []
+    for span in spans:
+        is_near = found and len(text[found[-1].end : span.start].split()) <= LONGEST_GAP
+        found.append(replace(found.pop(), end=span.end) if is_near else span)
+    return found
 
 
 def _words_of(text: str, spans: list[MarkedWords]) -> str:

@@ -47,6 +47,7 @@ KINDS: dict[str, RequestKind] = {
     "refund": Kind.REFUND,
     "return": Kind.RETURN,
     "exchange": Kind.EXCHANGE,
+    "change": Kind.EDIT,
     "cancel": Kind.CANCEL,
     "address": Kind.ADDRESS,
 }
@@ -98,7 +99,7 @@ def _as_an_answer(label: str, chance: float, details: Details, text: str, situat
     edits = [item.edit for item in details.items if item.words or not details.reason]
     corrects = details.finds_an_order or bool({Edit.ADD, Edit.ONLY, Edit.KEEP} & {*edits})
     corrects = corrects or (Edit.EVERYTHING in edits and not details.reason)
-    swaps = bool(details.wanted) and situation.request is Kind.EXCHANGE
+    swaps = bool(details.wanted) and situation.request in (Kind.EXCHANGE, Kind.EDIT)
     match situation.awaited:
         case Slot.FORM if not _leaves_a_form(label, chance, text):
             return _by_itself(label, details, situation) if label in ("yes", "no") else [SetDetails(wanted=whole)]
@@ -129,14 +130,14 @@ def _by_itself(label: str, details: Details, situation: Situation) -> list[Comma
     match label:
         case _ if label in TOPICS:
             return [Question(topic=Topic(label))]
+        case "change" if not situation.identity and not details.items:
+            return [WantPerson(intent="cancel")]
         case _ if label in KINDS:
             return [StartRequest(**dict(details), kind=KINDS[label])]
         case "status" | "awaited":
             return [TrackOrder(order_number=number, email=email, is_awaited=label == "awaited")]
         case "lost":
             return [WantPerson(intent=intents.DAMAGED_OR_MISSING), TrackOrder(order_number=number, email=email)]
-        case "change":
-            return [WantPerson(intent="cancel")]
         case "follow_up":
             return [WantPerson(intent=INTENT_OF.get(situation.filed[-1], "refund") if situation.filed else "refund")]
         case _ if label in GROUPS["person"]:

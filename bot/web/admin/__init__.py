@@ -31,12 +31,13 @@ from bot.web.admin import (
     saved_replies,
     settings,
     signing_in,
+    standing_rules,
     trust,
 )
 from bot.web.pages import render
 
 PARTS = (
-    *(signing_in, people, inbox, past, requests, desk),
+    *(signing_in, people, inbox, past, requests, standing_rules, desk),
     *(dashboard, trust, review, gaps, finding, privacy),
     *(rehearsals, kept_tests, recalls),
     *(controls, settings, imports, columns, import_report, browsing, everyday, lessons, saved_replies, intents),

@@ -15,7 +15,13 @@ JOBS = {
     },
     "Test": {"Try a question": "/try", "Rehearsals": "/rehearsals", "Kept tests": "/tests"},
     "Trust": {"Budget": "/trust", "Review": "/review", "Recalls": "/recalls"},
-    "Set up": {"Controls": "/controls", "Settings": "/settings", "People": "/people", "Privacy": "/privacy"},
+    "Set up": {
+        "Controls": "/controls",
+        "Settings": "/settings",
+        "Rules": "/rules",
+        "People": "/people",
+        "Privacy": "/privacy",
+    },
 }
 
 

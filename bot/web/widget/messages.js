@@ -6,7 +6,8 @@ const WIDEST_PICTURE = 520;
 
 export function draw(message, { words, conversation, send, get }) {
   const { role, text, decision, attachment, address_form, products = [], choices = [] } = message;
-  const buttons = choices.map((choice) => element("button", { dir: "auto", onclick: () => send(choice.text, { product: choice.product }) }, choice.text));
+  const buttons = choices.map((choice) => element("button", { dir: "auto", onclick: () => send(choice.text, { product: choice.product }) },
+    ...choice.card?.map((line) => element("span", {}, line)) ?? [choice.text]));
   if (role === "system" && !message.request) return element("p", { className: "note", dir: "auto" }, text);
   if (role === "system") return element("div", { className: "note news", dir: "auto" },
     ...withLinks(text), buttons.length > 0 && element("div", { className: "choices" }, ...buttons));

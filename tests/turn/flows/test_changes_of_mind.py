@@ -101,7 +101,9 @@ def test_a_withdrawn_request_with_a_new_reason_is_shown_again_before_it_is_back(
 def test_an_exchange_of_one_item_does_not_end_the_refund_of_all(talk):
     everything = StartRequest(kind="refund", reason="slow", **who(1042), **EVERYTHING)
     one = StartRequest(kind="exchange", wanted="a new one", reason="it leaks", **items("the kettle"))
-    assert "in place of" not in last(talk, everything, "yes", one).text
+    assert "in place of that part of your refund" in last(talk, everything, "yes", one).text
+    talk.say("yes")
+    assert [(each.kind, len(each.items)) for each in talk.filed] == [("refund", 2), ("exchange", 1)]
 
 
 @pytest.mark.parametrize("task", [StartRequest(kind="cancel", **who(1047)), TrackOrder(order_number="9999")])

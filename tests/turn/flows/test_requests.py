@@ -146,10 +146,10 @@ def test_cancelling_one_item_never_cancels_the_order(talk):
 
 def test_a_request_that_gives_way_to_another_is_said_to_be_unsent(talk):
     reply = last(talk, KETTLE, StartRequest(kind="return", order_number="42"))
-    assert ("haven't sent the earlier request" in reply.text, reply.memory.request.number) == (True, "42")
+    assert ("haven't sent your refund yet" in reply.text, reply.memory.request.number) == (True, "42")
 
 
-def test_a_second_request_in_one_message_goes_to_the_team_and_the_first_is_collected(talk):
+def test_of_two_requests_in_one_message_the_first_is_collected_first(talk):
     reply = talk.run(KETTLE, StartRequest(kind="cancel", order_number="1047"))
     assert (reply.decision, reply.text.endswith(ASKING), reply.memory.request.kind) == ("escalate", True, "refund")
 
