@@ -1,21 +1,43 @@
 """The JSON that a model replies in. Each form is its schema too, for models that have structured output."""
 
+import json
 from enum import StrEnum
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, Self, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
-from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+from pydantic import BaseModel, ConfigDict, Field, ModelWrapValidatorHandler, ValidationError, model_validator
 
 from bot.llm.model import ModelFailed
 
+TAGS = ("do", "tool")
+"""The fields that say which form an object is."""
+
 
 class Form(BaseModel):
+    """A provider may not enforce the schema. One word that is amiss then costs its field, and not the whole reply."""
+
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, allow_inf_nan=False)
 
-    @model_validator(mode="before")
+    @model_validator(mode="wrap")
     @classmethod
-    def _without_nulls(cls, given: Any) -> Any:
-        return {name: value for name, value in given.items() if value is not None} if isinstance(given, dict) else given
+    def _leniently(cls, given: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
+        try:
+            return validate(given)
+        except ValidationError as error:
+            words = [name for name in _amiss(given, error) if isinstance(given[name], str)]
+            given = given | {name: given[name].strip().lower() for name in words}
+        try:
+            return validate(given)
+        except ValidationError as error:
+            amiss = _amiss(given, error)
+        return validate({name: value for name, value in given.items() if name not in amiss})
+
+
+def _amiss(given: Any, error: ValidationError) -> set[str]:
+    """The fields whose one value is at fault. Raises the error if there are none."""
+    blamed = {str(fault["loc"][0]) for fault in error.errors() if fault["loc"]} if isinstance(given, dict) else set()
+    if amiss := {name for name in blamed if not isinstance(given.get(name, []), list | dict)}:
+        return amiss
+    raise error
 
 
 class DraftResult(StrEnum):
@@ -39,33 +61,28 @@ class DraftForm(Form):
     sure: Literal["high", "medium", "low"] | None = None
 
 
+class Fault(StrEnum):
+    UNSUPPORTED = "unsupported"
+    LOST_EXCEPTION = "lost_exception"
+    BESIDE_THE_QUESTION = "beside_the_question"
+    PROMISE = "promise"
+    NEEDS_A_PERSON = "needs_a_person"
+
+    @classmethod
+    def _missing_(cls, value: object) -> "Fault":
+        """A fault in other words is a fault all the same."""
+        return next((each for each in cls if each == str(value).lower()), cls.UNSUPPORTED)
+
+
 class Findings(Form):
     working: list[str] = []
     problem: str = ""
+    faults: list[Fault]
     unsupported_sentences: list[int] = []
-    supported: bool
-    keeps_exceptions: bool
-    answers: bool
-    promises: bool = False
-    needs_a_person: bool = False
     chance: float = Field(ge=0, le=100)
 
 
 F = TypeVar("F", bound=Form)
-
-
-class PlainSchema(GenerateJsonSchema):
-    def tagged_union_schema(self, schema: Any) -> JsonSchemaValue:
-        """Providers know anyOf, and not all of them oneOf or a discriminator."""
-        return {"anyOf": super().tagged_union_schema(schema)["oneOf"]}
-
-    def field_title_should_be_set(self, schema: Any) -> bool:
-        return False
-
-
-def response_format(form: type[Form]) -> dict[str, Any]:
-    schema = form.model_json_schema(schema_generator=PlainSchema)
-    return {"type": "json_schema", "json_schema": {"name": form.__name__, "schema": schema}}
 
 
 def filled_in(form: type[F], reply: str) -> F | None:
@@ -74,7 +91,14 @@ def filled_in(form: type[F], reply: str) -> F | None:
     if "{" not in said:
         return None
     try:
-        return form.model_validate_json(said[said.index("{") : said.rfind("}") + 1])
+        given = json.loads(said[said.index("{") : said.rfind("}") + 1], object_hook=_with_plain_tags)
+        return form.model_validate(given)
     except ValidationError as error:
         fault = error.errors()[0]
         raise ModelFailed(f"The reply is not in the form asked for: {fault['loc']}: {fault['type']}") from error
+    except (ValueError, RecursionError) as error:
+        raise ModelFailed("The reply is not valid JSON.") from error
+
+
+def _with_plain_tags(given: dict[str, Any]) -> dict[str, Any]:
+    return given | {name: str(given[name]).lower() for name in TAGS if name in given}

@@ -5,23 +5,24 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.answers import forms, prompt
+from bot.answers import forms, prompt, schemas
 from bot.answers.brief import Brief
 from bot.answers.drafts import Draft
-from bot.answers.forms import Findings
+from bot.answers.forms import Fault, Findings
 from bot.knowledge.sources import Source, SourceKind
 from bot.llm.messages import Token, tokens_of
 from bot.llm.model import Model, ModelFailed
 
-FORMAT = forms.response_format(Findings)
-TESTS = ("supported", "keeps_exceptions", "answers")
+FORMAT = schemas.response_format(Findings)
+OF_THE_DRAFT = {Fault.UNSUPPORTED, Fault.LOST_EXCEPTION, Fault.BESIDE_THE_QUESTION}
+NO_FAULTS = re.compile(r'"faults"\s*:\s*\[\s*\]')
 
 
 @dataclass(frozen=True)
 class Verdict:
     findings: Findings
     passes: float
-    """The probability of the least sure of its three tests. Without logprobs it is 0 or 1."""
+    """The probability with which it found no fault. Without logprobs it is 0 or 1."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,7 @@ class Verifier:
         reply, tokens = self.model.reply(prompt.asking(prompt.VERIFYING + material, request), None, FORMAT)
         if (findings := forms.filled_in(Findings, reply)) is None:
             raise ModelFailed("The verdict is not in the form asked for.")
-        return Verdict(findings, min(_chance_of(test, findings, reply, tokens) for test in TESTS))
+        return Verdict(findings, _chance_of_no_fault(findings, reply, tokens))
 
 
 def _beside_the_point(lines: Sequence[Source], draft: Draft) -> list[Source]:
@@ -59,9 +60,9 @@ def _beside_the_point(lines: Sequence[Source], draft: Draft) -> list[Source]:
     return [line for line in lines if line.kind is SourceKind.PRODUCT and line.product not in cited]
 
 
-def _chance_of(test: str, findings: Findings, reply: str, tokens: Sequence[Token]) -> float:
-    if not getattr(findings, test):
+def _chance_of_no_fault(findings: Findings, reply: str, tokens: Sequence[Token]) -> float:
+    if OF_THE_DRAFT.intersection(findings.faults):
         return 0.0
-    said = re.search(rf'"{test}"\s?:\s?true', reply)
+    said = NO_FAULTS.search(reply)
     own = tokens_of(said[0], tokens) if said else []
-    return min((math.exp(min(token.logprob, 0)) for token in own if "true" in token.text), default=1.0)
+    return min((math.exp(min(token.logprob, 0)) for token in own if {"[", "]"} & set(token.text)), default=1.0)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from bot.answers.candidates import Candidate, sampled
 from bot.answers.drafts import Draft
+from bot.answers.forms import Fault
 from bot.answers.signals import verified
 from bot.answers.verifier import Verdict, Verifier
 from bot.answers.written import Written
@@ -20,7 +21,8 @@ def verified_candidate(
 
     def scored(draft: Draft) -> Candidate:
         score = verified.score(brief, draft, verdict, encoders, is_trusted=is_trusted)
-        return Candidate(brief.question, draft, score, needs_a_person=bool(verdict and verdict.findings.needs_a_person))
+        needs_a_person = verdict is not None and Fault.NEEDS_A_PERSON in verdict.findings.faults
+        return Candidate(brief.question, draft, score, needs_a_person=needs_a_person)
 
     first = replace(scored(written.draft), sample=lambda: scored(replace(written.draft, samples=written.sample())))
     candidate = sampled(first, audit_share)

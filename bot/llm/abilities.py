@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 REFUSALS = (400, 403, 422)
 """OpenAI answers 403 to logprobs, on some models."""
-OTHER_NAMES = {"response_format": "response_format|json_schema|structured outputs?"}
+OTHER_NAMES = {"response_format": "response_format|schemas?|json_schema|structured outputs?"}
 NEEDS = {"top_logprobs": "logprobs"}
 
 
@@ -30,7 +30,6 @@ class Abilities:
         """Call with as many of the `wanted` parameters as the model accepts. The last is the first to be given up."""
         named: set[str] = set()
         guessed: set[str] = set()
-        refusals: list[Exception] = []
         last: list[str] = []
         while True:
             dropped = self.lacking | named | guessed
@@ -38,11 +37,8 @@ class Abilities:
             try:
                 result = call(sent)
             except Exception as error:  # litellm's errors share no base class of its own.
-                refusals.append(error)
-                if not is_a_refusal(error):
+                if not (sent and is_a_refusal(error)):
                     raise
-                if not sent:
-                    raise refusals[0] from None
                 blamed = {name for name in sent if re.search(rf"\b({OTHER_NAMES.get(name, name)})\b", str(error), re.I)}
                 named |= blamed
                 last = [] if blamed else [list(sent)[-1]]

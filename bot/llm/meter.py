@@ -22,9 +22,13 @@ class Payer(Protocol):
 class Meter:
     purse: Payer | None = None
     charges: list[float] = field(default_factory=list)
-    """In US dollars, for each call that was answered."""
+    """In US dollars, for each call that was answered or that timed out."""
     outage: str | None = None
-    """The kind of error, if a call got no answer."""
+    """What went wrong, if a call got no answer."""
+    complaint: str | None = None
+    """What the provider said, if it turned one request down."""
+    retry_after: float | None = None
+    """The seconds for which the provider has asked to be left alone."""
     refusal: str | None = None
     """The limit for which a call was not made."""
 

@@ -2,18 +2,19 @@
 
 import logging
 import math
-import time
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import copy_context
 from functools import cached_property, partial
+from time import monotonic, sleep
 from typing import Any
 
 import litellm
-from litellm.exceptions import BadRequestError
+from litellm.exceptions import BadRequestError, Timeout
 
 from bot.core.settings import LOCAL_MODEL, Settings
-from bot.llm import meter, recording
+from bot.llm import meter, providers, recording
 from bot.llm.abilities import Abilities
 from bot.llm.allowance import Allowance, Spent
 from bot.llm.deadline import finish_by
@@ -31,6 +32,9 @@ SELF_HOSTED = ("ollama", "hosted_vllm/", "lm_studio/", "llamafile/")
 """These cost nothing, unless the operator has set a price or a cap."""
 USUAL_REPLY = 400
 """In tokens, for a call's estimate."""
+MOST_TRIES = 3
+"""Of a call that is over a rate limit."""
+UNFINISHED = ("length", "content_filter")
 
 Format = dict[str, Any]
 
@@ -50,8 +54,10 @@ class Model:
     def __init__(self, settings: Settings) -> None:
         self.name = settings.model
         self.is_local = settings.model == LOCAL_MODEL
+        self._abilities: dict[str, Abilities] = defaultdict(Abilities)
+        """By the name of the form, since a provider may refuse one schema and take another."""
         # A reasoning model refuses a temperature of 0 and accepts one of 1, so sampling is probed by itself.
-        self.abilities, self._sampling = Abilities(), Abilities()
+        self._sampling = Abilities()
         self._settings = settings
         is_free = self.name.startswith(SELF_HOSTED) and "daily_cap" not in settings.model_fields_set
         self._prices = settings.model_prices or ((0, 0) if is_free else None)
@@ -89,7 +95,8 @@ class Model:
             with ThreadPoolExecutor(SAMPLES) as pool:
                 more = [pool.submit(copy_context().run, some) for _ in range(SAMPLES - len(choices))]
             choices += [choice for future in more for choice in future.result()]
-        said = tuple(str(choice.message.content or "") for choice in choices)
+        finished = [choice for choice in choices if choice.finish_reason not in UNFINISHED]
+        said = tuple(str(choice.message.content) for choice in finished if choice.message.content)
         # A model that takes no temperature at all may be unable to vary, and then repeating itself proves nothing.
         cannot_vary = "temperature" in lacking and len(set(said)) == 1
         return () if len(said) < FEWEST_SAMPLES or cannot_vary else said
@@ -114,51 +121,75 @@ class Model:
         self, messages: Messages, allowance: Allowance | None, form: Format | None, **wanted: object
     ) -> list[Any]:
         try:
-            return self._complete(messages, allowance, self._sampling, _optional(form, temperature=1, **wanted))
+            return self._complete(messages, allowance, self._sampling, self._optional(form, temperature=1, **wanted))
         except ModelFailed as failure:
             log.warning("A sample from %s is missing: %s", self.name, failure)
             return []
 
     def _choice(self, messages: Messages, allowance: Allowance | None, form: Format | None, **wanted: object) -> Any:
-        choice = next(iter(self._complete(messages, allowance, self.abilities, _optional(form, **wanted))), None)
+        abilities = self._abilities[form["json_schema"]["name"] if form else ""]
+        choice = next(iter(self._complete(messages, allowance, abilities, self._optional(form, **wanted))), None)
         if choice is None or not isinstance(choice.message.content, str):
             raise ModelFailed("The reply was empty.")
-        if choice.finish_reason in ("length", "content_filter"):
+        if choice.finish_reason in UNFINISHED:
             raise ModelFailed(f"The reply was cut off ({choice.finish_reason}).")
         return choice
+
+    def _optional(self, form: Format | None, **wanted: object) -> dict[str, object]:
+        """The prompt describes the form too, so a model without structured output can do without it."""
+        first = {"response_format": form, "reasoning_effort": self._settings.reasoning_effort}
+        return {name: value for name, value in first.items() if value} | wanted
 
     def _complete(
         self, messages: Messages, allowance: Allowance | None, abilities: Abilities, wanted: dict[str, object]
     ) -> list[Any]:
         try:
             seconds = min(allowance.spend() if allowance else math.inf, self._settings.model_timeout)
-            return abilities.ask(partial(self._call, messages, time.monotonic() + seconds), **wanted)
+            return abilities.ask(partial(self._patient_call, messages, monotonic() + seconds), **wanted)
         except Spent as spent:
             raise ModelFailed("The question has used up its time or its calls.") from spent
         except meter.OverALimit as limit:
             meter.current().refusal = str(limit)
             raise NoReply(f"{limit}.") from limit
         except Exception as error:  # litellm's errors share no base class of its own.
-            if not isinstance(error, BadRequestError):  # That is about one message.
-                meter.current().outage = type(error).__name__
-            raise NoReply(f"{type(error).__name__}: {error}") from error
+            current, fault = meter.current(), providers.in_words(error)
+            if isinstance(error, BadRequestError):  # That may be about one message.
+                current.complaint = fault
+            else:
+                current.outage, current.retry_after = fault, providers.wait_after(error)
+            raise NoReply(fault) from error
+
+    def _patient_call(self, messages: Messages, deadline: float, parameters: dict[str, Any]) -> list[Any]:
+        """A call that is over a rate limit is made again, if the wait leaves it half of its time."""
+        patience = (monotonic() + deadline) / 2
+        for _ in range(MOST_TRIES - 1):
+            try:
+                return self._call(messages, deadline, parameters)
+            except Exception as error:
+                wait = providers.wait_after(error)
+                if wait is None or monotonic() + wait > patience:
+                    raise
+                sleep(wait)
+        return self._call(messages, deadline, parameters)
 
     def _call(self, messages: Messages, deadline: float, parameters: dict[str, Any]) -> list[Any]:
-        settings = self._settings
+        settings, characters = self._settings, sum(len(each["content"]) for each in messages)
         request: dict[str, Any] = {
             "model": self.name,
             "messages": messages,
             "api_base": settings.api_base,
             "max_retries": 0,
+            "max_tokens": settings.max_output_tokens,
+            **providers.needs_of(self.name, characters, settings.max_output_tokens),
         }
-        request["max_tokens"] = settings.max_output_tokens
-        if settings.reasoning_effort:
-            request["reasoning_effort"] = settings.reasoning_effort
-        if "claude" in self.name:  # The others cache a repeated prefix without being asked.
-            request["cache_control_injection_points"] = [{"location": "message", "role": "system"}]
-        read = sum(len(each["content"]) for each in messages) // 4
-        with meter.current().paying(self.price_of(read, USUAL_REPLY * parameters.get("n", 1))) as bill:
-            response: Any = finish_by(deadline, litellm.acompletion(**request, **parameters))
+        read = characters // 4
+        estimate = self.price_of(read, USUAL_REPLY * parameters.get("n", 1))
+        with meter.current().paying(estimate) as bill:
+            try:
+                response: Any = finish_by(deadline, litellm.acompletion(**request, **parameters))
+            except (TimeoutError, Timeout):
+                bill.append(estimate)  # A provider charges for a call that its caller gave up on.
+                raise
             bill.append(self._price(response, read))
         return list(response.choices)
 
@@ -167,11 +198,6 @@ class Model:
             return float(listed)
         usage = getattr(response, "usage", None)
         return self.price_of(getattr(usage, "prompt_tokens", 0) or read, getattr(usage, "completion_tokens", 0) or 0)
-
-
-def _optional(form: Format | None, **wanted: object) -> dict[str, object]:
-    """The instructions describe the form too, so a model without structured output can do without it."""
-    return {"response_format": form, **wanted} if form else wanted
 
 
 def checked_length(text: str) -> str:

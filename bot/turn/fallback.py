@@ -25,6 +25,7 @@ log = logging.getLogger(__name__)
 
 REST = 30.0
 """Seconds for which a model that failed is left alone, so that not every shopper waits out its timeout."""
+LONGEST_REST = 600.0
 MOST_UNUSABLE = 3
 """One refused or empty reply is about its message. So many in a row are about the model, or the account."""
 
@@ -66,13 +67,13 @@ class Responder:
                 if meter.refusal:
                     trouble = self.known_trouble()
                 elif not trouble and (trouble := self._new_trouble(reply, meter)):
-                    self._outage, self._rests_until = trouble, time.monotonic() + REST
+                    self._outage, self._rests_until = trouble, time.monotonic() + _rest_after(meter)
             if (trouble or meter.refusal) and fallback and self._is_ready(fallback):
                 meter.purse = replace(purse, account=spending.FALLBACK)
                 shop, reply = fallback, pipeline.respond(inquiry, fallback)
         reply = reply or pipeline.without_a_model(inquiry)
         if reply.reason is Reason.MODEL_FAILED and not meter.refusal:
-            trouble = trouble or f"{shop.model.name} gave no usable reply"
+            trouble = trouble or _unusable(shop, meter)
         return Handled(reply, shop, sum(meter.charges), trouble)
 
     def check(self, request: Check) -> Checked:
@@ -103,14 +104,13 @@ class Responder:
             self._downloading.release()
 
     def _new_trouble(self, reply: Reply, meter: Meter) -> str | None:
-        name = self.shop.model.name
         if meter.outage and reply.decision is Decision.ESCALATE:
-            return f"{name} failed with {meter.outage}"
+            return f"{self.shop.model.name} failed with {meter.outage}"
         if reply.reason is not Reason.MODEL_FAILED:
             self._unusable = 0 if meter.charges else self._unusable
             return None
         self._unusable += 1
-        return f"{name} gives no usable replies" if self._unusable >= MOST_UNUSABLE else None
+        return _unusable(self.shop, meter) if self._unusable >= MOST_UNUSABLE else None
 
     def known_trouble(self) -> str | None:
         if not self.shop.model.is_local:
@@ -118,3 +118,12 @@ class Responder:
                 if spending.today(session, spending.MODEL) >= (cap := self.shop.settings.daily_cap):
                     return f"Today's cap of ${cap:,.2f} is reached"
         return self._outage if self.fallback and time.monotonic() < self._rests_until else None
+
+
+def _rest_after(meter: Meter) -> float:
+    return REST if meter.retry_after is None else min(meter.retry_after, LONGEST_REST)
+
+
+def _unusable(shop: Shop, meter: Meter) -> str:
+    fault = f"failed with {meter.complaint}" if meter.complaint else "gave no usable reply"
+    return f"{shop.model.name} {fault}"

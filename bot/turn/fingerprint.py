@@ -26,7 +26,9 @@ def fingerprint(settings: Settings, encoders: Encoders = SHIPPED) -> Pipeline:
     loaders = {each.name: getattr(encoders, each.name) for each in fields(encoders)}
     behaviour = {
         "settings": settings.model_dump(include=SHAPING),
-        "prompts": (prompt.ALL, hosted.FORMAT, verifier.FORMAT) if is_hosted else (),
+        "prompts": (prompt.ALL, hosted.format_for(reasoning=True, own_intents=True), verifier.FORMAT)
+        if is_hosted
+        else (),
         "weights": _weights(),
         "own models": [name for name, load in loaders.items() if load is not getattr(SHIPPED, name)],
         "decisions": decisions if is_hosted else decisions["messages"],

@@ -46,7 +46,8 @@ class Shop:
     def with_model(self, name: str, api_base: str | None) -> Self:
         """The same shop under another model, which has its own pipeline and so its own calibration."""
         other = copy(self)
-        other.settings = self.settings.model_copy(update={"model": name, "api_base": api_base, "model_prices": None})
+        its_own = {"model": name, "api_base": api_base, "model_prices": None, "reasoning_effort": None}
+        other.settings = self.settings.model_copy(update=its_own)
         other._use(Model(other.settings), self.knowledge)
         return other
 

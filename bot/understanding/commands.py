@@ -4,9 +4,9 @@ They are also the hosted model's schema. A field that is marked `ByCode` is left
 """
 
 from enum import StrEnum
-from typing import Annotated, Any, Literal, TypeAlias, TypeVar
+from typing import Annotated, Literal, TypeAlias, TypeVar
 
-from pydantic import ConfigDict, Field
+from pydantic import Field
 from pydantic.json_schema import SkipJsonSchema
 
 from actions.stores import Address
@@ -123,13 +123,7 @@ class Item(Form):
         return bool(self.wanted or self.wish or self.version)
 
 
-def _requiring_its_name(schema: dict[str, Any]) -> None:
-    schema["required"] = ["do", *schema.get("required", [])]
-
-
 class BaseCommand(Form):
-    model_config = ConfigDict(json_schema_extra=_requiring_its_name)
-
     words: str = ""
     """The part of the message that it stands for."""
     confidence: ByCode[float] = 1.0

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from typing import Annotated, Any
 
 from pydantic import Field
 
-from bot.answers import drafts, forms, prompt, written
+from bot.answers import drafts, forms, prompt, schemas, written
 from bot.answers.brief import Brief
 from bot.answers.drafts import UNKNOWN
 from bot.answers.evidence import Evidence
@@ -19,7 +19,7 @@ from bot.core.profile import Profile
 from bot.knowledge.sources import Source
 from bot.llm.allowance import Allowance
 from bot.llm.messages import Messages
-from bot.llm.model import Model, ModelFailed
+from bot.llm.model import Format, Model, ModelFailed
 from bot.locales import ENGLISH
 from bot.understanding import checking
 from bot.understanding.commands import Chat, Command, OtherThanAQuestion, Question
@@ -43,7 +43,11 @@ class ModelReading(Form):
     commands: list[Annotated[DraftedQuestion | OtherThanAQuestion, Field(discriminator="do")]] = []
 
 
-FORMAT = forms.response_format(ModelReading)
+@cache
+def format_for(*, reasoning: bool, own_intents: bool) -> Format:
+    """A model has to write every field, so none is there that the shop does not use."""
+    used = {"reasoning": reasoning, "own_intent": own_intents}
+    return schemas.response_format(ModelReading, without=[name for name in used if not used[name]])
 
 
 @dataclass(frozen=True)
@@ -64,7 +68,7 @@ class HostedInterpreter:
         allowance, messages = self.allowance(), self._messages(evidence, situation)
         brief, shown = self._brief(evidence, situation), Shown()
         for rounds_left in reversed(range(MOST_ROUNDS + 1)):
-            reply, tokens = self.model.reply(messages, allowance, FORMAT)
+            reply, tokens = self.model.reply(messages, allowance, self._format())
             sample = partial(self._samples, messages, brief.evidence, allowance)
             if (given := forms.filled_in(ModelReading, reply)) is None:  # A weak model may reply in prose.
                 question, draft = Question(words=situation.message), written.from_prose(reply, brief.evidence, tokens)
@@ -134,8 +138,13 @@ class HostedInterpreter:
         }
         return prompt.asking("".join(instructions), request)
 
+    def _format(self) -> Format:
+        return format_for(reasoning=self.reasoning, own_intents=bool(self.house_rules().taught))
+
     def _samples(self, messages: Messages, evidence: Evidence, allowance: Allowance, number: int) -> tuple[str, ...]:
-        return tuple(_spoken(reply, evidence, number) for reply in self.model.sample(messages, allowance, FORMAT))
+        return tuple(
+            _spoken(reply, evidence, number) for reply in self.model.sample(messages, allowance, self._format())
+        )
 
 
 def _state(situation: Situation) -> dict[str, Any]:

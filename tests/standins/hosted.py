@@ -10,7 +10,7 @@ from bot.answers import prompt
 from bot.turn import summaries
 from tests.standins.loopback import Loopback
 
-APPROVAL = {"supported": True, "keeps_exceptions": True, "answers": True, "chance": 97}
+APPROVAL = {"faults": [], "chance": 97}
 UNKNOWN = {"commands": [{"do": "question", "topic": "service", "result": "unknown"}]}
 
 

@@ -57,7 +57,7 @@ def test_a_server_holds_one_at_once_and_trust_shows_the_result(db, settings, hos
         assert "19 calls that cost $0.19" in manager.get("/trust").text
 
 
-@pytest.mark.parametrize(("findings", "decision"), [({}, "answer"), ({"answers": False}, "escalate")])
+@pytest.mark.parametrize(("findings", "decision"), [({}, "answer"), ({"faults": ["beside_the_question"]}, "escalate")])
 def test_the_check_route_uses_the_verifier(db, settings, hosted, findings, decision):
     hosted.findings = findings
     body = {"question": "Postage to Lyon?", "text": "It is $38.", "sources": ["European Union: $38"]}

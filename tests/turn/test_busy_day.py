@@ -114,7 +114,7 @@ def test_nothing_personal_and_no_later_question_is_repeated(asker, asked):
 
 
 def test_a_draft_that_failed_its_check_is_not_kept_and_the_cache_can_be_turned_off(asker, hosted):
-    ask, hosted.findings = asker(), {"supported": False}
+    ask, hosted.findings = asker(), {"faults": ["unsupported"]}
     assert ask() == ("escalate", True)
     hosted.findings = {}
     assert ask() == ("answer", True)

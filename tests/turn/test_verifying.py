@@ -67,12 +67,12 @@ def test_a_number_must_be_in_a_line_that_its_own_sentence_cites(hosted_shop, hos
 @pytest.mark.parametrize(
     ("findings", "reason"),
     [
-        ({"supported": False}, Reason.UNSUPPORTED),
-        ({"keeps_exceptions": False}, Reason.LOW_CONFIDENCE),
-        ({"answers": False}, Reason.LOW_CONFIDENCE),
+        ({"faults": ["unsupported"]}, Reason.UNSUPPORTED),
+        ({"faults": ["lost_exception"]}, Reason.LOW_CONFIDENCE),
+        ({"faults": ["beside_the_question"]}, Reason.LOW_CONFIDENCE),
         ({"chance": 40}, Reason.LOW_CONFIDENCE),
-        ({"promises": True}, Reason.PROMISE),
-        ({"needs_a_person": True}, Reason.HIGH_RISK),
+        ({"faults": ["promise"]}, Reason.PROMISE),
+        ({"faults": ["needs_a_person"]}, Reason.HIGH_RISK),
         ("Looks fine to me!", Reason.MODEL_FAILED),
     ],
 )

@@ -168,7 +168,7 @@ def test_the_answer_is_written_in_the_shoppers_language_with_no_translation(host
 
 def test_the_verifier_sees_a_request_that_the_writer_missed_in_another_language(hosted_shop, hosted):
     hosted.reply = lambda call: answer(RIGHT, call.line("Canada")) | {"language": "es"}
-    hosted.findings = {"needs_a_person": True}
+    hosted.findings = {"faults": ["needs_a_person"]}
     assert respond(Inquiry("Quiero que me devuelvan el dinero"), hosted_shop).reason == "high_risk"
 
 

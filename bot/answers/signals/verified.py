@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from bot.answers.brief import Brief
 from bot.answers.drafts import Claim, Draft
+from bot.answers.forms import Fault
 from bot.answers.signals import admissions, consistency, facts, promises, scorer, tokens
 from bot.answers.signals.doubts import UNSTEADY, Doubt
 from bot.answers.signals.grounding import Sentence
@@ -42,7 +43,8 @@ def _by_the_verifier(brief: Brief, draft: Draft, verdict: Verdict, encoders: Enc
     findings = verdict.findings
     theirs = " \n".join([*(said.text for said in brief.history if said.by_shopper), brief.part_of or brief.message])
     redone = redo([*draft.working, *findings.working], " \n".join([theirs, *(line.text for line in draft.cited)]))
-    failing = set(findings.unsupported_sentences or ([] if findings.supported else range(1, len(draft.claims) + 1)))
+    all_of_them = range(1, len(draft.claims) + 1) if Fault.UNSUPPORTED in findings.faults else ()
+    failing = set(findings.unsupported_sentences or all_of_them)
     sentences = []
     for number, claim in enumerate(draft.claims, 1):
         invented = _invented(claim, [theirs, *redone.results]) or _echoed(claim, draft, redone)
@@ -61,7 +63,7 @@ def _by_the_verifier(brief: Brief, draft: Draft, verdict: Verdict, encoders: Enc
         "inferred": admissions.inferred_share(draft),
     }
     grounded = bool(signals["cited"] and signals["support"]) and not redone.mistakes
-    promise = draft.text if findings.promises else promises.unpublished(draft.text, draft.cited)
+    promise = draft.text if Fault.PROMISE in findings.faults else promises.unpublished(draft.text, draft.cited)
     confidence = shipped("verified").probability(_features(signals)) * (1 if grounded and not promise else VETOED)
     doubt = _doubt(draft, verdict, signals)
     return Score(confidence, signals | {"estimate": confidence}, sentences, grounded, promise, doubt)
