@@ -39,8 +39,9 @@ class Abilities:
             except Exception as error:  # litellm's errors share no base class of its own.
                 if not (sent and is_a_refusal(error)):
                     raise
-                blamed = {name for name in sent if re.search(rf"\b({OTHER_NAMES.get(name, name)})\b", str(error), re.I)}
-                named |= blamed
+                # An error may mention a parameter that is not at fault, so only one is given up at a time.
+                blamed = [name for name in sent if re.search(rf"\b({OTHER_NAMES.get(name, name)})\b", str(error), re.I)]
+                named.update(blamed[-1:])
                 last = [] if blamed else [list(sent)[-1]]
                 guessed.update(last)
             else:

@@ -151,7 +151,7 @@ def test_swaps_are_made_once_only_as_confirmed_and_only_by_a_person_or_a_rule(wo
     def ask():
         who = chance.choice(["stranger", "guest", "ann", "ann", "ann"])
         chat = world.chat(**{"stranger": {"email": "order1046@example.com"}, "guest": {"proof": None}, "ann": {}}[who])
-        wish = chance.choice([{"version": size} for size in "SMSML"] + [{"wish": "more"}])
+        wish = chance.choice([{"version": size} for size in "SMMML"] + [{"wish": "more"}])
         asked = asking("exchange", chance.choice([1042, 1047, 1047]), "shirt", **wish)
         summary = world.say(chat, asked.model_copy(update={"email": ANN if who == "guest" else ""}))
         assert who == "ann" or "Linen" not in summary

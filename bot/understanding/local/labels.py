@@ -35,7 +35,7 @@ RISKY = [*GROUPS["request"], *GROUPS["person"], "lost"]
 TOPICS = [*GROUPS["question"], "off_topic"]
 TRACKING = ["status", "awaited"]
 OTHERS = [label for label in (*GROUPS["reply"], *GROUPS["chat"]) if label != "off_topic"]
-RISKY_FROM = 0.35
+RISKY_FROM = 0.3
 """A miss costs more than a false alarm, so this is under a half."""
 QUESTION_FROM = 0.3
 """With nothing pending. Taken for small talk, a question would be dropped in silence."""
