@@ -7,6 +7,9 @@ from typing import Any, Self
 
 from bot.knowledge.sources import Source, SourceKind
 
+WORTH_A_REFERENCE = 60
+"""In characters."""
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -37,9 +40,15 @@ class Evidence:
 
 
 def _sections(lines: Iterable[tuple[int, Source]]) -> list[dict[str, Any]]:
-    sections = []
+    """What several products say alike is written out once."""
+    sections, first = [], dict[str, int]()
+
+    def once(number: int, text: str) -> str:
+        earlier = first.setdefault(text, number) if len(text) > WORTH_A_REFERENCE else number
+        return text if earlier == number else f"The same as line {earlier}."
+
     for (heading, _), own in groupby(lines, lambda pair: (_heading(pair[1]), pair[1].product)):
-        sections.append({"section": heading, "lines": {n: _text(line) for n, line in own}})
+        sections.append({"section": heading, "lines": {n: once(n, _text(line)) for n, line in own}})
     return sections
 
 

@@ -1,5 +1,6 @@
 """What a question can need of the shop, and the one place where each such query is turned into evidence."""
 
+import heapq
 import math
 import re
 from collections import defaultdict
@@ -10,32 +11,37 @@ from decimal import Decimal
 from typing import Literal
 
 from bot.answers import records
+from bot.answers.brief import Brief
+from bot.answers.drafts import Draft
 from bot.answers.evidence import Evidence
+from bot.answers.excerpts import Excerpts
 from bot.answers.forms import Form
 from bot.core.database import Database
 from bot.core.hours import DAYS
 from bot.core.profile import Profile, load_profile
-from bot.core.snapshot import once_a_turn
 from bot.core.text import sentences, squeezed, terms
 from bot.knowledge.catalogue import fields, filters
 from bot.knowledge.catalogue.filters import ProductFilter, Sort
 from bot.knowledge.index import Index
 from bot.knowledge.planted import is_planted
-from bot.knowledge.questions import Said
+from bot.knowledge.questions import Said, core
 from bot.knowledge.search import Knowledge
 from bot.knowledge.sources import Source, SourceKind
 from bot.locales import catalogue as words
 from bot.locales import chat
 from models.base import now
 
-SMALL_SHOP = 40_000
-"""Pages of up to so many characters, about 10,000 tokens, go to the model whole."""
-LONGEST_SECTION, LONGEST_RECORD, MOST_OWN = 3000, 2500, 24_000
-"""In characters."""
-MOST_PRODUCTS, MOST_NAMED, MOST_SECTIONS, MOST_ROWS, MOST_IN_FULL = 8, 4, 6, 15, 3
+SMALL_SHOP = 8000
+"""Pages of up to so many characters go to the model whole."""
+FOR_PAGES, FOR_PAGES_BESIDE_A_PRODUCT, FOR_PRODUCTS, FOR_RIVALS, MOST_OWN = 4000, 2500, 4000, 1500, 16_000
+"""The room for each kind of evidence, in characters."""
+MOST_PRODUCTS, MOST_NAMED, MOST_ROWS, MOST_IN_FULL = 8, 4, 15, 3
+NEAREST = "These are only the nearest, and may be something else:"
 NO_CURRENCY = "The currency of a price that has no symbol is not known."
 NAMED_FROM = 0.5
 """How much of the best title's weight another needs, for its product to be in play too."""
+ABOUT_IT_FROM = 0.3
+"""The least cosine between a message and the name of a product with which it only shares a word."""
 
 
 class FindProducts(Form):
@@ -72,48 +78,69 @@ Lookup = FindProducts | SearchPages | Today
 class Retriever:
     def __init__(self, db: Database, knowledge: Knowledge) -> None:
         self._db, self.knowledge = db, knowledge
+        self._kept: Excerpts | None = None
 
     def gather(self, message: str, history: Sequence[Said], in_view: Iterable[str]) -> Evidence:
         """Before a model is called. `in_view` holds the handles of the products that the conversation is about."""
         index = self.knowledge.index()
         texts = [message, *(said.text for said in history[-2:] if said.by_shopper)]
-        queries = [self.knowledge.as_typed(text, None) for text in texts]
-        named = [listing.handle for query in queries for listing in query.products[:MOST_NAMED]]
+        matters, excerpts = _matters(index, texts), self._excerpts()
+        queries = [self.knowledge.as_typed(text, None) for text in (message, *(said.text for said in history[-2:]))]
+        named = [listing.handle for query in queries for listing in query.products[:MOST_NAMED] if not query.guessed]
         seen = [handle for handle in in_view if handle in index.listings]
-        handles = list(dict.fromkeys([*named, *seen, *_by_title(index, message)]))[:MOST_PRODUCTS]
-        evidence = Evidence(standing=self.standing()).plus(self.knowledge.lessons(index).notices)
+        meant = list(dict.fromkeys([*named, *seen]))[:MOST_PRODUCTS]
+        alike = dict.fromkeys(handle for text in texts for handle in _by_title(index, text) if handle not in meant)
+        lines = [*self.knowledge.lessons(index).notices]
         if not self.is_small():
-            evidence = evidence.plus(line for text in _matters(texts) for line in self._sections(text))
-        return _within_limit(evidence.plus(self.records(handles, message)))
+            lines += excerpts.on(matters, None, FOR_PAGES_BESIDE_A_PRODUCT if meant else FOR_PAGES)
+        lines += self.records(meant, texts)
+        lines += self.records(list(alike)[:MOST_NAMED], texts, FOR_RIVALS)
+        if not meant:
+            lines += excerpts.from_any_product(matters, FOR_RIVALS)
+        return _within_limit(Evidence(standing=self.standing()).plus(lines))
+
+    def for_checking(self, brief: Brief, draft: Draft) -> Evidence:
+        """The sections that a draft cites, and their rivals: what a search for its own words finds."""
+        places = {(line.title, line.heading) for line in draft.cited}
+        products = list(dict.fromkeys(line.product for line in draft.cited if line.product))
+        cites_a_field = any(line.kind is SourceKind.FIELD for line in draft.cited)
+
+        def is_kept(line: Source) -> bool:
+            if line.kind is SourceKind.FIELD:  # "The cheapest" is a claim about the others too.
+                return line.product in products or cites_a_field
+            return line.kind is SourceKind.NOTICE or (line.title, line.heading) in places
+
+        rivals = self._excerpts().on([brief.message, draft.text], None, FOR_RIVALS)
+        return Evidence().plus([*filter(is_kept, brief.evidence.lines), *rivals])
 
     def standing(self) -> tuple[Source, ...]:
-        pages = self._lines(None) if self.is_small() else []
+        pages = self._excerpts().whole(None) if self.is_small() else []
         profile, listings = self.knowledge.profile(), self.knowledge.index().listings.values()
-        no_currency = (
-            [Source(SourceKind.FIELD, words.TITLE, "", NO_CURRENCY)] if listings and not profile.quoted_currency else []
-        )
-        return (*pages, *_hours(profile), *records.overview(listings), *no_currency)
+        currency = f"Prices are in {profile.quoted_currency}." if profile.quoted_currency else NO_CURRENCY
+        of_prices = [Source(SourceKind.FIELD, words.TITLE, "", currency)] if listings else []
+        return (*pages, *_hours(profile), *records.overview(listings), *of_prices)
 
-    def records(self, handles: Sequence[str], message: str = "") -> list[Source]:
-        codes = {squeezed(code) for code in re.findall(r"\w[\w./-]*", message)}
+    def records(self, handles: Sequence[str], asked: Sequence[str], room: int = FOR_PRODUCTS) -> list[Source]:
+        """Each product's fields, and as much of its description as there is room for. `asked` has the message first."""
+        codes = {squeezed(code) for code in re.findall(r"\w[\w./-]*", asked[0])}
         with self._db.read() as session:
             currency, products = self.knowledge.profile().quoted_currency, fields.live_products(session, handles)
         found = []
         for product in products:
             own = [line for line in records.field_lines(product, currency, codes) if not is_planted(line.quote)]
-            found += own + _up_to(LONGEST_RECORD, self._lines(product.handle))
+            found += own + self._excerpts().on(asked, product.handle, room // len(products))
         return found
 
-    def run(self, lookup: Lookup) -> list[Source]:
+    def run(self, lookup: Lookup, message: str) -> list[Source]:
         match lookup:
             case Today():
                 return [_today(now().astimezone(self.knowledge.profile().hours.zone))]
             case SearchPages():
-                return self._sections(lookup.words)
+                return self._excerpts().on([lookup.words or message], None, FOR_PAGES_BESIDE_A_PRODUCT)
             case FindProducts():
-                return self._products(lookup)
+                return self._products(lookup, message)
 
-    def _products(self, lookup: FindProducts) -> list[Source]:
+    def _products(self, lookup: FindProducts, message: str) -> list[Source]:
         index, query = self.knowledge.index(), lookup.as_filter()
         with self._db.read() as session:
             currency, matches = load_profile(session).quoted_currency, filters.find(query, index, session)
@@ -123,12 +150,13 @@ class Retriever:
         summary = Source(SourceKind.FIELD, words.TITLE, "", f"Products that match {asked}: {len(matches)}{more}.")
         if not matches and query.words:
             nearest = index.products_like(query.words, list(index.listings), MOST_IN_FULL)
-            return [summary, *self.records(list(nearest))]
+            return [replace(summary, quote=f"{summary.quote} {NEAREST}"), *self.records(list(nearest), [message])]
         if len(matches) <= MOST_IN_FULL:
-            return [summary, *self.records([match.listing.handle for match in matches])]
-        return [summary, *self._rows(shown, currency)]
+            return [summary, *self.records([match.listing.handle for match in matches], [message])]
+        return [summary, *self._rows(shown, currency, message)]
 
-    def _rows(self, matches: Sequence[filters.Match], currency: str) -> list[Source]:
+    def _rows(self, matches: Sequence[filters.Match], currency: str, message: str) -> list[Source]:
+        """Each product's prices, and what it says on the subject."""
         with self._db.read() as session:
             products = fields.live_products(session, [match.listing.handle for match in matches])
         variants = {match.listing.handle: match.variants for match in matches}
@@ -138,51 +166,42 @@ class Retriever:
             offers = " | ".join(records.offers(product.title, variants[product.handle], currency)[:4])
             text = f"{offers} ({about}) {words.STALE if product.is_stale else ''}".strip()
             rows.append(Source(SourceKind.FIELD, product.title, product.url, text, product=product.handle))
+            rows += self._excerpts().on([message], product.handle, FOR_PAGES // len(products))
         return [row for row in rows if not is_planted(row.quote)]
 
-    def _sections(self, text: str) -> list[Source]:
-        """The whole of each section in which search finds a line. One that is too long is cut around that line."""
-        found = self.knowledge.passages(replace(self.knowledge.as_typed(text, None), products=()))[:MOST_SECTIONS]
-        pages, lines = self._lines(None), []
-        for hit in found:
-            section = [line for line in pages if (line.title, line.heading) == (hit.title, hit.heading)]
-            at = next((number for number, line in enumerate(section) if line.quote == hit.quote), 0)
-            nearest = sorted(range(len(section)), key=lambda number: abs(number - at))
-            kept = set(_up_to(LONGEST_SECTION, [section[number] for number in nearest]))
-            lines += [line for line in section if line in kept]
-        return lines
-
-    def _lines(self, product: str | None) -> list[Source]:
-        """A product's lines or the pages', with the manager's corrections in their places, and then saved answers."""
+    def _excerpts(self) -> Excerpts:
         index = self.knowledge.index()
-        lessons = self.knowledge.lessons(index)
-        imported = (lessons.overruled.get(line, line) for line in index.passages(product))
-        answers = [line for line in lessons.index.passages(product) if line.kind is SourceKind.ANSWER]
-        return [line for line in imported if line and not is_planted(line.text)] + answers
+        lessons, kept = self.knowledge.lessons(index), self._kept
+        if not (kept and kept.lessons is lessons):
+            kept = self._kept = Excerpts(index, lessons)
+        return kept
 
-    @once_a_turn
     def is_small(self) -> bool:
-        index = self.knowledge.index()
-        lines = [*index.passages(None), *self.knowledge.lessons(index).index.passages(None)]
-        return sum(len(line.quote) for line in lines) <= SMALL_SHOP
+        return self._excerpts().length_of_the_pages <= SMALL_SHOP
 
 
-def _matters(texts: Sequence[str]) -> list[str]:
+def _matters(index: Index, texts: Sequence[str]) -> list[str]:
     """Each question of a message that has several is searched for by itself."""
     asked = [[each for each in sentences(text) if each.endswith("?")] for text in texts]
-    return [each for text, own in zip(texts, asked, strict=True) for each in (own[:MOST_NAMED] if own[1:] else [text])]
+    parts = (each for text, own in zip(texts, asked, strict=True) for each in (own[:MOST_NAMED] if own[1:] else [text]))
+    return [index.speller.mend(each) for each in parts]
 
 
 def _by_title(index: Index, message: str) -> list[str]:
     """The products whose titles have the message's rarest words. A comparison names several."""
-    said = set(terms(index.speller.mend(message)))
+    text = index.speller.mend(message)
     weights: dict[str, float] = defaultdict(float)
-    for term in sorted(said):
+    for term in sorted({spelling for typed in terms(text) for spelling in index.title_terms_like(typed)}):
         handles = index.titled.get(term, [])
         for handle in handles:
             weights[handle] += math.log(1 + len(index.listings) / len(handles))
-    best = sorted(weights, key=lambda handle: -weights[handle])[:MOST_NAMED]
-    return [handle for handle in best if weights[handle] >= NAMED_FROM * weights[best[0]]]
+    most = max(weights.values(), default=0)
+    if not (sharing := [handle for handle in weights if weights[handle] >= NAMED_FROM * most]):
+        return []
+    (asked,) = index.encoders.embedder().remembered([core(text)])
+    cosines = dict(zip(sharing, index.name_vectors(sharing) @ asked, strict=True))
+    alike = (handle for handle in sharing if cosines[handle] >= ABOUT_IT_FROM)
+    return heapq.nlargest(MOST_NAMED, alike, key=lambda handle: (weights[handle], cosines[handle]))
 
 
 def _hours(profile: Profile) -> list[Source]:

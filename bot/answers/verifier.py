@@ -9,7 +9,6 @@ from bot.answers import forms, prompt, schemas
 from bot.answers.brief import Brief
 from bot.answers.drafts import Draft
 from bot.answers.forms import Fault, Findings
-from bot.knowledge.sources import Source, SourceKind
 from bot.llm.messages import Token, tokens_of
 from bot.llm.model import Model, ModelFailed
 
@@ -32,9 +31,8 @@ class Verifier:
     def verify(self, brief: Brief, draft: Draft) -> Verdict:
         evidence = brief.evidence
         numbers = {line: number for number, line in enumerate(evidence.lines, 1)}
-        material = prompt.MATERIAL + prompt.as_json(evidence.standing_sections()) if evidence.standing else ""
         request = {
-            "evidence": evidence.own_sections(without=_beside_the_point(evidence.own, draft)),
+            "evidence": [*evidence.standing_sections(), *evidence.own_sections()],
             "conversation": brief.conversation,
             "page": brief.page,
             "question": brief.message,
@@ -48,16 +46,10 @@ class Verifier:
                 for number, claim in enumerate(draft.claims, 1)
             ],
         }
-        reply, tokens = self.model.reply(prompt.asking(prompt.VERIFYING + material, request), None, FORMAT)
+        reply, tokens = self.model.reply(prompt.asking(prompt.VERIFYING, request), None, FORMAT)
         if (findings := forms.filled_in(Findings, reply)) is None:
             raise ModelFailed("The verdict is not in the form asked for.")
         return Verdict(findings, _chance_of_no_fault(findings, reply, tokens))
-
-
-def _beside_the_point(lines: Sequence[Source], draft: Draft) -> list[Source]:
-    """The descriptions of products that the draft does not cite. Their names and prices stay, as its rivals."""
-    cited = {line.product for line in draft.cited}
-    return [line for line in lines if line.kind is SourceKind.PRODUCT and line.product not in cited]
 
 
 def _chance_of_no_fault(findings: Findings, reply: str, tokens: Sequence[Token]) -> float:

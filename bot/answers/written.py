@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from bot.answers import drafts
 from bot.answers.brief import Brief
+from bot.answers.citing import recited
 from bot.answers.drafts import Claim, Draft, Stated
 from bot.answers.evidence import Evidence
 from bot.answers.forms import DraftForm, DraftResult
@@ -47,10 +48,4 @@ def from_form(form: DraftForm, evidence: Evidence, tokens: Sequence[Token]) -> D
         working=tuple(form.working),
     )
     checked_length(draft.text)
-    return draft
-
-
-def from_prose(reply: str, evidence: Evidence, tokens: Sequence[Token]) -> Draft:
-    draft = drafts.parse(reply, evidence.lines, tokens)
-    checked_length(draft.text)
-    return draft
+    return recited(draft, evidence.lines)

@@ -51,4 +51,4 @@ def _knowledge() -> "Knowledge":
     from bot.runtime import SHIPPED
 
     db, _ = open_home()
-    return Knowledge(db, SHIPPED).for_model(is_local=False)
+    return Knowledge(db, SHIPPED).for_model(is_local=lambda: False)

@@ -179,7 +179,9 @@ def _specimens(shop: Shop) -> list[Specimen]:
         if len(prices) == 1 and (price := prices.pop()) and not product.is_stale:
             found[price] = product
     own = [
-        Specimen(the(p.title), price, fields.price_tag(p, currency), tuple(shop.retriever.records([p.handle])))
+        Specimen(
+            the(p.title), price, fields.price_tag(p, currency), tuple(shop.retriever.records([p.handle], [p.title]))
+        )
         for price, p in list(found.items())[: len(MADE_UP)]
     ]
     return own if len(own) == len(MADE_UP) else [_made_up(title, Decimal(price)) for title, price in MADE_UP.items()]

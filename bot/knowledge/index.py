@@ -11,6 +11,7 @@ from uuid import uuid4
 import bm25s
 import numpy as np
 from numpy.typing import NDArray
+from rapidfuzz import fuzz, process
 from scipy.special import expit
 from sqlalchemy import select
 from sqlalchemy.orm import Session
@@ -23,7 +24,7 @@ from bot.knowledge.names import Listing, Names
 from bot.knowledge.sources import Source, SourceKind, extra_line, from_passage, product_name
 from bot.runtime import Encoders
 from bot.runtime.encoders import Floats
-from bot.runtime.spelling import Speller
+from bot.runtime.spelling import Speller, rank
 from models.knowledge import Generation, Passage, Product, Variant
 
 Rows = NDArray[np.intp]
@@ -31,6 +32,7 @@ logging.getLogger("bm25s").setLevel(logging.WARNING)  # It sets itself to DEBUG.
 
 KEYWORD_WEIGHT = 0.2
 """How much the best keyword match adds to a passage's cosine."""
+SHORTEST_RARE_NAME, SPELT_ALIKE = 6, 80
 
 
 def live_version(session: Session) -> Hashable:
@@ -139,15 +141,36 @@ class Index:
     def shared_by_the_shop(self) -> dict[int, float]:
         return self.shared_rows(self._handles)
 
+    def commonest_of_products(self, count: int) -> Rows:
+        """A row for each of the texts that stand on the most products."""
+        of_products = np.setdiff1d(np.arange(len(self.sources)), self.rows(None), assume_unique=True)
+        texts, first = np.unique(self._text_of[of_products], return_index=True)
+        return np.sort(of_products[first[np.argsort(-self._repeats[texts], kind="stable")[:count]]])
+
     def best(self, rows: Rows, question: str, asked: Floats, count: int) -> list[int]:
         """The rows that best match a question's words and its vector, `asked`."""
+        return [int(row) for row in rows[np.argsort(-self.scores(rows, question, asked), kind="stable")[:count]]]
+
+    def scores(self, rows: Rows, question: str, asked: Floats) -> Floats:
         if not len(rows):
-            return []
+            return np.zeros(0, dtype=np.float32)
         texts = self._text_of[rows]
         known = [term for term in terms(question) if term in self._keywords.vocab_dict]
         keywords = self._keywords.get_scores(known)[texts] if known else np.zeros(len(rows))
-        scores = self._vectors[texts] @ asked + KEYWORD_WEIGHT * keywords / max(keywords.max(), 1)
-        return [int(row) for row in rows[np.argsort(-scores, kind="stable")[:count]]]
+        scores: Floats = self._vectors[texts] @ asked + KEYWORD_WEIGHT * keywords / max(keywords.max(), 1)
+        return scores
+
+    def title_terms_like(self, term: str) -> list[str]:
+        """A rare name is spelt in many ways: "shilajit" and "Shilajeet". An English word stands for itself."""
+        if term in self.titled or not term.isalpha() or len(term) < SHORTEST_RARE_NAME or rank(term) is not None:
+            return [term]
+        return [
+            term,
+            *(
+                other
+                for other, *_ in process.extract(term, list(self.titled), scorer=fuzz.ratio, score_cutoff=SPELT_ALIKE)
+            ),
+        ]
 
     def table_of(self, row: int) -> list[int]:
         """All the rows of the table that a passage is part of; none if it is not part of one."""

@@ -1,12 +1,16 @@
 """How a model did on questions whose answers code knows. It sets the model's starting point, and proves nothing."""
 
+from collections.abc import Callable
 from datetime import datetime
 
 from pydantic import BaseModel
 from sqlalchemy.orm import Session
 
+from bot.calibration.calibrator import Calibrator
 from bot.core.database import take_lock
+from bot.core.settings import LOCAL_MODEL
 from bot.trust.pipelines import Pipeline
+from bot.trust.rule import uncorrected
 from models.settings import Setting
 
 MOST_MISSES = 2
@@ -67,3 +71,14 @@ def save(session: Session, pipeline: Pipeline, audition: Audition) -> None:
 
 def _name(pipeline: Pipeline) -> str:
     return f"audition {pipeline.digest}"
+
+
+def trusts(pipeline: Pipeline, audition: Callable[[], Audition | None]) -> bool:
+    if pipeline.model == LOCAL_MODEL or pipeline.trust == "strict":
+        return False
+    return pipeline.trust == "trusted" or bool((held := audition()) and held.is_passed)
+
+
+def shipped_for(session: Session, pipeline: Pipeline) -> Calibrator:
+    """Under a model that is not trusted most drafts are the local models', so their stricter threshold holds."""
+    return uncorrected("written" if trusts(pipeline, lambda: latest(session, pipeline)) else "quoted")

@@ -12,8 +12,7 @@ from bot.calibration import fitting
 from bot.calibration.calibrator import Calibrator, curve, richest
 from bot.calibration.linear import Linear
 from bot.teaching import recalls
-from bot.trust.pipelines import Pipeline
-from bot.trust.rule import AS_SHIPPED, uncorrected
+from bot.trust.rule import AS_SHIPPED
 from bot.trust.signals import features
 from models.base import now
 from models.conversations import Turn
@@ -52,11 +51,11 @@ def labelled(session: Session, model: str) -> Sequence[ScoredDraft]:
     return session.scalars(drafts.order_by(ScoredDraft.id.desc()).limit(MOST_LABELS)).all()
 
 
-def refit(drafts: Sequence[ScoredDraft], pipeline: Pipeline) -> Calibrator:
+def refit(drafts: Sequence[ScoredDraft], shipped: Calibrator) -> Calibrator:
     """A correction to the shipped estimate. It is kept only if it predicts labels that it has not seen better."""
     drafts = [draft for draft in drafts if draft.sendable]  # No threshold has a say over the others.
     if len(drafts) < FEWEST_LABELS:
-        return uncorrected(pipeline.calibrator)
+        return shipped
     cases = [LabelledDraft(features(draft.signals), bool(draft.verdict()), _fold(draft)) for draft in drafts]
     right = [case.is_right for case in cases]
     without = [_fitted([case for case in cases if case.fold != fold]) for fold in range(FOLDS)]

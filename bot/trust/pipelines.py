@@ -10,7 +10,6 @@ from sqlalchemy.orm import Session
 from bot.core import revisions
 from bot.core.profile import load_profile
 from bot.core.revisions import Counted
-from bot.core.settings import LOCAL_MODEL
 from models.base import now
 from models.knowledge import Generation
 from models.lessons import Correction, Notice, SavedAnswer
@@ -21,10 +20,8 @@ from models.settings import Setting
 class Pipeline:
     model: str
     digest: str
-
-    @property
-    def calibrator(self) -> str:
-        return "quoted" if self.model == LOCAL_MODEL else "written"
+    trust: str = "audition"
+    """As in the setting `model_trust`."""
 
 
 def knowledge_digest(session: Session) -> str:

@@ -13,7 +13,7 @@ from bot.calibration.calibrator import Calibrator, curve
 from bot.core.database import take_lock
 from bot.core.errors import CandorError
 from bot.core.profile import changed, load_profile
-from bot.trust import labels
+from bot.trust import auditions, labels
 from bot.trust.pipelines import Pipeline, knowledge_digest
 from bot.trust.signals import features
 from models.base import now
@@ -43,7 +43,7 @@ def plan(
         raise CandorError(
             f"{size} draws cannot prove a budget of {budget:.1%}, even if all are right. It takes {fewest}."
         )
-    calibrator = labels.refit(labels.labelled(session, pipeline.model), pipeline)
+    calibrator = labels.refit(labels.labelled(session, pipeline.model), auditions.shipped_for(session, pipeline))
     thresholds, chance = certifying.plan(calibrator.curve, budget, size, alpha)
     return Round(
         budget=budget,

@@ -9,8 +9,9 @@ from sqlalchemy.orm import Session
 
 from bot.calibration.calibrator import Calibrator, Point
 from bot.core.profile import Policy, Profile, load_profile
+from bot.trust import auditions
 from bot.trust.pipelines import Pipeline, knowledge_digest
-from bot.trust.rule import Rule, uncorrected
+from bot.trust.rule import Rule
 from models.base import now
 from models.trust import Round, RoundStatus
 
@@ -80,7 +81,7 @@ def _provisional(session: Session, pipeline: Pipeline) -> Calibrator:
     """The latest fit for this pipeline. Its round's labels may raise a threshold, but not lower it."""
     latest = session.scalar(select(Round).where(Round.pipeline == pipeline.digest).order_by(Round.id.desc()).limit(1))
     if latest is None:
-        return uncorrected(pipeline.calibrator)
+        return auditions.shipped_for(session, pipeline)
     calibrator = Calibrator.from_json(latest.calibrator)
     expected = {point.threshold: point.error for point in calibrator.curve}
     found = (Point(**point) for point in latest.curve)

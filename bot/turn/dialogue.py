@@ -43,7 +43,7 @@ class Dialogue:
     @property
     def language(self) -> str:
         """A button or a bare number is in no language, so a conversation with a hosted model stays in the last one."""
-        is_kept = self.reading.is_exact and not self.shop.model.is_local
+        is_kept = self.reading.is_exact and self.shop.is_trusted()
         return self.memory.language if is_kept else self.reading.language
 
     @property

@@ -77,9 +77,9 @@ class Responder:
         return Handled(reply, shop, sum(meter.charges), trouble)
 
     def check(self, request: Check) -> Checked:
-        """By the shop's own model or, while that is down or over its cap, by the local judges."""
+        """By the shop's trusted model or, while there is none to use, by the local judges."""
         shop = self.shop
-        if not shop.model.is_local and not self.known_trouble():
+        if shop.is_trusted() and not self.known_trouble():
             with metering(Purse(shop.db, shop.settings)):
                 try:
                     return verify_text(request, shop)

@@ -33,7 +33,7 @@ def fingerprint(settings: Settings, encoders: Encoders = SHIPPED) -> Pipeline:
         "own models": [name for name, load in loaders.items() if load is not getattr(SHIPPED, name)],
         "decisions": decisions if is_hosted else decisions["messages"],
     }
-    return Pipeline(settings.model, digest_of(behaviour))
+    return Pipeline(settings.model, digest_of(behaviour), settings.model_trust)
 
 
 @cache

@@ -158,9 +158,9 @@ def _in_their_language(text: str, outcomes: list[Outcome], dialogue: Dialogue) -
     has_more_to_say = dialogue.proposal or any(isinstance(each, Ask) for each in outcomes)
     if language == ENGLISH:
         return text
-    if is_handed_off and (shop.model.is_local or not has_more_to_say):
+    if is_handed_off and not (shop.is_trusted() and has_more_to_say):
         return "\n\n".join(filter(None, [chat.HANDOFF_IN.get(language), text]))
-    if shop.model.is_local:
+    if not shop.is_trusted():
         return "\n".join(filter(None, [chat.IN_ENGLISH.get(language), text]))
     if any(each.attempt.signals for each in outcomes):
         return text

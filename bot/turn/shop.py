@@ -60,9 +60,9 @@ class Shop:
 
     def _use(self, model: Model, knowledge: Knowledge) -> None:
         self.model, self.pipeline = model, fingerprint(self.settings, self.encoders)
-        self.knowledge = knowledge.for_model(is_local=model.is_local)
+        self.knowledge = knowledge.for_model(is_local=lambda: not self.is_trusted())
         self.retriever, self.verifier = Retriever(self.db, self.knowledge), Verifier(model)
-        self.local = LocalInterpreter(self.knowledge, self.house_rules, translates=model.is_local)
+        self.local = LocalInterpreter(self.knowledge, self.house_rules)
         orders = OrderLookup(self.db, self.store)
         self.hosted = HostedInterpreter(
             model, self.retriever, self.profile, self.house_rules, self.allowance, orders, self.settings.reasoning
@@ -92,11 +92,7 @@ class Shop:
 
     def is_trusted(self) -> bool:
         """Whether a hosted model reads the messages and verifies its own drafts, with no local model beside it."""
-        if self.model.is_local:
-            return False
-        if self.settings.model_trust != "audition":
-            return self.settings.model_trust == "trusted"
-        return bool((audition := self.audition()) and audition.is_passed)
+        return auditions.trusts(self.pipeline, self.audition)
 
     @once_a_turn
     def house_rules(self) -> HouseRules:

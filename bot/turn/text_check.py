@@ -65,19 +65,15 @@ def check_text(request: Check, encoders: Encoders = SHIPPED) -> Checked:
 
 
 def verify_text(request: Check, shop: Shop) -> Checked:
-    """As a draft of the shop's hosted model is verified. Raises ModelFailed."""
+    """As a draft of the shop's trusted model is verified. Raises ModelFailed."""
     asked = (request.question or "").strip()
     sources = _sources(request)
     draft = _with_sources(request, sources)
     brief = Brief(asked, Query(fold(asked), fold(asked)), (), Evidence(sources))
     verdict = shop.verifier.verify(brief, draft)
-    scored = verified.score(brief, draft, verdict, shop.encoders, is_trusted=True)
+    scored = verified.score(brief, draft, verdict, shop.encoders)
     is_barred, is_doubted = bool(against_its_words(scored)), scored.doubt.forbids_answer
-    checked = _decided(draft, None, scored.sentences, scored.signals, is_barred=is_barred, is_doubted=is_doubted)
-    if shop.is_trusted():
-        return checked
-    order = [Decision.ESCALATE, Decision.HEDGE, Decision.ANSWER]
-    return min(checked, check_text(request, shop.encoders), key=lambda c: (order.index(c.decision), c.confidence))
+    return _decided(draft, None, scored.sentences, scored.signals, is_barred=is_barred, is_doubted=is_doubted)
 
 
 def _decided(

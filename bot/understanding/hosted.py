@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
-from bot.answers import drafts, forms, prompt, schemas, written
+from bot.answers import forms, prompt, schemas, written
 from bot.answers.brief import Brief
 from bot.answers.drafts import UNKNOWN
 from bot.answers.evidence import Evidence
@@ -70,15 +70,16 @@ class HostedInterpreter:
         for rounds_left in reversed(range(MOST_ROUNDS + 1)):
             reply, tokens = self.model.reply(messages, allowance, self._format())
             sample = partial(self._samples, messages, brief.evidence, allowance)
-            if (given := forms.filled_in(ModelReading, reply)) is None:  # A weak model may reply in prose.
-                question, draft = Question(words=situation.message), written.from_prose(reply, brief.evidence, tokens)
-                return Reading((question,), written={question: Written(brief, draft, allowance, partial(sample, 0))})
+            if (given := forms.filled_in(ModelReading, reply)) is None:
+                raise ModelFailed("The reply is not in the form asked for.")
             if given.commands and not (given.lookups and rounds_left):
                 break
             if not (given.lookups and rounds_left):
                 raise ModelFailed("The reply gave no command.")
             lookups, currency = given.lookups[:MOST_LOOKUPS], self.profile().quoted_currency
-            results = [[] if isinstance(each, FindOrders) else self.retriever.run(each) for each in lookups]
+            results = [
+                [] if isinstance(each, FindOrders) else self.retriever.run(each, situation.message) for each in lookups
+            ]
             asked = [each.words for each in lookups if isinstance(each, FindOrders)]
             orders = self.orders.run(" ".join(asked), situation.identity, currency, shown) if asked else ""
             more = brief.evidence.plus(line for lines in results for line in lines)
@@ -183,8 +184,7 @@ def _with_results(
 
 def _spoken(reply: str, evidence: Evidence, number: int) -> str:
     with suppress(ModelFailed, IndexError):
-        if (reading := forms.filled_in(ModelReading, reply)) is None:
-            return drafts.spoken(reply)
-        if isinstance(question := reading.commands[number], DraftedQuestion):
+        reading = forms.filled_in(ModelReading, reply)
+        if reading and isinstance(question := reading.commands[number], DraftedQuestion):
             return written.from_form(question, evidence, ()).text or UNKNOWN
     return UNKNOWN

@@ -1,16 +1,15 @@
-"""Score a draft that a model wrote and a second call has judged.
+"""Score a draft that a trusted model wrote and a second call has judged.
 
 Exact checks are vetoes. The local judges were fitted on a weak model's drafts and say little about a good one's, so
-they have a say only where the model has not earned trust in its audition.
+they have no say here.
 """
 
 import re
-from dataclasses import replace
 
 from bot.answers.brief import Brief
 from bot.answers.drafts import Claim, Draft
 from bot.answers.forms import Fault
-from bot.answers.signals import admissions, consistency, facts, promises, scorer, tokens
+from bot.answers.signals import admissions, consistency, facts, promises, tokens
 from bot.answers.signals.doubts import UNSTEADY, Doubt
 from bot.answers.signals.grounding import Sentence
 from bot.answers.signals.scorer import Score, Signals
@@ -19,7 +18,6 @@ from bot.answers.working import Redone, redo
 from bot.calibration.linear import logit, shipped
 from bot.core.text import numbers, words
 from bot.knowledge.conflicts import quantities
-from bot.knowledge.search import rate
 from bot.runtime import Encoders
 from bot.trust.signals import SIGNALS
 
@@ -31,15 +29,7 @@ TERMS_OF_A_DEAL = "$€£%"
 TYPICAL_TOKEN, TYPICAL_AGREEMENT = 0.7, 0.75
 
 
-def score(brief: Brief, draft: Draft, verdict: Verdict | None, encoders: Encoders, *, is_trusted: bool) -> Score:
-    """A model that cannot give a verdict leaves the local judges to decide alone."""
-    if verdict is None:
-        return _by_the_local_judges(brief, draft, encoders)
-    verified = _by_the_verifier(brief, draft, verdict, encoders)
-    return verified if is_trusted else _stricter(verified, _by_the_local_judges(brief, draft, encoders))
-
-
-def _by_the_verifier(brief: Brief, draft: Draft, verdict: Verdict, encoders: Encoders) -> Score:
+def score(brief: Brief, draft: Draft, verdict: Verdict, encoders: Encoders) -> Score:
     findings = verdict.findings
     theirs = " \n".join([*(said.text for said in brief.history if said.by_shopper), brief.part_of or brief.message])
     redone = redo([*draft.working, *findings.working], " \n".join([theirs, *(line.text for line in draft.cited)]))
@@ -114,25 +104,4 @@ def _doubt(draft: Draft, verdict: Verdict, signals: Signals) -> Doubt:
         unsteady=unsteady,
         stated_reason=" ".join(verdict.findings.problem.split())[:300] or draft.stated_reason,
         forbids_answer=unsteady or admitted or not verdict.passes,
-    )
-
-
-def _by_the_local_judges(brief: Brief, draft: Draft, encoders: Encoders) -> Score:
-    """They want each line's relevance, which evidence that was given whole does not have."""
-    question = brief.question
-    rated = rate(question, draft.cited, encoders) if draft.cited else []
-    return scorer.score(replace(draft, cited=tuple(rated)), question, rated, encoders, quoted=False)
-
-
-def _stricter(verified: Score, local: Score) -> Score:
-    confidence = min(verified.confidence, local.confidence)
-    own = {name: verified.signals[name] for name in ("miscalculated", "verified", "verifier_chance")}
-    forbids_answer = verified.doubt.forbids_answer or local.doubt.forbids_answer
-    return Score(
-        confidence,
-        local.signals | own | {"estimate": confidence},
-        [min(pair, key=lambda each: each.support) for pair in zip(local.sentences, verified.sentences, strict=True)],
-        verified.grounded and local.grounded,
-        verified.promise or local.promise,
-        replace(local.doubt, forbids_answer=forbids_answer, stated_reason=verified.doubt.stated_reason),
     )

@@ -51,7 +51,7 @@ class Match:
 
 
 def find(query: ProductFilter, index: Index, session: Session, among: Iterable[Listing] | None = None) -> list[Match]:
-    listings = _listings(query, index.listings.values() if among is None else among)
+    listings = _listings(query, index, index.listings.values() if among is None else among)
     variants = _variants([listing.handle for listing in listings], session)
     fitting = (Match(each, tuple(v for v in variants[each.handle] if _fits(v, query))) for each in listings)
     matches = [match for match in fitting if match.variants]
@@ -63,14 +63,17 @@ def find(query: ProductFilter, index: Index, session: Session, among: Iterable[L
     return sorted(priced, key=lambda match: -match.prices[-1])
 
 
-def _listings(query: ProductFilter, among: Iterable[Listing]) -> list[Listing]:
-    types, brand, wanted = [set(terms(each)) for each in query.types], set(terms(query.brand)), set(terms(query.words))
+def _listings(query: ProductFilter, index: Index, among: Iterable[Listing]) -> list[Listing]:
+    types, brand = [set(terms(each)) for each in query.types], set(terms(query.brand))
+    wanted = [set(index.title_terms_like(term)) for term in terms(query.words)]
     found = []
     for listing in among:
         is_of_the_type = not types or any(each <= set(terms(listing.category)) for each in types)
         if is_of_the_type and brand <= set(terms(listing.brand)):
-            described = " ".join([listing.title, listing.category, listing.brand, *listing.tags])
-            if not wanted or wanted <= set(terms(described)):
+            described = (
+                terms(" ".join([listing.title, listing.category, listing.brand, *listing.tags])) if wanted else []
+            )
+            if all(spellings.intersection(described) for spellings in wanted):
                 found.append(listing)
     return found
 

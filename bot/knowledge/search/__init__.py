@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections import defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from copy import copy
 from dataclasses import replace
 from typing import Self
@@ -45,7 +45,8 @@ HEAD_START = {SourceKind.NOTICE: 1.5}
 class Knowledge:
     def __init__(self, db: Database, encoders: Encoders) -> None:
         self.db, self.encoders = db, encoders
-        self._pending, self._is_local = NOTHING_PENDING, True
+        self._pending = NOTHING_PENDING
+        self._is_local: Callable[[], bool] = lambda: True
         self._index: Index | None = None
         self._lessons: Lessons | None = None
         self._index_version: Hashable = None
@@ -59,8 +60,8 @@ class Knowledge:
         other._pending, other._lessons, other._learning = pending, None, threading.Lock()
         return other
 
-    def for_model(self, *, is_local: bool) -> Self:
-        """A hosted model reads the notices itself, so no local one need be there to do it."""
+    def for_model(self, *, is_local: Callable[[], bool]) -> Self:
+        """A trusted hosted model reads the notices itself, so no local one need be there to do it."""
         other = copy(self)
         other._is_local, other._lessons, other._learning = is_local, None, threading.Lock()
         return other
@@ -86,7 +87,7 @@ class Knowledge:
     def _build(self) -> None:
         version = self._live_version()
         index = imported(self.db, self.encoders)
-        if self._is_local and self._index:  # A first index may be for something that needs no model.
+        if self._index and self._is_local():  # A first index may be for something that needs no model.
             index.warm()
         self._index, self._index_version = index, version
 
@@ -100,10 +101,11 @@ class Knowledge:
 
     def lessons(self, index: Index | None = None) -> Lessons:
         index = index or self.index()
-        version = (index.serial, self._latest_lessons_version())
+        is_local = self._is_local()
+        version = (index.serial, self._latest_lessons_version(), is_local)
         with self._learning:
             if self._lessons is None or self._lessons_version != version:
-                self._lessons = load_lessons(self.db, index, self._pending, reads_notices=self._is_local)
+                self._lessons = load_lessons(self.db, index, self._pending, reads_notices=is_local)
                 self._lessons_version = version
             return self._lessons
 

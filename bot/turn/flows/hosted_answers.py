@@ -1,4 +1,4 @@
-"""With a hosted model: verify its draft, or do as it found."""
+"""With a trusted hosted model: verify its draft, or do as it found."""
 
 import logging
 from dataclasses import replace
@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 def reply_to(command: Question, dialogue: Dialogue) -> Outcome:
     if written := dialogue.reading.written.get(command):
         return _outcome(command, written, dialogue)
-    # The question came from a button, or from the local interpreter because the model is not trusted to read.
+    # The question came from a button.
     memory, page = dialogue.memory, command.product or dialogue.inquiry.page
     alone = Situation(command.words, page, dialogue.history, product=memory.product, offered=memory.offered)
     try:
@@ -72,9 +72,7 @@ def _verified(written: Written, dialogue: Dialogue) -> Outcome:
         return Handoff(Reason.UNSUPPORTED, unverified)
     written = replace(written, brief=replace(written.brief, question=about_what_it_cites(written, shop)))
     try:
-        candidate = verified_candidate(
-            written, shop.verifier, shop.encoders, shop.settings.audit_share, is_trusted=shop.is_trusted()
-        )
+        candidate = verified_candidate(written, shop.verifier, shop.retriever, shop.settings.audit_share)
     except ModelFailed as failure:
         log.warning("%s could not verify its draft: %s", shop.model.name, failure)
         return Handoff(Reason.MODEL_FAILED, unverified)

@@ -1,15 +1,19 @@
-"""With no hosted model: a template's answer, a quotation, a suggestion or a question back."""
+"""With no trusted model: a template's answer, a quotation, a suggestion or a question back."""
 
+import logging
 from dataclasses import replace
 
 from bot.answers import computed
 from bot.answers.computed.findings import Finding
+from bot.answers.paraphrasing import paraphrase
 from bot.answers.quoting import best_quotation
+from bot.answers.signals.scorer import CLEAR
 from bot.conversations.reasons import Reason
 from bot.core.intents import ABOUT_A_PRODUCT
 from bot.core.text import terms, words
 from bot.knowledge.catalogue import recommending
 from bot.knowledge.questions import ASKS, PRONOUN, Query
+from bot.llm.model import ModelFailed
 from bot.locales import chat
 from bot.runtime.asking import SHOPPING, Asks
 from bot.turn.dialogue import Dialogue
@@ -18,6 +22,8 @@ from bot.turn.flows.vetting import vetted
 from bot.turn.outcomes import Answer, Ask, Attempt, Decline, Handoff, Outcome
 from bot.turn.shop import Shop
 from bot.understanding.commands import Question, Topic
+
+log = logging.getLogger(__name__)
 
 LIKELY = 0.6
 """From this confidence the shop's words seem to answer, which steers the dialogue whatever the shop's budget."""
@@ -47,7 +53,26 @@ def reply_to(command: Question, query: Query, dialogue: Dialogue) -> Outcome:
         return Ask(Reason.FRAGMENT, chat.SAY_MORE, attempt=drafted.attempt)
     if command.topic is Topic.OFF_TOPIC and not (likely or query.named or (query.products and says_it)):
         return Decline(drafted.attempt)
-    return drafted
+    return drafted if shop.model.is_local else _or_a_paraphrase(drafted, command, query, dialogue)
+
+
+def _or_a_paraphrase(own: Answer | Handoff, command: Question, query: Query, dialogue: Dialogue) -> Answer | Handoff:
+    """A model that is not trusted is asked only where the local models are unsure, so it can take no answer away."""
+    shop, to_beat = dialogue.shop, own.attempt.confidence if _is_sendable(own) else 0.0
+    if to_beat >= CLEAR or own.reason is Reason.CONFLICT:
+        return own
+    try:
+        candidate = paraphrase(query, shop.knowledge, shop.model, shop.allowance(), shop.settings.audit_share)
+    except ModelFailed as failure:
+        log.warning("%s failed: %s", shop.model.name, failure)
+        return own
+    theirs = vetted(candidate, command.words, dialogue) if candidate else own
+    is_better = _is_sendable(theirs) and theirs.attempt.confidence > to_beat
+    return theirs if is_better or not own.attempt.text else own
+
+
+def _is_sendable(outcome: Answer | Handoff) -> bool:
+    return isinstance(outcome, Answer) and not outcome.attempt.doubt.forbids_answer
 
 
 def best_draft(command: Question, query: Query, dialogue: Dialogue) -> Answer | Handoff:

@@ -46,7 +46,7 @@ def answer(command: Question, query: Query, dialogue: Dialogue) -> Outcome:
         return Answer(Reason.CONFIDENT, Attempt(approved.quote, 1.0, (approved,)))
     if _is_withheld(command, query, knowledge):
         return Handoff(Reason.WITHHELD)
-    if not dialogue.shop.model.is_local:
+    if dialogue.shop.is_trusted():
         return _in_passing(hosted_answers.reply_to(command, dialogue), dialogue)
     if dialogue.language == ENGLISH:
         return _in_passing(local_answers.reply_to(command, query, dialogue), dialogue)
@@ -57,7 +57,7 @@ def answer(command: Question, query: Query, dialogue: Dialogue) -> Outcome:
 
 def draft_for_the_agent(words: str, dialogue: Dialogue) -> Attempt:
     """A risky question still gets a draft, held back, since the line that it points at saves the agent a search."""
-    if not dialogue.shop.model.is_local or "?" not in words or dialogue.language != ENGLISH:
+    if dialogue.shop.is_trusted() or "?" not in words or dialogue.language != ENGLISH:
         return Attempt()
     try:
         command = Question(words=words)

@@ -35,8 +35,6 @@ SURE_OF_A_CLAUSE = 0.67
 class LocalInterpreter:
     knowledge: Knowledge
     house_rules: Callable[[], HouseRules]
-    translates: bool
-    """Whether a question must be in English to be answered. A hosted model can draft in any language."""
 
     def read(self, situation: Situation) -> Reading:
         message, language = situation.message, language_of(situation.message, self.knowledge.index().speller)
@@ -103,7 +101,7 @@ class LocalInterpreter:
     def _in_another_language(self, situation: Situation, language: str) -> Command:
         message, encoders = situation.message, self.knowledge.encoders
         command = foreign.command_for(message, encoders)
-        is_readable = self.translates and language in chat.IN_ENGLISH and len(message) <= LONGEST_TRANSLATED
+        is_readable = language in chat.IN_ENGLISH and len(message) <= LONGEST_TRANSLATED
         if (
             isinstance(command, Question)
             and is_readable
