@@ -171,7 +171,7 @@ def test_a_conversation_stored_in_the_middle_of_any_task_carries_on(tmp_path, ea
     ("email", "said", "filed"),
     [
         ("order1047", ["yes"], ("refund", "#1047", [1], "because it is stiff")),
-        ("order1046", ["thanks", "too small", "yes"], ("return", "#1046", [2], "too small")),
+        ("order1046", ["thanks", "cancel it", "too small", "yes"], ("cancel", "#1046", [], "too small")),
         ("order1083", ["oops, it's order1038@example.com", "late", "yes"], ("refund", "#1038", [1, 1], "late")),
         ("order1045", ["cancel it", "too dear", "yes"], ("cancel", "#1045", [], "too dear")),
     ],

@@ -6,6 +6,7 @@ from decimal import Decimal
 
 import pytest
 from playwright.sync_api import expect
+from sqlalchemy import update
 
 from bot.knowledge.importers import read
 from bot.knowledge.library import import_documents
@@ -13,6 +14,7 @@ from bot.understanding import house_rules
 from bot.worker import executing
 from models.base import now
 from models.conversations import Risk
+from models.orders import Order
 from tests.actions import own_actions
 from tests.actions.conftest import EVERY, LIVE, amounts, shows
 from tests.clients import Chat, Shopper, Staff, signed_identity
@@ -117,7 +119,10 @@ def test_policy_can_be_waived_and_the_state_of_an_order_cannot(desk):
     _, late = desk.request()
     for words in ("✗ Return window", "✗ Final sale: Heron", "Approve as an exception"):
         shows(late, words)
-    _, shipped = desk.request(CANCEL.replace("1046", "1041"))
+    _, shipped = desk.request(CANCEL)
+    with desk.db.write() as session:
+        session.execute(update(Order).filter_by(name="#1046").values(fulfilment="fulfilled"))
+    shipped.press("approve", "U1")
     shows(shipped, "✗ State: shipped")
     assert "approve" not in shipped.buttons()
 

@@ -39,7 +39,7 @@ def test_the_rest_of_a_partial_refund_is_approved_later_and_once(desk):
     if not desk.store:
         thread.press("mark_done", "U2")
     chat.told("That is the rest of your refund")
-    assert "is done" in chat.say("How much did you refund?")["text"]
+    assert "That is the rest of your refund" in chat.say("How much did you refund?")["text"]
     if desk.store:
         order = desk.store.orders[1042]
         assert (amounts(desk), order.returned(order.lines[0])) == ([20, 99], 1)

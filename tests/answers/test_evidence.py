@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from bot.answers.queries import NEAREST, FindProducts
 from bot.core.profile import Profile, save_profile
 from bot.knowledge.importers import read
 from bot.knowledge.library import import_documents
@@ -42,7 +43,7 @@ def test_each_product_in_play_comes_with_its_prices_and_stock_whatever_is_asked(
     assert "9.84" not in lines  # What the shop pays for it.
 
 
-def test_a_large_shop_gives_the_whole_sections_that_search_finds(db, hosted_settings, shown, monkeypatch):
+def test_a_large_shop_gives_the_lines_around_those_that_search_finds(db, hosted_settings, shown, monkeypatch):
     monkeypatch.setattr("bot.answers.queries.SMALL_SHOP", 10)
     page = b"# Warranty\n\n## What is not covered?\n\n- Moth damage\n- Fading in the sun\n- Paint stains"
     import_documents(db, [read("warranty.md", page)])
@@ -91,3 +92,58 @@ def test_opening_hours_are_evidence(db, hosted_settings, shown):
         save_profile(session, Profile(week=("09:00-17:00",) * 5 + ("", "")))
     call = shown("Is anyone there on Saturdays?", Shop(db, hosted_settings))
     assert "Friday: 09:00-17:00; Saturday: closed" in call.instructions
+
+
+LONG_SHOP = {
+    "help.md": "# Help\n\n## Boxes\n\nWe deliver to a PO box by post only.\n\n"
+    + "\n\n".join(
+        f"## Story {n}\n\n" + f"Our founder walked up hill number {n} and sat there. " * 6 for n in range(60)
+    ),
+    "products.csv": "Name,Price,Type,Description\nQueen Box Spring,200,Beds,A steel frame.\n"
+    "Shilajeet Resin,20,Health,A mountain resin.\n"
+    + "".join(
+        f"{name} Mat,{30 + n},Mats,Wipe it with {name.lower()} soap. Every one of our mats is sent by Heron Freight "
+        "within three working days.\n"
+        for n, name in enumerate(["Cork", "Jute", "Wool", "Cotton", "Rubber"])
+    ),
+}
+
+
+@pytest.fixture
+def long_shop(db, hosted_settings):
+    import_documents(db, [read(name, text.encode()) for name, text in LONG_SHOP.items()])
+    return Shop(db, hosted_settings)
+
+
+def looked_up(shop, message, **lookup):
+    return "\n".join(line.quote for line in shop.retriever.run(FindProducts(tool="products", **lookup), message))
+
+
+def test_a_shared_word_brings_no_product(long_shop, shown):
+    lines = "\n".join(shown("Can you deliver my parcel to a PO box?", long_shop).lines.values())
+    assert ("by post only" in lines, "$200" in lines or "200.00" in lines, len(lines) < 7000) == (True, False, True)
+
+
+def test_what_only_descriptions_say_of_the_whole_shop_is_found_and_given_once(long_shop, shown):
+    assert str(shown("Which carrier do you use?", long_shop).lines).count("Heron Freight") == 1
+
+
+def test_a_line_that_products_share_is_written_once(long_shop, shown):
+    lines = str(shown("How soon are the Cork Mat and the Jute Mat sent?", long_shop).lines)
+    assert (lines.count("Heron Freight"), "The same as line" in lines) == (1, True)
+
+
+def test_a_lookup_with_many_matches_gives_what_each_says_on_the_subject(long_shop):
+    assert looked_up(long_shop, "how do I clean my mat?", types=["Mats"]).count("Wipe it with") == 5
+
+
+def test_a_lookup_finds_a_rare_name_in_another_spelling_and_labels_what_is_only_near(long_shop):
+    assert ": 1.\n" in looked_up(long_shop, "any shilajit?", words="shilajit")
+    assert f": 0. {NEAREST}" in looked_up(long_shop, "any kayaks?", words="kayak")
+
+
+def test_the_verifier_gets_the_cited_section_and_not_the_whole_shop(hosted_shop, hosted):
+    hosted.reply, hosted.cites = "Shipping to Canada is $19.", "Canada"
+    respond(Inquiry("How much is shipping to Canada?"), hosted_shop)
+    drafting, verifying = (list(call.lines.values()) for call in hosted.calls)
+    assert ("Japan" in str(verifying), len(verifying) < len(drafting) / 2) == (True, True)

@@ -74,11 +74,6 @@ def test_a_model_without_structured_output_still_answers(hosted_shop, hosted):
     assert "response_format" not in hosted.requests[-1]
 
 
-def test_a_model_that_replies_in_prose_is_still_heard(hosted_shop, hosted):
-    hosted.reply, hosted.writes_prose = "Shipping to Canada is $19 [{n}].", True
-    assert respond(QUESTION, hosted_shop).text == RIGHT
-
-
 def test_a_model_that_cannot_vary_gets_no_credit_for_repeating_itself(auditing_shop, hosted):
     hosted.refuses = {"temperature"}
     assert respond(QUESTION, auditing_shop).attempt.signals["agreement"] is None

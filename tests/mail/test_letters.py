@@ -87,7 +87,7 @@ def test_a_refund_by_mail_is_confirmed_in_words_approved_in_slack_and_told_by_ma
     asking = desk.answer_to(
         mail("I want a refund for the kettle because it leaks.", f"Ann Lee <{OWNER}>", "Order #1042")
     )
-    assert "You can reply with “Yes, send it” or “No”." in words_of(asking)
+    assert "You can reply with “Yes, send it”, “No” or “Add another item”." in words_of(asking)
     desk.answer_to(reply_to(asking, "Yes\n\nAnn\n\nSent from my iPhone", f"Ann Lee <{OWNER}>"))
     shows(thread := desk.card(), "which can be forged")
     told = desk.next_letter(lambda: thread.press("approve", "U1"))

@@ -75,7 +75,8 @@ class HostedModel(Loopback):
         """A sentence cites the first line that has these words."""
         self.fields = {}
         """What else is said of a sentence's question."""
-        self.writes_prose = False
+        self.prose = "UNKNOWN"
+        """What it writes when it is not trusted, and is only asked to word an answer."""
         self.findings = {}
         """Where the verdict differs from approval, or a function from a Call to that. A string is sent as it is."""
         self.translations, self.summary = {}, "A summary."
@@ -123,14 +124,14 @@ class HostedModel(Loopback):
             return findings if isinstance(findings, str) else json.dumps(APPROVAL | findings)
         if call.instructions == summaries.INSTRUCTIONS:
             return self.summary
+        if call.instructions == prompt.DRAFTING:
+            return self.prose
         if not call.is_for_a_draft:
             text = call.request["messages"][-1]["content"]
             text = json.loads(text).get("text", "OK") if text.startswith("{") else text
             return self.translations.get(text, text)
         reply = self.readings.get(call.asked["message"], reply)
         reply = reply(call) if callable(reply) else reply
-        if self.writes_prose:
-            return reply.replace("{n}", str(call.line(self.cites)))
         reading = answer(reply, call.line(self.cites), **self.fields) if isinstance(reply, str) else reply
         return json.dumps(reading, ensure_ascii=False)
 

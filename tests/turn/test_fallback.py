@@ -1,6 +1,8 @@
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -36,7 +38,7 @@ def test_the_local_reader_answers_under_its_own_calibration_while_the_model_is_d
     assert (len(hosted.requests), handled.shop.rule()) == (1, shop.rule())
 
     hosted.raw = None
-    monkeypatch.setattr(fallback.time, "monotonic", lambda real=fallback.time.monotonic: real() + 31)
+    monkeypatch.setattr(fallback, "time", SimpleNamespace(monotonic=lambda: time.monotonic() + 31))
     assert desk.respond(ASKED).reply.text == "Shipping to Canada is $19."
 
 

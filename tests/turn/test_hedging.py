@@ -14,21 +14,6 @@ def _knows_the_answer(hosted):
     hosted.reply, hosted.cites = RIGHT, "Portugal"
 
 
-def test_a_sure_answer_in_prose_has_no_padding(hosted_shop, hosted):
-    hosted.reply = f"Great question! {RIGHT[:-1]} [{{n}}]. Let me know if you need anything else!"
-    hosted.writes_prose = True
-    reply = respond(QUESTION, hosted_shop)
-    assert (reply.decision, reply.text) == ("answer", RIGHT)
-
-
-def test_an_inference_is_labelled_and_never_sent_plainly(hosted_shop, hosted):
-    hosted.reply, hosted.writes_prose = f"{RIGHT[:-1]} [{{n}}]. It is made in Europe [{{n}}, inferred].", True
-    reply = respond(QUESTION, hosted_shop)
-    assert reply.decision == "escalate"  # Prose names no topic, so it may be about money.
-    hedged = hedge(reply.attempt.text, reply.attempt.confidence, reply.attempt.doubt)
-    assert "Portugal. Our pages don't say so, but I'd expect this: It is made in Europe." in hedged
-
-
 @pytest.mark.parametrize(("draft", "stated"), [(RIGHT, "low"), ("I think it is made in Portugal.", "high")])
 def test_a_model_that_admits_doubt_is_believed(hosted_shop, hosted, draft, stated):
     hosted.reply, hosted.fields, hosted.findings = draft, {"sure": stated, "topic": "product"}, {"problem": "secret"}
@@ -63,3 +48,8 @@ def test_the_wording_weakens_with_the_score():
 def test_a_hedge_names_what_its_source_leaves_out(shop):
     doubt = respond(Inquiry("Is it made in a monastery?", "harbor-teapot"), shop).attempt.doubt
     assert "doesn't mention “monastery”" in hedge("It is made in Portugal.", 0.6, doubt)
+
+
+def test_an_inference_is_labelled():
+    hedged = hedge(f"{RIGHT} It is made in Europe.", 0.7, Doubt(inferred=("It is made in Europe.",)))
+    assert "Portugal. Our pages don't say so, but I'd expect this: It is made in Europe." in hedged

@@ -38,8 +38,8 @@ def test_a_supported_draft_is_sent_with_its_source_after_two_calls(hosted_shop, 
     [
         (UNKNOWN, Reason.NO_ANSWER),
         (read_as("question", result="conflict"), Reason.CONFLICT),
-        (answer(RIGHT), Reason.UNSUPPORTED),
-        (answer(RIGHT, 4242), Reason.UNSUPPORTED),
+        (answer("Giraffes pedal unicycles."), Reason.UNSUPPORTED),
+        (answer("Shipping to Canada is $38.", 4242), Reason.UNSUPPORTED),
         ("Shipping to Canada is $12.", Reason.UNSUPPORTED),
         ("Shipping to Canada is $38.", Reason.UNSUPPORTED),
         ("Shipping to Canada is $19, see https://example.net/deal.", Reason.UNSUPPORTED),
@@ -54,14 +54,20 @@ def test_an_exact_check_holds_back_what_the_verifier_approves(hosted_shop, hoste
     assert "I've asked someone" in reply.text
 
 
-@pytest.mark.parametrize("others", [["Japan"], []])
-def test_a_number_must_be_in_a_line_that_its_own_sentence_cites(hosted_shop, hosted, others):
+def test_a_number_must_be_in_a_line_that_its_own_sentence_cites(hosted_shop, hosted):
     def reading(call):
-        sentences = [{"text": RIGHT, "lines": list(map(call.line, places))} for places in (["Canada"], others)]
-        return answer("", sentences=sentences)
+        claims = {"Canada": RIGHT, "Japan": "Shipping to Japan is $19."}
+        return answer("", sentences=[{"text": text, "lines": [call.line(place)]} for place, text in claims.items()])
 
     hosted.reply = reading
     assert respond(QUESTION, hosted_shop).reason is Reason.UNSUPPORTED
+
+
+@pytest.mark.parametrize("lines", [[], [4242], [1]])
+def test_code_finds_the_line_where_a_citation_is_off(hosted_shop, hosted, lines):
+    hosted.reply = answer(RIGHT, *lines)
+    reply = respond(QUESTION, hosted_shop)
+    assert (reply.text, ["$19" in line.quote for line in reply.shown_sources]) == (RIGHT, [True])
 
 
 @pytest.mark.parametrize(
@@ -89,17 +95,6 @@ def test_each_of_the_verifiers_objections_holds_a_draft_back(hosted_shop, hosted
 def test_code_redoes_a_sum(hosted_shop, hosted, working, total, decision):
     hosted.reply, hosted.cites, hosted.fields = f"Three come to ${total}.", "$24", {"working": [working]}
     assert respond(Inquiry("What would three Morning Mugs cost?"), hosted_shop).decision == decision
-
-
-def test_the_local_judges_must_agree_with_a_model_that_is_not_trusted(shop_with, hosted):
-    hosted.reply = "Purple giraffes deliver moonlight by bicycle."
-    decisions = [respond(QUESTION, shop_with(model_trust=trust)).decision for trust in ("trusted", "strict")]
-    assert decisions == [Decision.ANSWER, Decision.ESCALATE]
-
-
-def test_a_weak_model_that_cannot_give_a_verdict_leaves_it_to_the_local_judges(shop_with, hosted):
-    hosted.findings = "Looks fine to me!"
-    assert respond(QUESTION, shop_with(model_trust="strict")).text == RIGHT
 
 
 def test_unsure_tokens_and_disagreeing_samples_each_lower_the_confidence(auditing_shop, hosted):

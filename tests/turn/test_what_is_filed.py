@@ -28,7 +28,7 @@ from tests.conftest import opened
 ORDERS = {
     1038: {"dutch oven": "Hearth Dutch Oven - Paprika", "spoons": "Beech Spoon Set"},
     1043: {"teapot": "Harbor Teapot - Sage", "breakfast tea": "Orchard Breakfast Tea"},
-    1047: {"grinder": "Millstone Hand Grinder", "pour-over": "Drift Pour-Over Set"},
+    1040: {"bowls": "Supper Bowls - Oat", "towels": "Waffle Tea Towels - Sage"},
 }
 OPENINGS = {"refund": ["I want a refund", "Please refund me"], "return": ["I'd like to return something"]}
 SWITCHES = {"refund": "actually I'd rather have a refund", "return": "actually I want to return it instead"}

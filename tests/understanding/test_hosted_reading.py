@@ -25,11 +25,6 @@ def _knows_the_answer(hosted):
     hosted.reply, hosted.cites = RIGHT, "Canada"
 
 
-@pytest.fixture
-def strict_shop(demo_db, hosted_settings):
-    return Shop(demo_db, hosted_settings.model_copy(update={"model_trust": "strict"}))
-
-
 def test_a_trusted_model_needs_no_local_model_but_those_for_search(demo_db, hosted_settings, hosted):
     unused = {each.name: lambda: 1 / 0 for each in fields(Encoders) if each.name not in ("embedder", "reranker")}
     chat = OfflineChat(Shop(demo_db, hosted_settings.model_copy(update={"audit_share": 1}), Encoders(**unused)))
@@ -37,14 +32,6 @@ def test_a_trusted_model_needs_no_local_model_but_those_for_search(demo_db, host
     assert chat.say(CANADA).text == RIGHT
     hosted.reply = read_as("start_request", kind="refund") | {"language": "fr"}
     assert chat.say("Remboursez-moi").memory.request.kind == "refund"
-
-
-def test_a_model_that_is_not_trusted_gives_no_command_and_lowers_no_risk(strict_shop, hosted):
-    assert respond(Inquiry("The teapot you sent me arrived smashed"), strict_shop).tag.risk is Risk.HIGH
-    assert hosted.requests == []
-    hosted.reply = read_as("start_request", kind="refund")
-    reply = respond(Inquiry(CANADA), strict_shop)
-    assert (reply.reason, reply.memory.request) == ("high_risk", None)
 
 
 def test_a_request_in_french_is_collected_like_any_other(hosted_shop, hosted):

@@ -75,7 +75,7 @@ def amend(task: Collecting | Confirming, command: StartRequest | SetDetails, dia
         if _is_another(command, request, asked, dialogue):
             return _one_at_a_time(request, command, dialogue)
         if request.kind is Kind.RETURN and follow_ups.may_mean_the_returns_refund(command, dialogue):
-            return _refund_follows(request, asked, command, dialogue)
+            return _refund_follows(request, command, dialogue)
         request = _of_its_kind(request, command)
         command = in_addition(command, request) if is_just_begun else command
     elif _needs_a_code(command, request, asked, dialogue):
@@ -155,8 +155,8 @@ def _after_a_handoff(first_step: Callable[[], Outcome], dialogue: Dialogue) -> l
     return [replace(handoff, opens_a_request=True), _after(opening, first)]
 
 
-def _refund_follows(request: Request, asked: Slot, command: StartRequest, dialogue: Dialogue) -> Outcome:
-    reason = command.reason or (command.words if asked is Slot.REASON else request.reason)
+def _refund_follows(request: Request, command: StartRequest, dialogue: Dialogue) -> Outcome:
+    reason = command.reason or request.reason
     outcome = _after(words.REFUND_FOLLOWS, Collector(request.but(reason=reason), dialogue).next_step())
     return replace(outcome, choices=(*outcome.choices, REFUND_ONLY)) if isinstance(outcome, Ask) else outcome
 
