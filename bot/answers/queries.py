@@ -24,7 +24,7 @@ from bot.knowledge.catalogue import fields, filters
 from bot.knowledge.catalogue.filters import ProductFilter, Sort
 from bot.knowledge.index import Index
 from bot.knowledge.planted import is_planted
-from bot.knowledge.questions import Said, core
+from bot.knowledge.questions import Query, Said, core
 from bot.knowledge.search import Knowledge
 from bot.knowledge.sources import Source, SourceKind
 from bot.locales import catalogue as words
@@ -85,11 +85,12 @@ class Retriever:
         index = self.knowledge.index()
         texts = [message, *(said.text for said in history[-2:] if said.by_shopper)]
         matters, excerpts = _matters(index, texts), self._excerpts()
-        queries = [self.knowledge.as_typed(text, None) for text in (message, *(said.text for said in history[-2:]))]
-        named = [listing.handle for query in queries for listing in query.products[:MOST_NAMED] if not query.guessed]
+        queries = {text: self.knowledge.as_typed(text, None) for text in (message, *(s.text for s in history[-2:]))}
+        named = [each.handle for query in queries.values() for each in query.products[:MOST_NAMED] if not query.guessed]
         seen = [handle for handle in in_view if handle in index.listings]
         meant = list(dict.fromkeys([*named, *seen]))[:MOST_PRODUCTS]
-        alike = dict.fromkeys(handle for text in texts for handle in _by_title(index, text) if handle not in meant)
+        guesses = (handle for text in texts for handle in _perhaps_meant(index, queries[text]))
+        alike = dict.fromkeys(handle for handle in guesses if handle not in meant)
         lines = [*self.knowledge.lessons(index).notices]
         if not self.is_small():
             lines += excerpts.on(matters, None, FOR_PAGES_BESIDE_A_PRODUCT if meant else FOR_PAGES)
@@ -187,18 +188,18 @@ def _matters(index: Index, texts: Sequence[str]) -> list[str]:
     return [index.speller.mend(each) for each in parts]
 
 
-def _by_title(index: Index, message: str) -> list[str]:
+def _perhaps_meant(index: Index, query: Query) -> list[str]:
     """The products whose titles have the message's rarest words. A comparison names several."""
-    text = index.speller.mend(message)
     weights: dict[str, float] = defaultdict(float)
-    for term in sorted({spelling for typed in terms(text) for spelling in index.title_terms_like(typed)}):
+    for term in sorted({spelling for typed in terms(query.text) for spelling in index.title_terms_like(typed)}):
         handles = index.titled.get(term, [])
         for handle in handles:
             weights[handle] += math.log(1 + len(index.listings) / len(handles))
     most = max(weights.values(), default=0)
+    weights.update((listing.handle, most) for listing in query.products)
     if not (sharing := [handle for handle in weights if weights[handle] >= NAMED_FROM * most]):
         return []
-    (asked,) = index.encoders.embedder().remembered([core(text)])
+    (asked,) = index.encoders.embedder().remembered([core(query.text)])
     cosines = dict(zip(sharing, index.name_vectors(sharing) @ asked, strict=True))
     alike = (handle for handle in sharing if cosines[handle] >= ABOUT_IT_FROM)
     return heapq.nlargest(MOST_NAMED, alike, key=lambda handle: (weights[handle], cosines[handle]))

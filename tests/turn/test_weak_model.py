@@ -7,7 +7,7 @@ from bot.turn.pipeline import respond
 from bot.turn.shop import Shop
 
 SURE = Inquiry("How much is shipping to Canada?")
-UNSURE = Inquiry("Which country does it come from, roughly speaking?", "harbor-teapot")
+UNSURE = Inquiry("Is it European?", "harbor-teapot")
 
 
 @pytest.fixture
