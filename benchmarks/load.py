@@ -1,4 +1,4 @@
-"""A busy day on PostgreSQL and Redis: 1,000 open streams with 8 turns a second, then 40, then 8 again.
+"""A busy day on PostgreSQL and Redis: 1,000 open streams with 20 turns a second, then 60, then 20 again.
 
 The answer cache is off, and a message is repeated only once some two thousand others have been asked.
 
@@ -25,15 +25,14 @@ import aiohttp
 
 from benchmarks.hosting import shop_suite, slow_model
 from benchmarks.reporting import percentiles
-from benchmarks.scale import FOREIGN
 from bot.turn.runner import HOSTED_THREADS
 from tests import programs
 from tests.deployment import Deployment, deployed
 from tests.standins.hosted import HostedModel
 from training.suites import OWN, lines_of
 
-STREAMS, RATE, SURGE = 1000, 8, 30
-IDLE_TURNS, PRESSES = 60, 20
+STREAMS, RATE, SURGE = 1000, 20, 30
+IDLE_TURNS, PRESSES = 6, 20
 PERSON = {"message": "Talk to a person", "wants_person": True}
 
 
@@ -133,7 +132,6 @@ async def measure(shop: Deployment, model: HostedModel, cases: list[dict[str, st
     ) as client:
         crowd, idle, endless = Crowd(client, shop.url), Phase(), cycle(cases)
         await crowd.grow()
-        await crowd.ask({"message": FOREIGN}, Phase())
         for case in cases[:IDLE_TURNS]:
             await crowd.ask(case, idle)
         usual = dict(idle.decisions)
@@ -141,7 +139,7 @@ async def measure(shop: Deployment, model: HostedModel, cases: list[dict[str, st
         for _ in range(STREAMS - 1):
             await crowd.grow()
         report("Busy", await crowd.run(endless, RATE, seconds))
-        report("Five times", await crowd.run(endless, RATE * 5, SURGE))
+        report("Three times", await crowd.run(endless, RATE * 3, SURGE))
         report("Afterwards", await crowd.run(endless, RATE, SURGE))
 
         model.delay = 8

@@ -71,8 +71,9 @@ class Excerpts:
     def length_of_the_pages(self) -> int:
         return sum(len(line.quote) for text in self._pages for line in text.lines)
 
-    def whole(self, product: str | None) -> list[Source]:
-        shown = (self._as_shown(line) for text in self._texts(product) for line in text.lines)
+    @cached_property
+    def whole_pages(self) -> list[Source]:
+        shown = (self._as_shown(line) for text in self._pages for line in text.lines)
         return list(dict.fromkeys(filter(None, shown)))
 
     def on(self, questions: Sequence[str], product: str | None, room: int) -> list[Source]:

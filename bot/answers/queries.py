@@ -115,7 +115,7 @@ class Retriever:
         return Evidence().plus([*filter(is_kept, brief.evidence.lines), *rivals])
 
     def standing(self) -> tuple[Source, ...]:
-        pages = self._excerpts().whole(None) if self.is_small() else []
+        pages = self._excerpts().whole_pages if self.is_small() else []
         profile, listings = self.knowledge.profile(), self.knowledge.index().listings.values()
         currency = f"Prices are in {profile.quoted_currency}." if profile.quoted_currency else NO_CURRENCY
         of_prices = [Source(SourceKind.FIELD, words.TITLE, "", currency)] if listings else []
@@ -123,6 +123,8 @@ class Retriever:
 
     def records(self, handles: Sequence[str], asked: Sequence[str], room: int = FOR_PRODUCTS) -> list[Source]:
         """Each product's fields, and as much of its description as there is room for. `asked` has the message first."""
+        if not handles:
+            return []
         codes = {squeezed(code) for code in re.findall(r"\w[\w./-]*", asked[0])}
         with self._db.read() as session:
             currency, products = self.knowledge.profile().quoted_currency, fields.live_products(session, handles)

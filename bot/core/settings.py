@@ -65,7 +65,7 @@ class Settings(BaseSettings):
     """The storefronts that may hold the widget, with commas between."""
     most_streams: int = Field(2000, ge=1)
     """For each web process."""
-    most_queued_turns: int = Field(40, ge=1)
+    most_queued_turns: int = Field(100, ge=1)
     """With this many waiting for the bot, in all processes together, further questions are refused."""
     log_format: Literal["text", "json"] = "text"
     database_url: str | None = None

@@ -1,11 +1,13 @@
 """The limits on what the models may cost in a day, in US dollars, in all processes together."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import Row, delete, func, select, update
 from sqlalchemy.orm import Session
 
-from bot.core.database import Database, take_lock
+from bot.core.database import Database
 from bot.core.profile import load_profile
 from bot.core.settings import Settings
 from bot.jobs import outbox
@@ -14,9 +16,8 @@ from models.base import now
 from models.handoffs import JobKind
 from models.settings import Spending
 
-SPENDING_LOCK = 0x59E0
 MODEL, FALLBACK = "model", "fallback"
-NEAR = 0.8
+NEAR, PLACES = 0.8, 9
 
 
 @dataclass(frozen=True)
@@ -30,41 +31,48 @@ class Purse:
 
     def reserve(self, dollars: float) -> None:
         with self.db.write() as session:
-            rows = self._rows(session)
-            for row in rows:
-                if row.dollars >= self._limit(row):
-                    raise OverALimit(f"{self._name(row)} is reached")
-            for row in rows:
-                row.dollars += dollars
+            for payer, spent, _ in self._add(session, dollars):
+                if round(spent - dollars, PLACES) >= self._limit(payer):
+                    raise OverALimit(f"{self._name(payer)} is reached")
 
     def settle(self, reserved: float, cost: float) -> None:
         with self.db.write() as session:
-            for row in self._rows(session):
-                row.dollars = max(round(row.dollars - reserved + cost, 9), 0)
-                if not row.warning and cost and row.dollars >= NEAR * self._limit(row):
-                    row.warning = f"{self._name(row)} is {NEAR:.0%} spent. {self._consequence(row)}"
-                    _warn(session, row.warning)
+            for payer, spent, warning in self._add(session, cost - reserved):
+                if not warning and cost and round(spent, PLACES) >= NEAR * self._limit(payer):
+                    warning = f"{self._name(payer)} is {NEAR:.0%} spent. {self._consequence(payer)}"
+                    session.execute(update(Spending).filter_by(day=self._day, payer=payer).values(warning=warning))
+                    _warn(session, warning)
 
-    def _rows(self, session: Session) -> list[Spending]:
-        take_lock(session, SPENDING_LOCK)
-        return [_row(session, payer) for payer in filter(None, (self.account, self.visitor))]
+    def _add(self, session: Session, dollars: float) -> Sequence[Row[str, float, str]]:
+        """One statement, since every turn on every server waits for the account's row until this commits."""
+        payers = filter(None, (self.account, self.visitor))
+        rows = [{"day": self._day, "payer": payer, "dollars": dollars, "warning": ""} for payer in payers]
+        insert = self.db.upsert(Spending)
+        more = {"dollars": Spending.dollars + insert.excluded.dollars}
+        adding = insert.on_conflict_do_update(index_elements=["day", "payer"], set_=more)
+        return session.execute(adding.returning(Spending.payer, Spending.dollars, Spending.warning), rows).all()
 
-    def _limit(self, row: Spending) -> float:
-        return self.settings.daily_cap * (self.settings.visitor_share if row.payer == self.visitor else 1)
+    @cached_property
+    def _day(self) -> str:
+        with self.db.read() as session:
+            return _day(session)
 
-    def _name(self, row: Spending) -> str:
-        whose = {MODEL: "Today's cap", FALLBACK: "The fallback's cap"}.get(row.payer, "One visitor's share")
-        return f"{whose} of ${self._limit(row):,.2f}"
+    def _limit(self, payer: str) -> float:
+        return self.settings.daily_cap * (self.settings.visitor_share if payer == self.visitor else 1)
 
-    def _consequence(self, row: Spending) -> str:
-        if row.payer == self.visitor:
+    def _name(self, payer: str) -> str:
+        whose = {MODEL: "Today's cap", FALLBACK: "The fallback's cap"}.get(payer, "One visitor's share")
+        return f"{whose} of ${self._limit(payer):,.2f}"
+
+    def _consequence(self, payer: str) -> str:
+        if payer == self.visitor:
             return "Past it, only that visitor goes without the model. CANDOR_VISITOR_SHARE sets it."
         return "Past it, that model is not called until tomorrow. CANDOR_DAILY_CAP sets it."
 
 
 def today(session: Session, *accounts: str) -> float:
     own = (Spending.day == _day(session), Spending.payer.in_(accounts or (MODEL, FALLBACK)))
-    return float(session.scalar(select(func.sum(Spending.dollars)).where(*own)) or 0)
+    return round(session.scalar(select(func.sum(Spending.dollars)).where(*own)) or 0.0, PLACES)
 
 
 def warnings(session: Session) -> list[str]:
@@ -72,12 +80,8 @@ def warnings(session: Session) -> list[str]:
     return list(session.scalars(given.distinct()))
 
 
-def _row(session: Session, payer: str) -> Spending:
-    day = _day(session)
-    if not (row := session.get(Spending, (day, payer))):
-        session.execute(delete(Spending).where(Spending.day != day))
-        session.add(row := Spending(day=day, payer=payer, dollars=0, warning=""))
-    return row
+def forget_earlier_days(session: Session) -> None:
+    session.execute(delete(Spending).where(Spending.day < _day(session)))
 
 
 def _warn(session: Session, text: str) -> None:

@@ -29,7 +29,7 @@ from models.conversations import Conversation, Medium, Message, Turn, TurnStatus
 
 log = logging.getLogger(__name__)
 
-LOCAL_THREADS, HOSTED_THREADS = 4, 32
+LOCAL_THREADS, HOSTED_THREADS = 4, 96
 """A hosted model's turn is mostly waiting."""
 MAILS_SHARE = 0.25
 """Of the threads. Nobody sits waiting for a mail's reply."""

@@ -11,7 +11,7 @@ from bot.core.database import Database, take_lock
 from bot.core.profile import PROFILE_LOCK, load_profile
 from bot.core.settings import Settings
 from bot.desk import deadlines
-from bot.jobs import outbox
+from bot.jobs import outbox, spending
 from bot.knowledge.library import refreshing
 from bot.privacy import shoppers_data
 from bot.teaching.gaps import GAPS_LOCK
@@ -82,6 +82,8 @@ def throw_out(db: Database) -> None:
             update(Upload).where(*unwanted).values(data=None, batch=None, is_unmapped=False, is_unconfirmed=False)
         )
         session.execute(delete(Gap).where(~exists().where(Unanswered.gap_id == Gap.id)))
+    with db.write() as session:
+        spending.forget_earlier_days(session)
     db.empty_journal()
 
 

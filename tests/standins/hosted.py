@@ -10,6 +10,7 @@ from bot.answers import prompt
 from bot.turn import summaries
 from tests.standins.loopback import Loopback
 
+COMPACT = (",", ":")
 APPROVAL = {"faults": [], "chance": 97}
 UNKNOWN = {"commands": [{"do": "question", "topic": "service", "result": "unknown"}]}
 
@@ -121,7 +122,7 @@ class HostedModel(Loopback):
     def _text(self, reply, call):
         if call.is_for_a_verdict:
             findings = self.findings(call) if callable(self.findings) else self.findings
-            return findings if isinstance(findings, str) else json.dumps(APPROVAL | findings)
+            return findings if isinstance(findings, str) else json.dumps(APPROVAL | findings, separators=COMPACT)
         if call.instructions == summaries.INSTRUCTIONS:
             return self.summary
         if call.instructions == prompt.DRAFTING:
@@ -133,7 +134,7 @@ class HostedModel(Loopback):
         reply = self.readings.get(call.asked["message"], reply)
         reply = reply(call) if callable(reply) else reply
         reading = answer(reply, call.line(self.cites), **self.fields) if isinstance(reply, str) else reply
-        return json.dumps(reading, ensure_ascii=False)
+        return json.dumps(reading, ensure_ascii=False, separators=COMPACT)
 
     def _choice(self, index, text, request):
         tokens = [{"token": word, "logprob": self.logprob, "bytes": None} for word in re.findall(r"\w+|\W", text)]
