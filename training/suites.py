@@ -132,14 +132,18 @@ def load(data: Path | None, scratch: Path) -> Iterator[Case]:
         yield from (Case(name, shop, labels, number % FOLDS) for labels in lines_of(questions))
     yield from _saved_answers(open_shop(scratch, "saved", demo.files()))
     if data:
-        for fold, name in enumerate(REAL_LINES if (data / "real").exists() else ()):
-            folder = data / "real" / name
-            currency = json.loads((folder / "shop.json").read_text("utf-8"))["currency"]
-            shop = open_shop(scratch, name, [folder / "catalogue.csv", *sorted((folder / "pages").iterdir())], currency)
-            yield from (Case(name, shop, labels, fold) for labels in lines_of(folder / "cases.jsonl"))
+        yield from real(data, scratch)
         shop = open_shop(scratch, "listings", [data / "listings/catalogue.csv"])
         for labels in lines_of(data / "listings/cases.jsonl"):
             yield Case("listings", shop, labels, fold_of(labels["product"]))
+
+
+def real(data: Path, scratch: Path) -> Iterator[Case]:
+    for fold, name in enumerate(REAL_LINES if (data / "real").exists() else ()):
+        folder = data / "real" / name
+        currency = json.loads((folder / "shop.json").read_text("utf-8"))["currency"]
+        shop = open_shop(scratch, name, [folder / "catalogue.csv", *sorted((folder / "pages").iterdir())], currency)
+        yield from (Case(name, shop, labels, fold) for labels in lines_of(folder / "cases.jsonl"))
 
 
 def lines_of(file: Path) -> list[dict[str, Any]]:

@@ -33,7 +33,7 @@ from models.base import now
 
 SMALL_SHOP = 8000
 """Pages of up to so many characters go to the model whole."""
-FOR_PAGES, FOR_PAGES_BESIDE_A_PRODUCT, FOR_PRODUCTS, FOR_RIVALS, MOST_OWN = 4000, 2500, 4000, 1500, 16_000
+FOR_PAGES, FOR_PAGES_BESIDE_A_PRODUCT, FOR_PRODUCTS, FOR_RIVALS, MOST_OWN = 3000, 2000, 4000, 1500, 16_000
 """The room for each kind of evidence, in characters."""
 MOST_PRODUCTS, MOST_NAMED, MOST_ROWS, MOST_IN_FULL = 8, 4, 15, 3
 NEAREST = "These are only the nearest, and may be something else:"
