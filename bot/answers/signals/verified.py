@@ -54,7 +54,7 @@ def score(brief: Brief, draft: Draft, verdict: Verdict, encoders: Encoders) -> S
     }
     grounded = bool(signals["cited"] and signals["support"]) and not redone.mistakes
     promise = draft.text if Fault.PROMISE in findings.faults else promises.unpublished(draft.text, draft.cited)
-    confidence = shipped("verified").probability(_features(signals)) * (1 if grounded and not promise else VETOED)
+    confidence = shipped("verified").probability(features(signals)) * (1 if grounded and not promise else VETOED)
     doubt = _doubt(draft, verdict, signals)
     return Score(confidence, signals | {"estimate": confidence}, sentences, grounded, promise, doubt)
 
@@ -83,7 +83,7 @@ def _echoed(claim: Claim, draft: Draft, redone: Redone) -> tuple[str, ...]:
     return tuple(str(amount) for unit in alone for amount in sorted(quantities(claim.text)[unit]))
 
 
-def _features(signals: Signals) -> dict[str, float]:
+def features(signals: Signals) -> dict[str, float]:
     """A signal that is missing, or no worse than usual, changes nothing."""
     passes, chance = signals["verified"] or 0.0, signals["verifier_chance"] or 0.0
     stated, token, agreement = signals["stated"], signals["token_fact"], signals["agreement"]
