@@ -23,7 +23,8 @@ FOOTER = re.compile(
     r"(sent (from|via|with|using)|get|envoy\w+ de\w*|von meinem|gesendet|enviado de\w*|verzonden|verstuurd|inviato da)"
     r" [^?,]{0,20}"
     r"\b(iphone|ipad|android|ios|samsung|galaxy|outlook|windows|smartphone|mobile|proton ?mail|yahoo mail|aol)\b"
-    r"[^?,]{0,25}(\s?<?http\S+)?",
+    r"[^?,]{0,25}(\s?<?http\S+)?"
+    r"|sent from my (cell ?)?(phone|tablet)\.?",
     re.I,
 )
 OF_A_RELAY = re.compile(

@@ -78,7 +78,8 @@ class Case:
             else "",
             "The bot is collecting the request's details" if self.is_collecting else "",
             f"Shopper: {proved}" if proved else unproved,
-            summary or (f"Mentions order {', '.join(list(orders)[-3:])}" if orders else ""),
+            (summary or "").removesuffix(f"  ·  {proved}")
+            or (f"Mentions order {', '.join(list(orders)[-3:])}" if orders else ""),
             f"On the page of {said[-1].product}" if said and said[-1].product else "",
         ]
         return [fact for fact in facts if fact]

@@ -34,6 +34,7 @@ OUTLOOK = "________________________________\nFrom: Shop <a@shop.example>\nSent: 
         ("Thanks!\nAnn\nCANCEL THE REST", "Thanks!\n\nCANCEL THE REST"),
         ("Thanks!\n\nAnn Lee\nBuyer | Example Ltd\n555 0100", "Thanks!"),
         ("Is it blue?\n\nGet Outlook for Android<https://example.com/a>", "Is it blue?"),
+        ("Yes please\n\nSent from my phone", "Yes please"),
         ("Is it blue?\nSent from the wrong address, sorry", "Is it blue?\nSent from the wrong address, sorry"),
         ("Is it blue?\n\nVon: Shop\nGesendet: Montag\nBetreff: AW: x\n\nOld?", "Is it blue?"),
         ("Is it blue?\n\nThis mail is confidential. If you are not its addressee, tell the sender.", "Is it blue?"),

@@ -83,3 +83,8 @@ def test_risk_is_judged_in_any_language(shop, message, is_risky):
 )
 def test_typos_and_borrowed_words_are_still_english(message, language):
     assert language_of(message) == language
+
+
+def test_a_reason_keeps_the_last_word_of_its_clause(shop):
+    (command,) = read(Inquiry("hi the tshirt i got is a bit tight, can i swap it for a size up"), shop).commands
+    assert command.reason.endswith("a bit tight")

@@ -68,6 +68,16 @@ def for_a_request(request: Request, said: str, dialogue: Dialogue) -> list[Store
     return best(orders, partial(obstacles.allows, request.kind))
 
 
+def pointed_out(answer: SetDetails, request: Request, dialogue: Dialogue) -> SetDetails:
+    """Where the request has its items, "the one with the hat" picks an offered order, and adds no hat."""
+    has_its_items = any(item.words for items in request.picks for item in items)
+    if answer.order_number or not has_its_items or any(item.has_a_wish or item.count for item in answer.items):
+        return answer
+    names = [item.in_english or item.words for item in answer.items if item.words]
+    fitting = [each for each in for_a_request(request, "", dialogue) if any(_has(each, name) for name in names)]
+    return answer.model_copy(update={"order_number": fitting[0].name, "items": ()}) if len(fitting) == 1 else answer
+
+
 def queue_the_rest(request: Request, orders: Sequence[StoreOrder], dialogue: Dialogue) -> None:
     """For a request that is for every one of these."""
     later = (request.but(number=order.name, reference=None) for order in orders[1:MOST_CARDS])

@@ -15,7 +15,7 @@ from bot.turn.flows import follow_ups, lookups, own_actions, withdrawals
 from bot.turn.flows.amendments import amended, in_addition
 from bot.turn.flows.buttons import ONE_MORE, REFUND_ONLY
 from bot.turn.flows.collecting import Collector
-from bot.turn.flows.order_choice import is_elsewhere, is_same_order, may_be_for
+from bot.turn.flows.order_choice import is_elsewhere, is_same_order, may_be_for, pointed_out
 from bot.turn.outcomes import Ask, Handoff, Outcome
 from bot.turn.tasks import Collecting, Confirming, Request
 from bot.understanding.commands import (
@@ -90,6 +90,8 @@ def amend(task: Collecting | Confirming, command: StartRequest | SetDetails, dia
     is_from_a_form = request.kind is Kind.CUSTOM and bool(request.wanted) and asked is Slot.CONSENT
     opening = words.START_AGAIN if is_from_a_form else ""
     may_name_an_order = asked is Slot.ORDER and bool(dialogue.own_orders)
+    if isinstance(command, SetDetails) and may_name_an_order:
+        command = pointed_out(command, request, dialogue)
     if isinstance(command, SetDetails) and not (command.finds_an_order or command.describes_a_request):
         if request.kind is Kind.ADDRESS and asked is Slot.CONSENT:
             return _after(chat.NOT_CAUGHT, Collector(request, dialogue).what_to_change())

@@ -23,6 +23,8 @@ LONGEST_BARE_UNIT = 3
 """In digits. "#1047" is an order, and "#12" an apartment."""
 SHORTEST_LONE_NUMBER, YEARS = 4, range(1900, 2100)
 LONGEST_GAP = 3
+LAST_OF_A_CLAUSE = re.compile(r" [^\W\d]+(?=[,;!?]|\.?$|\. )")
+"""A reason that stops one word short of its clause's end has lost that word."""
 MAY_BE_A_COUNT = 0.08
 """A word that is a number needs less of the model than others do."""
 
@@ -148,7 +150,8 @@ def _reason(text: str, spans: list[MarkedWords]) -> str:
     for before, span in zip([None, *marked], marked, strict=False):
         if span.mark == "reason":
             is_its_subject = before and before.mark in NAMES_AN_ITEM and not text[before.end : span.start].strip()
-            reasons.append(MarkedWords(span.mark, before.start if before and is_its_subject else span.start, span.end))
+            end = last.end() if (last := LAST_OF_A_CLAUSE.match(text, span.end)) else span.end
+            reasons.append(MarkedWords(span.mark, before.start if before and is_its_subject else span.start, end))
     return _words_of(text, _joined(text, reasons))
 
 

@@ -54,6 +54,13 @@ def test_an_order_is_found_among_all_of_them_by_an_item_a_date_or_its_place(ann,
     assert ann.run(TrackOrder(**clue)).text.startswith(f"Order {order} ")
 
 
+def test_an_item_that_points_out_an_offered_order_is_not_added_to_the_request(ann):
+    assert len(ann.run(asking("exchange", "", "shirt", wanted="navy")).choices) == 2
+    ann.run(SetDetails(items=[Item(words="the one with the flask")]))
+    ann.say("yes")
+    assert filed(ann) == [("exchange", "#7", ("SH-W-S",), ("SH-N-S",))]
+
+
 def test_only_the_orders_that_allow_a_request_are_offered_as_cards(ann):
     newest, older = ann.run(asking("cancel")).choices
     assert (newest.card[0], older.card[2]) == ("Order #9", "Linen Shirt and Wool Socks")
