@@ -7,6 +7,7 @@ from bot.runtime.message_model import LABELS, Prediction
 from bot.turn.inquiry import Inquiry
 from bot.turn.pipeline import read
 from bot.understanding.commands import Topic, intent_of
+from bot.understanding.local.details import count_in
 from bot.understanding.local.labels import commands_for
 from bot.understanding.local.language_detection import language_of
 from bot.understanding.situation import Situation, Slot
@@ -88,3 +89,9 @@ def test_typos_and_borrowed_words_are_still_english(message, language):
 def test_a_reason_keeps_the_last_word_of_its_clause(shop):
     (command,) = read(Inquiry("hi the tshirt i got is a bit tight, can i swap it for a size up"), shop).commands
     assert command.reason.endswith("a bit tight")
+
+
+@pytest.mark.quick
+@pytest.mark.parametrize(("text", "count"), [("just one pair", 1), ("three pairs", 3), ("the pair of them", 2)])
+def test_a_pair_is_two_unless_it_is_what_is_counted(text, count):
+    assert count_in(text) == count

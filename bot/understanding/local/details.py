@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from functools import partial
 from itertools import groupby
 from statistics import fmean
@@ -71,7 +72,8 @@ def with_address(details: Details, text: str, situation: Situation) -> Details:
 
 
 def count_in(text: str) -> int | None:
-    named = [COUNTS[word] for word in words(text) if word in COUNTS]
+    said = [word for before, word in pairwise(["", *words(text)]) if word != "pair" or before not in ("one", "single")]
+    named = [COUNTS[word] for word in said if word in COUNTS]
     written = [int(number) for number in numbers(text) if 1 <= number < ALL]
     return max(written or named, default=None)
 
