@@ -24,7 +24,8 @@ def paraphrase(
     about = question.products[0].title if len(question.products) == 1 else ""
     messages = prompt.asking(prompt.DRAFTING, {"passages": passages, "product": about, "question": question.text})
     reply, tokens = model.reply(messages, allowance)
-    if not (first := drafts.parse(reply, (), tokens)).knows:
+    first = drafts.parse(reply, (), tokens)
+    if not first.knows or drafts.UNKNOWN in first.text:
         return None
     checked_length(first.text)
     first = recited(first, found)

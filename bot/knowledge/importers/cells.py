@@ -58,8 +58,9 @@ def moment(row: Row, field: str, zone: tzinfo = UTC, *, end_of_day: bool = False
     cell = row[field]
     if blank(cell) or cell.startswith("0000-00-00"):
         return None
+    orders = (False,) if re.match(r"\d{4}", cell) else (False, True)
     try:
-        readings = {parser.parse(cell, dayfirst=first and not re.match(r"\d{4}", cell)) for first in (False, True)}
+        readings = {parser.parse(cell, dayfirst=is_day_first) for is_day_first in orders}
     except (ValueError, OverflowError):
         raise row.refuse(f'"{cell}" is not a date. Write it as 2026-03-31.') from None
     if len(readings) > 1:

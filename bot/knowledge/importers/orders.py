@@ -37,6 +37,7 @@ ORDERS = Layout(
         **ADDRESS,
     },
     required=("name", "item"),
+    reads_others=False,
 )
 
 
@@ -45,7 +46,9 @@ def read_orders(name: str, table: Table, conventions: Conventions) -> Document:
     prices = cells.Prices(sums, conventions.decimal)
     document = Document(name, ORDERS.name)
     orders: dict[str, OrderRecord] = {}
-    for row in table.rows:
+    table.rows.reverse()
+    while table.rows:  # Each row is let go as it is read, since there may be half a million.
+        row = table.rows.pop()
         if not order_number(row["name"]):
             document.skipped.append(f"{row.where}: it names no order")
             continue

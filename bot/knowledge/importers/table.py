@@ -1,8 +1,8 @@
 """The one table reader: it finds the header among rows of cells, and names its columns by a layout's map."""
 
 import csv
-import io
 import re
+import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -66,6 +66,7 @@ class Layout:
     """Headers that a manager has mapped, each with its field. "" leaves the column unread."""
     least_pinned: float = field(default=0.0, kw_only=True)
     """The share of a table's columns that must be among them."""
+    reads_others: bool = field(default=True, kw_only=True)
 
     def locate(self, header: Sequence[str]) -> dict[str, int] | None:
         found = self.recognised(header)
@@ -97,7 +98,7 @@ def _without_currency(header: str) -> str:
     return bare_key(" ".join(name) if name and last.isupper() and is_currency(last) else header)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Row:
     where: str
     """The file and row, to start an error with."""
@@ -144,8 +145,13 @@ def _top(text: str, delimiter: str) -> list[list[str]]:
     """The rows that may hold the header. A fault among them is reported when the table is read."""
     top: list[list[str]] = []
     with suppress(csv.Error):
-        top.extend(islice(csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True), HEADER_WITHIN))
+        top.extend(islice(csv.reader(_lines(text), delimiter=delimiter, skipinitialspace=True), HEADER_WITHIN))
     return top
+
+
+def _lines(text: str) -> Iterator[str]:
+    """A StringIO would copy the text, at four bytes a character."""
+    return (line[0] for line in re.finditer(r".*\n|.+", text))
 
 
 def _csv_rows(name: str, text: str, delimiter: str) -> Iterator[list[str]]:
@@ -154,7 +160,7 @@ def _csv_rows(name: str, text: str, delimiter: str) -> Iterator[list[str]]:
 
     def lines() -> Iterator[str]:
         nonlocal ended
-        yield from io.StringIO(text)
+        yield from _lines(text)
         ended = True
 
     try:
@@ -192,7 +198,7 @@ def table_of(name: str, source: Iterable[list[str]], layouts: Sequence[Layout]) 
         raise Unreadable(f"{name}: more than {MOST_COLUMNS:,} columns.")
     if twice := [header[i] for i in places.values() if header.count(header[i]) > 1]:
         raise Unreadable(f'{name}, row {index + 1}: two columns are called "{twice[0]}". Rename or remove one.')
-    others = [i for i, cell in enumerate(header) if cell and i not in places.values()]
+    others = [i for i, cell in enumerate(header) if cell and i not in places.values() and layout.reads_others]
 
     rows = []
     for number, raw in enumerate(chain(top[index + 1 :], source), index + 2):
@@ -204,6 +210,6 @@ def table_of(name: str, source: Iterable[list[str]], layouts: Sequence[Layout]) 
                 f"{name}, row {number}: more cells than the header has. Put quotes around text that holds a separator."
             )
         if any(cells) and cells != header and not _is_total(cells):
-            fields = {field: cells[i] for field, i in places.items()}
+            fields = {field: sys.intern(cells[i]) for field, i in places.items()}
             rows.append(Row(f"{name}, row {number}", fields, {header[i]: cells[i] for i in others if cells[i]}))
     return Table(name, layout, header, {field: header[i] for field, i in places.items()}, rows)

@@ -147,7 +147,7 @@ def _stage(db: Database, document: Document, report: Report) -> Generation:
     for orders in vectors.batches(document.orders, BATCH):
         with db.write() as session:
             erased = {each.digest: each.erased_at for each in session.scalars(select(ErasedAddress))}
-            session.add_all(_order(generation.id, _unless_erased(order, erased)) for order in orders)
+            _add_orders(session, generation.id, [_unless_erased(order, erased) for order in orders])
     return generation
 
 
@@ -171,7 +171,7 @@ def _passages(
     return [shared | vars(line) | {"links": [[link.text, link.url] for link in line.links]} for line in lines]
 
 
-def _add(session: Session, table: type[Passage | Variant], rows: list[dict[str, Any]]) -> None:
+def _add(session: Session, table: type[Passage | Variant | OrderLine], rows: list[dict[str, Any]]) -> None:
     if rows:
         session.execute(insert(table).execution_options(render_nulls=True), rows)
 
@@ -182,9 +182,15 @@ def _unless_erased(order: OrderRecord, erased: dict[str, datetime]) -> OrderReco
     return replace(order, email="", address={}) if erased_at and (order.placed_at or erased_at) <= erased_at else order
 
 
-def _order(generation_id: int, order: OrderRecord) -> Order:
-    lines = [OrderLine(**vars(line)) for line in order.lines]
-    return Order(**vars(order) | {"lines": lines}, generation_id=generation_id, number=order_number(order.name))
+def _add_orders(session: Session, generation_id: int, orders: Sequence[OrderRecord]) -> None:
+    rows = [
+        {name: value for name, value in vars(order).items() if name != "lines"}
+        | {"generation_id": generation_id, "number": order_number(order.name)}
+        for order in orders
+    ]
+    adding = insert(Order).execution_options(render_nulls=True).returning(Order.name, Order.id)
+    ids = dict(session.execute(adding, rows).all())
+    _add(session, OrderLine, [vars(line) | {"order_id": ids[order.name]} for order in orders for line in order.lines])
 
 
 def _flip(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, islice
 
 from sqlalchemy.orm import Session
 
@@ -52,13 +52,13 @@ class Report:
 
 
 def fingerprints(document: Document) -> dict[str, str]:
-    records = (
-        {f"product {product.handle}": f"{product!r}{product.extras or ''}" for product in document.products}
-        | {f"page {page.url} {page.title}": repr(page) for page in document.pages}
-        | {f"order {order.name}": repr(order) for order in document.orders}
-        | {f"macro {macro.title}": macro.text for macro in document.macros}
+    records = chain(
+        ((f"product {product.handle}", f"{product!r}{product.extras or ''}") for product in document.products),
+        ((f"page {page.url} {page.title}", repr(page)) for page in document.pages),
+        ((f"order {order.name}", repr(order)) for order in document.orders),
+        ((f"macro {macro.title}", macro.text) for macro in document.macros),
     )
-    return {name: vectors.digest(text) for name, text in records.items()}
+    return {name: vectors.digest(text) for name, text in records}
 
 
 def report_on(session: Session, document: Document, embedded: int) -> Report:

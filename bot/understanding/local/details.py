@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from functools import partial
-from itertools import groupby
+from itertools import groupby, pairwise
 from statistics import fmean
 
 from bot.core.text import EMAIL, numbers, terms, words
