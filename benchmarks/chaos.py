@@ -1,4 +1,4 @@
-"""Hand off chats, approve refunds and answer mail, while servers, workers, Redis and PostgreSQL are killed.
+"""Hand off chats, approve refunds and answer mail, while two servers, a worker, Redis and PostgreSQL are killed.
 
 python -m benchmarks.chaos [COUNT [chat|mail]]
 """
@@ -49,19 +49,25 @@ def persisting(attempt: Callable[[], T]) -> T:
             time.sleep(0.5)
 
 
-def say(chat: Chat, text: str) -> None:
-    seq = persisting(lambda: chat.post(text, f"m{len(text)}").json()["seq"])
+def say(shop: Deployment, chat: Chat, text: str) -> None:
+    def send() -> int:
+        """To either server, as a load balancer would."""
+        chat.url = f"{random.choice(shop.urls)}/v1/conversations/{chat.id}"
+        return chat.post(text, f"m{len(text)}").json()["seq"]
+
+    persisting(send)
+    seq = persisting(send)
     eventually(lambda: any(m["role"] == "bot" for m in persisting(lambda: chat.read(seq)["messages"])), 600)
 
 
 def shop_once(shop: Deployment, store: WooCommerce, number: int) -> Chat:
     chat = persisting(lambda: Chat(shop.url))
     if number % REFUND_EVERY:
-        say(chat, "I want to talk to a person.")
+        say(shop, chat, "I want to talk to a person.")
         return chat
     order = store.orders[2000 + number] = replace(store.orders[1042], number=2000 + number, refunds=[])
     for text in (REFUND.format(order.number), "Yes."):
-        say(chat, text)
+        say(shop, chat, text)
     return chat
 
 
@@ -112,6 +118,8 @@ def run_chats(shop: Deployment, store: WooCommerce, numbers: range, victims: dic
     for each in approvals:
         each.result()
     shop.mend()
+    for url in shop.urls:
+        persisting(partial(call, "GET", f"{url}/readyz"))
     shop.settle(400)
     took, ids = time.perf_counter() - start, [chat.id for chat in chats]
 
@@ -185,10 +193,19 @@ def main(count: int, channels: list[str]) -> None:
         settings |= {"imap_url": dovecot.url("support"), "imap_seconds": 1}
         shop = running.enter_context(deployed(postgres.url, home, **settings))
         shop.dovecot, shop.outgoing = dovecot, outgoing
+        second = running.enter_context(programs.candor("serve", settings=shop.settings, port=programs.free_port()))
+        second.wait_until_ready()
+        shop.urls = [shop.url, f"http://127.0.0.1:{second.port}"]
         shop.permit("U1")
         shop.set(nudge_minutes=1440, return_days=3650)
         eventually(lambda: is_reading_mail(shop))
-        victims = {"web": shop.web, "worker": shop.worker, "redis": shop.redis, "postgres": postgres}
+        victims = {
+            "web": shop.web,
+            "second web": second,
+            "worker": shop.worker,
+            "redis": shop.redis,
+            "postgres": postgres,
+        }
         for channel in channels:
             run = {"chat": partial(run_chats, shop, store), "mail": partial(run_mail, shop)}[channel]
             calm, stormy = run(range(100), {}), run(range(100, 100 + count), victims)

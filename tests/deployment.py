@@ -17,6 +17,7 @@ class Deployment(Desk):
     def __init__(self, db, slack, settings):
         self.redis, port = programs.redis(), programs.free_port()
         settings = settings | slack.settings() | {"broker_url": f"redis://127.0.0.1:{self.redis.port}/0"}
+        self.settings = settings
         self.web = programs.candor("serve", settings=settings, port=port)
         self.worker = programs.candor("worker", settings=settings)
         super().__init__(db, f"http://127.0.0.1:{port}", slack)
