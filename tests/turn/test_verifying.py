@@ -106,7 +106,7 @@ def test_unsure_tokens_and_disagreeing_samples_each_lower_the_confidence(auditin
     assert (unsteady.decision, unsteady.attempt.signals["agreement"]) == (Decision.ESCALATE, 0)
 
 
-@pytest.mark.parametrize(("chance", "calls"), [(97, 2), (78, 3), (20, 2)])
+@pytest.mark.parametrize(("chance", "calls"), [(97, 2), (62, 3), (5, 2)])
 def test_samples_are_drawn_only_where_they_could_change_the_decision(hosted_shop, hosted, chance, calls):
     hosted.findings = {"chance": chance}
     respond(QUESTION, hosted_shop)

@@ -25,6 +25,8 @@ QUOTATION = re.compile(r'(?<!\w)["“]([^"“”]{12,400})["”]')
 FAILED, VETOED = 0.3, 0.1
 """What is left of the confidence after a failed test, and after a veto. It still ranks such drafts for the agent."""
 SUREST = 0.98
+LEAST_CHANCE = 0.6
+"""The fit has seen no draft without a fault that the verifier rated so low, so it cannot vouch for one."""
 TERMS_OF_A_DEAL = "$€£%"
 TYPICAL_TOKEN, TYPICAL_AGREEMENT = 0.7, 0.75
 
@@ -103,5 +105,5 @@ def _doubt(draft: Draft, verdict: Verdict, signals: Signals) -> Doubt:
         inferred=inferred,
         unsteady=unsteady,
         stated_reason=" ".join(verdict.findings.problem.split())[:300] or draft.stated_reason,
-        forbids_answer=unsteady or admitted or not verdict.passes,
+        forbids_answer=unsteady or admitted or not verdict.passes or verdict.findings.chance < 100 * LEAST_CHANCE,
     )
