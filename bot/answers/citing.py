@@ -24,7 +24,9 @@ def _recited(claim: Claim, lines: Sequence[Source]) -> Claim:
     covered = _shared(said, claim.cited)
     if 2 * len(covered) >= len(said):
         return claim
-    found = _supporting(said, lines)
+    # What one product's line does not say is no reason to look at another's.
+    products = {line.product for line in claim.cited if line.product}
+    found = _supporting(said, [line for line in lines if not (products and line.product) or line.product in products])
     return replace(claim, cited=found) if len(_shared(said, found)) > 2 * len(covered) else claim
 
 

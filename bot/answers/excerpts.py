@@ -1,11 +1,14 @@
 """Choose the lines that bear on a question, and those around them, until a number of characters is filled."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 
+from bot.core.headings import HEADING_JOINT
 from bot.knowledge.importers.sections import Section, of
 from bot.knowledge.index import Index, Rows
 from bot.knowledge.lessons import Lessons
@@ -22,6 +25,9 @@ HEADING, PAGE = 300, 10_000
 """What a new heading and a new page count as, in characters between two lines."""
 LEGAL_TERMS = 0.1
 """What a line loses for standing in the legal terms, which touch on everything and answer little."""
+LIKE_A_LIST = 10
+"""In lines of one section."""
+CUT_SHORT = "(Other lines of this section are not given here.)"
 OVERHEAD = 8
 """A line's number and punctuation, in characters."""
 
@@ -36,6 +42,11 @@ class _Text:
     @cached_property
     def lines(self) -> list[Source]:
         return [self.index.sources[row] for row in self.rows]
+
+    @cached_property
+    def lengths(self) -> Counter[tuple[str, str]]:
+        """Of each section, in lines."""
+        return Counter(map(_section, self.lines))
 
     @cached_property
     def _offsets(self) -> Floats:
@@ -85,16 +96,17 @@ class Excerpts:
         return self._chosen([self._catalogue], questions, room)
 
     def _chosen(self, texts: Sequence[_Text], questions: Sequence[str], room: int) -> list[Source]:
-        """In the order in which they stand. Words that stand in several places are given once."""
+        """In the order in which they stand. A section that stands on several pages is given once."""
         ranked = [(-worth, number, at) for number, text in enumerate(texts) for worth, at in text.ranked(questions)]
-        chosen: dict[str, tuple[int, int, Source]] = {}
+        chosen: dict[tuple[str, str], tuple[int, int, Source]] = {}
         for _, number, at in sorted(ranked):
             line = texts[number].lines[at]
             if len(line.quote) > room or not (shown := self._as_shown(line)) or _said(shown) in chosen:
                 continue
             chosen[_said(shown)] = (number, at, shown)
             room -= len(shown.quote) + OVERHEAD
-        return [line for *_, line in sorted(chosen.values(), key=lambda each: each[:2])]
+        lines = [line for *_, line in sorted(chosen.values(), key=lambda each: each[:2])]
+        return list(_with_gaps_marked(lines, texts[0].lengths))
 
     def _texts(self, product: str | None) -> list[_Text]:
         return [_Text(text.index, text.index.rows(product)) for text in self._pages] if product else self._pages
@@ -104,9 +116,21 @@ class Excerpts:
         return shown if shown and shown.kind is not SourceKind.NOTICE and not is_planted(shown.text) else None
 
 
-def _said(line: Source) -> str:
-    """ "Yes." or "$5" means something else under each heading."""
-    return line.quote if len(line.quote) > 60 else line.text
+def _with_gaps_marked(lines: Sequence[Source], lengths: Counter[tuple[str, str]]) -> Iterator[Source]:
+    """A part of a list must not pass for all of it."""
+    for section, own in groupby(lines, _section):
+        yield from (given := list(own))
+        if lengths[section] >= max(LIKE_A_LIST, len(given) + 1):
+            yield replace(given[-1], quote=CUT_SHORT, cells=(), links=())
+
+
+def _section(line: Source) -> tuple[str, str]:
+    return line.title, line.heading
+
+
+def _said(line: Source) -> tuple[str, str]:
+    """An exception that stands under two headings governs both."""
+    return line.heading.rpartition(HEADING_JOINT)[2], line.quote
 
 
 def _gap(before: Source, line: Source) -> int:

@@ -10,6 +10,8 @@ from bot.llm.model import ModelFailed
 
 TAGS = ("do", "tool")
 """The fields that say which form an object is."""
+TOO_GRAVE_TO_DROP = ("sure", "edit", "count", "unsupported_sentences")
+"""Without these, a doubt would read as none, and an item that is to be kept as one to send back."""
 
 
 class Form(BaseModel):
@@ -29,7 +31,8 @@ class Form(BaseModel):
             return validate(given)
         except ValidationError as error:
             amiss = _amiss(given, error)
-        return validate({name: value for name, value in given.items() if name not in amiss})
+        dropped = {name for name in amiss if not (name in TOO_GRAVE_TO_DROP and given[name])}
+        return validate({name: value for name, value in given.items() if name not in dropped})
 
 
 def _amiss(given: Any, error: ValidationError) -> set[str]:

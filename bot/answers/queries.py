@@ -101,18 +101,22 @@ class Retriever:
         return _within_limit(Evidence(standing=self.standing()).plus(lines))
 
     def for_checking(self, brief: Brief, draft: Draft) -> Evidence:
-        """The sections that a draft cites, and their rivals: what a search for its own words finds."""
-        places = {(line.title, line.heading) for line in draft.cited}
-        products = list(dict.fromkeys(line.product for line in draft.cited if line.product))
+        """The sections and products that a draft cites or was asked about, and what a search for its words finds."""
+        places, asked = {(line.title, line.heading) for line in draft.cited}, [brief.message, draft.text]
+        cited = list(dict.fromkeys(line.product for line in draft.cited if line.product))
+        products = {*cited, *(each.handle for each in self.knowledge.as_typed(brief.message, None).products)}
         cites_a_field = any(line.kind is SourceKind.FIELD for line in draft.cited)
 
         def is_kept(line: Source) -> bool:
+            if line.product and (line.product in products or line.title == brief.page):
+                return True
             if line.kind is SourceKind.FIELD:  # "The cheapest" is a claim about the others too.
-                return line.product in products or cites_a_field
+                return cites_a_field
             return line.kind is SourceKind.NOTICE or (line.title, line.heading) in places
 
-        rivals = self._excerpts().on([brief.message, draft.text], None, FOR_RIVALS)
-        return Evidence().plus([*filter(is_kept, brief.evidence.lines), *rivals])
+        excerpts = self._excerpts()
+        rivals = [line for handle in cited for line in excerpts.on(asked, handle, FOR_RIVALS // len(cited))]
+        return Evidence().plus([*filter(is_kept, brief.evidence.lines), *rivals, *excerpts.on(asked, None, FOR_RIVALS)])
 
     def standing(self) -> tuple[Source, ...]:
         pages = self._excerpts().whole_pages if self.is_small() else []

@@ -48,7 +48,7 @@ class Settings(BaseSettings):
     max_output_tokens: int = Field(4000, ge=100)
     """For one call, a reasoning model's thinking included."""
     model_trust: Literal["audition", "trusted", "strict"] = "audition"
-    """Whether the model's own verifier is relied on, or the local judges must agree too."""
+    """Whether the model reads and verifies, or is only asked where the local models are unsure."""
     question_deadline: float = Field(20, gt=0, le=120)
     """Seconds after which an unclear question gets no more lookups or samples."""
     question_calls: int = Field(11, ge=1)

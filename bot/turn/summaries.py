@@ -35,7 +35,7 @@ def write_next(responder: Responder) -> None:
     )
     with shop.db.read() as session:
         conversation_id = session.scalar(select(Conversation.id).where(*is_due).limit(1))
-    if not conversation_id or responder.known_trouble():
+    if not (conversation_id and shop.is_trusted()) or responder.known_trouble():
         return
     with shop.db.write() as session:  # Of several servers, one wins. A failure is not tried again until there is more.
         claim = update(Conversation).where(Conversation.id == conversation_id, *is_due)

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from bot.answers.excerpts import CUT_SHORT
 from bot.answers.queries import NEAREST, FindProducts
 from bot.core.profile import Profile, save_profile
 from bot.knowledge.importers import read
@@ -147,3 +148,28 @@ def test_the_verifier_gets_the_cited_section_and_not_the_whole_shop(hosted_shop,
     respond(Inquiry("How much is shipping to Canada?"), hosted_shop)
     drafting, verifying = (list(call.lines.values()) for call in hosted.calls)
     assert ("Japan" in str(verifying), len(verifying) < len(drafting) / 2) == (True, True)
+
+
+def test_the_verifier_gets_the_warning_under_another_heading_of_the_cited_product(db, hosted_settings, hosted):
+    text = "<h3>Benefits</h3><p>Gentle enough for the whole family.</p><h3>Warnings</h3><p>Not for babies.</p>"
+    import_documents(db, [read("products.csv", f"Name,Price,Description\nCalm Balm,9,{text}".encode())])
+    hosted.reply, hosted.cites = "It is gentle enough for the whole family.", "Gentle"
+    respond(Inquiry("Is the Calm Balm ok for my newborn?"), Shop(db, hosted_settings))
+    assert "Not for babies" in str(hosted.calls[1].lines)
+
+
+def test_a_citation_is_never_moved_to_another_product(hosted_shop, hosted):
+    hosted.reply, hosted.cites = "Lead-free glaze.", "Portugal"
+    reply = respond(Inquiry("Is the Harbor Teapot glazed like the Morning Mug?"), hosted_shop)
+    assert {line.product for line in reply.attempt.sources} == {"harbor-teapot"}
+
+
+def test_a_list_that_is_cut_says_so_and_an_exception_stays_with_each_of_its_rules(db, hosted_settings, shown):
+    exception = "Items bought on sale or with a discount code are final and are excluded from this."
+    towns = "\n".join(f"- The parish of Upper Hollow number {n}" for n in range(300))
+    rules = f"## Refunds\n\n{exception}\n\n## Exchanges\n\n{exception}"
+    import_documents(db, [read("help.md", f"# Help\n\n## We deliver only to\n\n{towns}\n\n{rules}".encode())])
+    shop = Shop(db, hosted_settings)
+    assert CUT_SHORT in shown("Which parishes do you deliver to?", shop).lines.values()
+    sections = [each["section"] for each in shown("Refund or exchange on a sale item?", shop).asked["evidence"]]
+    assert [any(rule in each for each in sections) for rule in ("Refunds", "Exchanges")] == [True, True]

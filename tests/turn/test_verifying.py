@@ -80,6 +80,7 @@ def test_code_finds_the_line_where_a_citation_is_off(hosted_shop, hosted, lines)
         ({"faults": ["promise"]}, Reason.PROMISE),
         ({"faults": ["needs_a_person"]}, Reason.HIGH_RISK),
         ("Looks fine to me!", Reason.MODEL_FAILED),
+        ({"unsupported_sentences": 1}, Reason.MODEL_FAILED),
     ],
 )
 def test_each_of_the_verifiers_objections_holds_a_draft_back(hosted_shop, hosted, findings, reason):

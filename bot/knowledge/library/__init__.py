@@ -188,9 +188,9 @@ def _add_orders(session: Session, generation_id: int, orders: Sequence[OrderReco
         | {"generation_id": generation_id, "number": order_number(order.name)}
         for order in orders
     ]
-    adding = insert(Order).execution_options(render_nulls=True).returning(Order.name, Order.id)
-    ids = dict(session.execute(adding, rows).all())
-    _add(session, OrderLine, [vars(line) | {"order_id": ids[order.name]} for order in orders for line in order.lines])
+    adding = insert(Order).execution_options(render_nulls=True).returning(Order.id, sort_by_parameter_order=True)
+    stored_as = zip(session.scalars(adding, rows), orders, strict=True)
+    _add(session, OrderLine, [vars(line) | {"order_id": key} for key, order in stored_as for line in order.lines])
 
 
 def _flip(

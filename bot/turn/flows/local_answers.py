@@ -58,8 +58,8 @@ def reply_to(command: Question, query: Query, dialogue: Dialogue) -> Outcome:
 
 def _or_a_paraphrase(own: Answer | Handoff, command: Question, query: Query, dialogue: Dialogue) -> Answer | Handoff:
     """A model that is not trusted is asked only where the local models are unsure, so it can take no answer away."""
-    shop, to_beat = dialogue.shop, own.attempt.confidence if _is_sendable(own) else 0.0
-    if to_beat >= CLEAR or own.reason is Reason.CONFLICT:
+    shop, to_beat = dialogue.shop, min(own.attempt.confidence, CLEAR)
+    if (to_beat == CLEAR and _is_sendable(own)) or own.reason is Reason.CONFLICT:
         return own
     try:
         candidate = paraphrase(query, shop.knowledge, shop.model, shop.allowance(), shop.settings.audit_share)
