@@ -57,10 +57,12 @@ def timings(desk: MailDesk, home: Path, questions: Iterator[str]) -> dict[str, f
     def ask(text: str = "") -> None:
         Chat(desk.url).say(text or next(questions), pressed=True)
 
+    def save() -> None:
+        saved = manager.post("/answers/new", question=f"Is locker {random.random()} free?", text="It is.")
+        assert saved.status_code == 303
+
     def after_a_save() -> float:
-        with desk.db.write() as session:
-            question = f"Is locker {random.random()} free?"
-            session.add(SavedAnswer(question=question, text="It is.", status=AnswerStatus.APPROVED))
+        save()
         return seconds(ask)
 
     def command(*arguments: str) -> None:
@@ -73,7 +75,8 @@ def timings(desk: MailDesk, home: Path, questions: Iterator[str]) -> dict[str, f
     manager = Staff(desk.db, desk.url)
     return {
         "A question in the chat": typical(ask, 30),
-        "The first question after an answer is saved": median(after_a_save() for _ in range(3)),
+        "A question at once after an answer is saved": median(after_a_save() for _ in range(3)),
+        "Saving an answer in /admin": typical(save, 3),
         "A search of the catalogue": typical(lambda: ask("what is your cheapest dress?")),
         "An order's status": typical(lambda: ask("Where is order #1100? buyer100@example.com")),
         "A question by mail": typical(lambda: desk.answer_to(mail(next(questions), f"{random.random()}@example.com"))),

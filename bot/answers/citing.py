@@ -27,7 +27,9 @@ def _recited(claim: Claim, lines: Sequence[Source]) -> Claim:
     # What one product's line does not say is no reason to look at another's.
     products = {line.product for line in claim.cited if line.product}
     found = _supporting(said, [line for line in lines if not (products and line.product) or line.product in products])
-    return replace(claim, cited=found) if len(_shared(said, found)) > 2 * len(covered) else claim
+    shared = len(_shared(said, found))
+    is_better = shared > 2 * len(covered) and 2 * shared >= len(said)
+    return replace(claim, cited=found) if is_better or not claim.cited else claim
 
 
 def _supporting(said: set[str], lines: Sequence[Source]) -> tuple[Source, ...]:

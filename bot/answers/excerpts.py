@@ -8,6 +8,7 @@ from itertools import groupby
 
 import numpy as np
 
+from bot.answers import records
 from bot.core.headings import HEADING_JOINT
 from bot.knowledge.importers.sections import Section, of
 from bot.knowledge.index import Index, Rows
@@ -77,6 +78,10 @@ class Excerpts:
         self.index, self.lessons = index, lessons
         self._pages = [_Text(each, each.rows(None)) for each in (index, lessons.index)]
         self._catalogue = _Text(index, index.commonest_of_products(MOST_OF_PRODUCTS))
+
+    @cached_property
+    def overview(self) -> list[Source]:
+        return records.overview(self.index.listings.values())
 
     @cached_property
     def length_of_the_pages(self) -> int:

@@ -36,6 +36,7 @@ SMALL_SHOP = 8000
 FOR_PAGES, FOR_PAGES_BESIDE_A_PRODUCT, FOR_PRODUCTS, FOR_RIVALS, MOST_OWN = 3000, 2000, 4000, 1500, 16_000
 """The room for each kind of evidence, in characters."""
 MOST_PRODUCTS, MOST_NAMED, MOST_ROWS, MOST_IN_FULL = 8, 4, 15, 3
+MOST_COMPARED = 2000
 NEAREST = "These are only the nearest, and may be something else:"
 NO_CURRENCY = "The currency of a price that has no symbol is not known."
 NAMED_FROM = 0.5
@@ -123,7 +124,7 @@ class Retriever:
         profile, listings = self.knowledge.profile(), self.knowledge.index().listings.values()
         currency = f"Prices are in {profile.quoted_currency}." if profile.quoted_currency else NO_CURRENCY
         of_prices = [Source(SourceKind.FIELD, words.TITLE, "", currency)] if listings else []
-        return (*pages, *_hours(profile), *records.overview(listings), *of_prices)
+        return (*pages, *_hours(profile), *self._excerpts().overview, *of_prices)
 
     def records(self, handles: Sequence[str], asked: Sequence[str], room: int = FOR_PRODUCTS) -> list[Source]:
         """Each product's fields, and as much of its description as there is room for. `asked` has the message first."""
@@ -155,8 +156,8 @@ class Retriever:
         asked = lookup.model_dump_json(exclude={"tool"}, exclude_defaults=True)
         more = f", of which the first {len(shown)} follow" if len(shown) < len(matches) else ""
         summary = Source(SourceKind.FIELD, words.TITLE, "", f"Products that match {asked}: {len(matches)}{more}.")
-        if not matches and query.words:
-            nearest = index.products_like(query.words, list(index.listings), MOST_IN_FULL)
+        if not matches and query.words and index.listings:
+            nearest = index.products_like(query.words, index.named_like(query.words, MOST_COMPARED), MOST_IN_FULL)
             return [replace(summary, quote=f"{summary.quote} {NEAREST}"), *self.records(list(nearest), [message])]
         if len(matches) <= MOST_IN_FULL:
             return [summary, *self.records([match.listing.handle for match in matches], [message])]

@@ -6,6 +6,7 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from functools import cached_property
+from typing import cast
 from uuid import uuid4
 
 import bm25s
@@ -45,7 +46,9 @@ def imported(db: Database, encoders: Encoders) -> "Index":
         if db.engine.dialect.name == "postgresql":  # An import must not flip between these queries.
             session.connection(execution_options={"isolation_level": "REPEATABLE READ"})
         listings, sources = _read(session)
-    return Index(db, listings, sources, encoders)
+    index = Index(db, listings, sources, encoders)
+    _ = index.speller  # Every turn needs it, and none should wait for it.
+    return index
 
 
 class Index:
@@ -74,8 +77,6 @@ class Index:
         self._keywords = bm25s.BM25()
         if texts:
             self._keywords.index([terms(text) or [""] for text in texts], show_progress=False)
-        options = (option for listing in listings for option in listing.options)
-        self.speller = Speller(Counter(word for text in (*texts, *options) for word in words(text)))
 
         rows: dict[str | None, list[int]] = defaultdict(list)
         for row, source in enumerate(self.sources):
@@ -90,6 +91,14 @@ class Index:
             if source.cells:
                 self.tables[source.title, source.heading].append(row)
         self._repeats = np.bincount(self._text_of, minlength=len(texts))
+
+    @cached_property
+    def speller(self) -> Speller:
+        listings = self.listings.values()
+        names = (product_name(each.title, each.category) for each in listings)
+        texts = dict.fromkeys([*(source.text for source in self.sources), *names])
+        options = (option for listing in listings for option in listing.options)
+        return Speller(Counter(word for text in (*texts, *options) for word in words(text)))
 
     @cached_property
     def pages(self) -> subjects.PageOdds:
@@ -250,10 +259,10 @@ def _read(session: Session) -> tuple[list[Listing], list[Source]]:
         for p in products.values()
     ]
 
-    passages = select(Passage).where(Passage.generation_id.in_(live)).order_by(Passage.id)
+    passages = select(*Passage.__table__.columns).where(Passage.generation_id.in_(live)).order_by(Passage.id)
     sources = [
-        from_passage(p)
-        for p in session.scalars(passages.execution_options(yield_per=2000))
+        from_passage(cast(Passage, p))  # Plain rows load in half the time.
+        for p in session.execute(passages.execution_options(yield_per=2000))
         if p.product is None or products[p.product].generation_id == p.generation_id
     ]
     # Each address of one site brings the same banner and footer.

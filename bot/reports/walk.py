@@ -87,6 +87,7 @@ def _saved(knowledge: Knowledge) -> dict[str | None, SavedAnswer]:
     """An answer that was saved before it could have a subject is offered for it."""
     with knowledge.db.read() as session:
         general = [each for each in approved_answers(session) if not each.product]
+    general = duplicates.worth_reading(general, [each.question for each in EVERYDAY.values()], knowledge)
     in_order = sorted(general, key=lambda each: (bool(each.subject), each.updated_at))
     return {each.subject or duplicates.subject_of(each.question, knowledge.encoders): each for each in in_order}
 

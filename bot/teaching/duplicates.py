@@ -1,15 +1,23 @@
 """Which saved answers are to the same question as a new one."""
 
+from collections.abc import Sequence
+
+import numpy as np
+
 from bot.core.everyday import EVERYDAY
 from bot.core.text import fold, numbers, terms, words
+from bot.knowledge import vectors
 from bot.knowledge.lessons import approved_answers
 from bot.knowledge.search import Knowledge
+from bot.knowledge.sources import from_answer
 from bot.runtime import Encoders
 from bot.runtime.asking import WORDS_OF_A_SUBJECT, Asking, Mark
+from models.lessons import SavedAnswer
 
 SURE = 0.8
 SAME_WORDING = 0.93
 """A cosine between two questions."""
+MOST_READ = 300
 
 
 def of(question: str, product: str | None, knowledge: Knowledge) -> tuple[str | None, set[int]]:
@@ -19,11 +27,21 @@ def of(question: str, product: str | None, knowledge: Knowledge) -> tuple[str | 
     encoders = knowledge.encoders
     subject = None if product else subject_of(question, encoders)
     same = set()
-    for other in others:
+    for other in worth_reading(others, [question], knowledge):
         is_everyday = subject and subject == (other.subject or subject_of(other.question, encoders))
         if is_everyday or _is_the_same(question, other.question, encoders):
             same.add(other.id)
     return subject, same
+
+
+def worth_reading(answers: Sequence[SavedAnswer], questions: Sequence[str], knowledge: Knowledge) -> list[SavedAnswer]:
+    """Of very many answers: the everyday ones, and those nearest to one of these questions."""
+    if len(answers) <= MOST_READ:
+        return list(answers)
+    embedder = knowledge.encoders.embedder()
+    own = vectors.load(knowledge.db, [from_answer(answer).text for answer in answers], embedder)
+    nearest = set(np.argsort(-(own @ embedder.remembered(questions).T).max(axis=1))[:MOST_READ])
+    return [answer for at, answer in enumerate(answers) if answer.subject or at in nearest]
 
 
 def subject_of(question: str, encoders: Encoders) -> str | None:

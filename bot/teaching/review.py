@@ -46,11 +46,11 @@ def touched(
     lines = vectors.load(db, [source.text for source in changed], encoders.embedder())
     owners = np.array([source.product or "" for source in changed])
     found = {}
-    for answer in answers:
+    texts = [from_answer(answer).text for answer in answers]
+    for answer, own in zip(answers, vectors.load(db, texts, encoders.embedder()), strict=True):
         if answer.subject:
             nearest = _on_its_subject(db, answer, [line for line in changed if not line.product], encoders)
         else:
-            (own,) = vectors.load(db, [from_answer(answer).text], encoders.embedder())
             likeness = np.where(np.isin(owners, ["", answer.product or ""]), lines @ own, 0)
             nearest = changed[int(likeness.argmax())] if likeness.max() >= SAME_SUBJECT else None
         if nearest:

@@ -41,6 +41,7 @@ HERE = Path(__file__).parent
 LARGEST_BODY = 1024 * 1024
 YOUNG_OBJECTS = 50_000
 """One reply from a hosted model makes thousands, so Python's own 700 would start collections all the time."""
+REFRESH_EVERY = 2.0
 
 
 def create_app(db: Database, settings: Settings) -> FastAPI:
@@ -60,6 +61,7 @@ def create_app(db: Database, settings: Settings) -> FastAPI:
             running.enter_context(Loop("audition", partial(_prepare, site.responder), audition.RETRY))
             running.enter_context(Runner(shop, site.responder).running())
             running.enter_context(site.streams.poller)
+            running.enter_context(Loop("index refresh", partial(_refresh, shop), REFRESH_EVERY))
             running.enter_context(Loop("gap finder", partial(gaps.group, db, site.shop.knowledge), gaps.EVERY))
             running.enter_context(Rehearser(shop).loop)
             if not shop.model.is_local:
@@ -95,6 +97,11 @@ def create_app(db: Database, settings: Settings) -> FastAPI:
     gc.freeze()  # Or each full collection walks all that was loaded, and holds up every thread for 200 ms.
     gc.set_threshold(YOUNG_OBJECTS)
     return app
+
+
+def _refresh(shop: Shop) -> None:
+    """So that the next shopper does not wait for what a manager has just saved or imported to be indexed."""
+    shop.knowledge.lessons()
 
 
 def _prepare(responder: Responder) -> None:

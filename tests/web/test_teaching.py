@@ -11,8 +11,12 @@ from bot.core.profile import change_profile
 from bot.core.settings import Settings
 from bot.knowledge.importers import fetching, read
 from bot.knowledge.library import import_documents
+from bot.knowledge.search import Knowledge
+from bot.runtime import SHIPPED
+from bot.teaching import duplicates
+from bot.web.admin.forms import PAGE
 from models.base import now
-from models.lessons import Notice
+from models.lessons import Notice, SavedAnswer
 from tests.clients import Chat, Staff, serving
 from tests.standins.loopback import eventually
 from tests.standins.storefronts import ShopifyStorefront
@@ -215,3 +219,22 @@ def test_trying_a_question_shows_its_sources_signals_and_decision_and_stores_not
     for shown in ("Answered", "Shipping costs $6.", "The source answers the question"):
         assert shown in page
     assert "No conversation matches" in manager.get("/conversations").text
+
+
+def test_answers_are_listed_a_page_at_a_time_with_those_to_check_first(db, tmp_path):
+    with db.write() as session:
+        session.add(SavedAnswer(question="Is there a 100% wool one?", text="Yes."))
+        session.add_all(SavedAnswer(question=f"Locker {n}?", text="No.", status="approved") for n in range(PAGE))
+    with serving(db, Settings(home=tmp_path)) as url:
+        manager = Staff(db, url)
+        first, second, found = (manager.get("/answers", **asked).text for asked in ({}, {"page": 2}, {"q": "0%"}))
+    assert ["wool" in page for page in (first, second, found)] == [True, False, True]
+    assert [page.count("Locker") for page in (first, second, found)] == [PAGE - 1, 1, 0]
+
+
+def test_among_very_many_answers_the_same_question_is_still_found(db, tmp_path, monkeypatch):
+    monkeypatch.setattr(duplicates, "MOST_READ", 2)
+    questions = ["Can you engrave a spoon?", *(f"Is locker {n} free?" for n in range(5))]
+    with db.write() as session:
+        session.add_all(saved := [SavedAnswer(question=each, text="Yes.", status="approved") for each in questions])
+    assert duplicates.of("can you engrave a spoon", None, Knowledge(db, SHIPPED)) == (None, {saved[0].id})

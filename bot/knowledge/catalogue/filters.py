@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
+from functools import lru_cache
 from typing import cast
 
 from sqlalchemy import func, select
@@ -64,18 +65,21 @@ def find(query: ProductFilter, index: Index, session: Session, among: Iterable[L
 
 
 def _listings(query: ProductFilter, index: Index, among: Iterable[Listing]) -> list[Listing]:
-    types, brand = [set(terms(each)) for each in query.types], set(terms(query.brand))
-    wanted = [set(index.title_terms_like(term)) for term in terms(query.words)]
-    found = []
-    for listing in among:
-        is_of_the_type = not types or any(each <= set(terms(listing.category)) for each in types)
-        if is_of_the_type and brand <= set(terms(listing.brand)):
-            described = (
-                terms(" ".join([listing.title, listing.category, listing.brand, *listing.tags])) if wanted else []
-            )
-            if all(spellings.intersection(described) for spellings in wanted):
-                found.append(listing)
+    types, brand = [_terms(each) for each in query.types], _terms(query.brand)
+    found = [each for each in among if not types or any(wanted <= _terms(each.category) for wanted in types)]
+    found = [each for each in found if brand <= _terms(each.brand)] if brand else found
+    for spellings in (index.title_terms_like(term) for term in terms(query.words)):
+        titled = {handle for term in spellings for handle in index.titled.get(term, [])}
+        labels = {label for each in found for label in (each.category, *each.tags)}
+        fitting = {label for label in labels if not _terms(label).isdisjoint(spellings)}
+        found = [each for each in found if each.handle in titled or not fitting.isdisjoint((each.category, *each.tags))]
     return found
+
+
+@lru_cache(maxsize=20_000)
+def _terms(label: str) -> frozenset[str]:
+    """Of a type, a brand or a tag, which many products share."""
+    return frozenset(terms(label))
 
 
 def _variants(handles: list[str], session: Session) -> dict[str, list[Variant]]:

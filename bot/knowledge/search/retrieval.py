@@ -12,7 +12,7 @@ from bot.knowledge.search.ranking import Retrieved
 from bot.runtime.asking import NO_SUBJECT, Asks
 from bot.runtime.encoders import Floats
 
-MOST_ROWS = 300
+MOST_ROWS, READ_FOR_A_PLACE = 300, 2000
 BY_SUBJECT, READ_FOR_A_SUBJECT = 2, 16
 """How many more lines are taken for their subject, and how many of a product's are read to find them."""
 ON_SUBJECT = 0.2
@@ -20,12 +20,13 @@ FROM_A_RANGE, OF_A_PRODUCT = 4, 0.3
 
 
 def nearest(index: Index, question: Query, asked: Floats, handles: list[str], pages: int, own: int) -> list[Retrieved]:
-    rows = index.best(index.rows(None), question.text, asked, pages)
+    nearest_first = index.best(index.rows(None), question.text, asked, READ_FOR_A_PLACE)
+    rows = nearest_first[:pages]
     # A table's rows all read alike, so the one that the shopper names may not be among the nearest.
     siblings = dict.fromkeys(other for row in rows for other in index.table_of(row)[:MOST_ROWS] if other not in rows)
     rows += [row for row in siblings if matching.names_row(question.text, index.sources[row].cells)][:2]
     if question.places:
-        others = (row for row in index.rows(None) if row not in rows)
+        others = (row for row in sorted(nearest_first) if row not in rows)
         rows += [int(row) for row in others if places.names_closely(index.sources[row].text, question.places[0])][:3]
     if handles:
         of_products = np.concatenate([index.rows(handle) for handle in handles])

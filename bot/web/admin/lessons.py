@@ -4,7 +4,7 @@ from datetime import timedelta
 from typing import Annotated, Any, Literal, get_args
 
 from fastapi import APIRouter, Form, Response
-from sqlalchemy import select, update
+from sqlalchemy import or_, select, update
 from sqlalchemy.orm import Session
 
 from bot.core.errors import CandorError
@@ -13,7 +13,7 @@ from bot.evaluation.rehearsals.reach import reach
 from bot.reports import knowledge
 from bot.teaching import editing
 from bot.web.admin.access import AsManager, Denied, Visit, see
-from bot.web.admin.forms import Pressed, RowId, RowOrNone, Searched, Typed
+from bot.web.admin.forms import PAGE, PageNumber, Pressed, RowId, RowOrNone, Searched, Typed
 from bot.web.admin.rehearsals import rehearse
 from models.base import now
 from models.lessons import ENDED_BY_HAND, AnswerStatus, Notice, SavedAnswer
@@ -24,11 +24,16 @@ Topic = Literal["shipping", "order_status", "policy", "stock", "price"]
 
 
 @router.get("/answers")
-def answers(visit: AsManager) -> Response:
+def answers(visit: AsManager, q: Searched = "", page: PageNumber = 1) -> Response:
+    is_the_staffs = SavedAnswer.status.not_in((AnswerStatus.PREPARED, AnswerStatus.WITHHELD))
+    has_the_words = or_(
+        *(each.icontains(q.strip(), autoescape=True) for each in (SavedAnswer.question, SavedAnswer.text))
+    )
+    urgent_first = (SavedAnswer.review.is_(None), SavedAnswer.status != AnswerStatus.PROPOSED, SavedAnswer.status)
+    listed = select(SavedAnswer).where(is_the_staffs, has_the_words).order_by(*urgent_first, SavedAnswer.id.desc())
     with visit.site.db.read() as session:
-        is_the_staffs = SavedAnswer.status.not_in((AnswerStatus.PREPARED, AnswerStatus.WITHHELD))
-        listed = select(SavedAnswer).where(is_the_staffs).order_by(SavedAnswer.id.desc())
-        return visit.page("answers", answers=session.scalars(listed).all())
+        found = session.scalars(listed.offset((page - 1) * PAGE).limit(PAGE + 1)).all()
+    return visit.page("answers", answers=found[:PAGE], q=q, page=page, has_more=len(found) > PAGE)
 
 
 @router.get("/answers/new")
