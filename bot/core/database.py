@@ -15,7 +15,6 @@ from alembic.util import CommandError
 from cachetools import TTLCache
 from filelock import FileLock
 from sqlalchemy import Connection, Engine, create_engine, event, func, inspect, make_url, select
-from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DatabaseError, DBAPIError, NoSuchTableError, OperationalError
 from sqlalchemy.orm import Session
 
@@ -61,10 +60,6 @@ class Database:
             raise
         for listener in self._listeners:
             listener()
-
-    def upsert(self, table: type[Base]) -> postgresql.Insert | sqlite.Insert:
-        """An insert that can say what to do on a conflict."""
-        return sqlite.insert(table) if self.file else postgresql.insert(table)
 
     def after_write(self, listener: Callable[[], None]) -> None:
         """Call `listener`, which must not block, whenever this process has committed."""

@@ -1,10 +1,9 @@
 """The limits on what the models may cost in a day, in US dollars, in all processes together."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from sqlalchemy import Row, delete, func, select, update
+from sqlalchemy import Row, delete, func, select, text, update
 from sqlalchemy.orm import Session
 
 from bot.core.database import Database
@@ -18,6 +17,12 @@ from models.settings import Spending
 
 MODEL, FALLBACK = "model", "fallback"
 NEAR, PLACES = 0.8, 9
+ADDING = text(
+    "INSERT INTO spending (day, payer, dollars, warning) VALUES (:day, :payer, :dollars, '') "
+    "ON CONFLICT (day, payer) DO UPDATE SET dollars = spending.dollars + excluded.dollars "
+    "RETURNING payer, dollars, warning"
+)
+"""SQLAlchemy would compile its own upsert anew for each call."""
 
 
 @dataclass(frozen=True)
@@ -43,14 +48,11 @@ class Purse:
                     session.execute(update(Spending).filter_by(day=self._day, payer=payer).values(warning=warning))
                     _warn(session, warning)
 
-    def _add(self, session: Session, dollars: float) -> Sequence[Row[str, float, str]]:
-        """One statement, since every turn on every server waits for the account's row until this commits."""
-        payers = filter(None, (self.account, self.visitor))
-        rows = [{"day": self._day, "payer": payer, "dollars": dollars, "warning": ""} for payer in payers]
-        insert = self.db.upsert(Spending)
-        more = {"dollars": Spending.dollars + insert.excluded.dollars}
-        adding = insert.on_conflict_do_update(index_elements=["day", "payer"], set_=more)
-        return session.execute(adding.returning(Spending.payer, Spending.dollars, Spending.warning), rows).all()
+    def _add(self, session: Session, dollars: float) -> list[Row[str, float, str]]:
+        """The account's row comes last, since every turn on every server waits for it until this commits."""
+        payers = filter(None, (self.visitor, self.account))
+        rows = [session.execute(ADDING, {"day": self._day, "payer": each, "dollars": dollars}).one() for each in payers]
+        return rows[::-1]
 
     @cached_property
     def _day(self) -> str:
@@ -84,10 +86,10 @@ def forget_earlier_days(session: Session) -> None:
     session.execute(delete(Spending).where(Spending.day < _day(session)))
 
 
-def _warn(session: Session, text: str) -> None:
-    outbox.add(session, JobKind.ANNOUNCE, None, text=text)
+def _warn(session: Session, warning: str) -> None:
+    outbox.add(session, JobKind.ANNOUNCE, None, text=warning)
     if manager := load_profile(session).manager_email:
-        outbox.add(session, JobKind.MAIL, None, to=manager, subject="Candor: spending is near a limit", text=text)
+        outbox.add(session, JobKind.MAIL, None, to=manager, subject="Candor: spending is near a limit", text=warning)
 
 
 def _day(session: Session) -> str:

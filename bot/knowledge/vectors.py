@@ -7,6 +7,7 @@ from typing import Protocol, TypeVar
 
 import numpy as np
 from sqlalchemy import select
+from sqlalchemy.dialects import postgresql, sqlite
 
 from bot.core.database import Database
 from bot.knowledge.records import Progress, no_progress
@@ -45,6 +46,7 @@ def missing(db: Database, texts: Iterable[str], embedder: Vectorizer) -> list[st
 
 
 def store(db: Database, texts: Sequence[str], embedder: Vectorizer, progress: Progress = no_progress) -> None:
+    insert = (postgresql if db.engine.dialect.name == "postgresql" else sqlite).insert
     done = 0
     for batch in batches(sorted(texts, key=len), 256):
         rows = [
@@ -52,7 +54,7 @@ def store(db: Database, texts: Sequence[str], embedder: Vectorizer, progress: Pr
             for text, vector in zip(batch, embedder.embed(batch), strict=True)
         ]
         with db.write() as session:
-            session.execute(db.upsert(Embedding).on_conflict_do_nothing(), rows)
+            session.execute(insert(Embedding).on_conflict_do_nothing(), rows)
         done += len(batch)
         progress(done, len(texts))
 
