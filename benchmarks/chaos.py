@@ -193,9 +193,7 @@ def main(count: int, channels: list[str]) -> None:
         settings |= {"imap_url": dovecot.url("support"), "imap_seconds": 1}
         shop = running.enter_context(deployed(postgres.url, home, **settings))
         shop.dovecot, shop.outgoing = dovecot, outgoing
-        second = running.enter_context(programs.candor("serve", settings=shop.settings, port=programs.free_port()))
-        second.wait_until_ready()
-        shop.urls = [shop.url, f"http://127.0.0.1:{second.port}"]
+        second = running.enter_context(shop.second_server())
         shop.permit("U1")
         shop.set(nudge_minutes=1440, return_days=3650)
         eventually(lambda: is_reading_mail(shop))

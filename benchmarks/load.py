@@ -2,7 +2,7 @@
 
 The answer cache is off, and a message is repeated only once some two thousand others have been asked.
 
-python -m benchmarks.load DATA [SECONDS]
+python -m benchmarks.load DATA [SECONDS [SERVERS]]
 """
 
 import asyncio
@@ -16,6 +16,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from itertools import cycle, islice, repeat
 from pathlib import Path
@@ -32,7 +33,7 @@ from tests.standins.hosted import HostedModel
 from training.suites import OWN, lines_of
 
 STREAMS, RATE, SURGE = 1000, 20, 30
-IDLE_TURNS, PRESSES = 6, 20
+IDLE_TURNS, PRESSES = 20, 20
 PERSON = {"message": "Talk to a person", "wants_person": True}
 
 
@@ -51,7 +52,7 @@ class Shopper:
         self._crowd, self._reply = crowd, asyncio.get_running_loop().create_future()
 
     async def arrive(self) -> "Shopper":
-        client, url = self._crowd.client, self._crowd.url
+        client, url = self._crowd.client, next(self._crowd.urls)
         started = await (await client.post(f"{url}/v1/conversations", raise_for_status=True)).json()
         self._url, self._headers = (
             f"{url}/v1/conversations/{started['id']}",
@@ -89,8 +90,8 @@ class Shopper:
 
 
 class Crowd:
-    def __init__(self, client: aiohttp.ClientSession, url: str) -> None:
-        self.client, self.url, self.dropped = client, url, 0
+    def __init__(self, client: aiohttp.ClientSession, urls: list[str]) -> None:
+        self.client, self.urls, self.dropped = client, cycle(urls), 0
         self.waiting: asyncio.Queue[Shopper] = asyncio.Queue()
 
     async def grow(self) -> None:
@@ -130,7 +131,7 @@ async def measure(shop: Deployment, model: HostedModel, cases: list[dict[str, st
     async with aiohttp.ClientSession(
         connector=aiohttp.TCPConnector(limit=0), timeout=aiohttp.ClientTimeout()
     ) as client:
-        crowd, idle, endless = Crowd(client, shop.url), Phase(), cycle(cases)
+        crowd, idle, endless = Crowd(client, shop.urls), Phase(), cycle(cases)
         await crowd.grow()
         for case in cases[:IDLE_TURNS]:
             await crowd.ask(case, idle)
@@ -159,7 +160,7 @@ def first_messages(data: Path, shop: Deployment) -> list[dict[str, str]]:
     return random.Random(0).sample(cases, len(cases))
 
 
-def main(data: Path, seconds: int) -> None:
+def main(data: Path, seconds: int = 300, servers: int = 2) -> None:
     resource.setrlimit(resource.RLIMIT_NOFILE, (4096, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
     os.environ["OPENAI_API_KEY"] = "stand-in"
     with (
@@ -167,9 +168,10 @@ def main(data: Path, seconds: int) -> None:
         programs.postgres() as postgres,
         tempfile.TemporaryDirectory() as home,
         deployed(postgres, home, answer_cache_hours=0, **model.settings()) as shop,
+        shop.second_server() if servers > 1 else nullcontext(),
     ):
         asyncio.run(measure(shop, model, first_messages(data, shop), seconds))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 300)
+    main(Path(sys.argv[1]), *map(int, sys.argv[2:]))

@@ -21,6 +21,15 @@ class Deployment(Desk):
         self.web = programs.candor("serve", settings=settings, port=port)
         self.worker = programs.candor("worker", settings=settings)
         super().__init__(db, f"http://127.0.0.1:{port}", slack)
+        self.urls = [self.url]
+
+    @contextmanager
+    def second_server(self):
+        with programs.candor("serve", settings=self.settings, port=programs.free_port()) as second:
+            second.wait_until_ready()
+            self.urls.append(f"http://127.0.0.1:{second.port}")
+            call("GET", f"{self.urls[-1]}/healthz", timeout=90)
+            yield second
 
     def mend(self):
         for program in (self.redis, self.web, self.worker):
