@@ -1,7 +1,8 @@
 """A request, with what a message adds to it or corrects."""
 
+from bot.locales import requests as words
 from bot.turn.tasks import Collecting, Request, Task
-from bot.understanding.commands import Details, Edit, Item, StartRequest
+from bot.understanding.commands import Details, Edit, Item, StartRequest, Wish
 from bot.understanding.situation import Slot
 from models.approvals import Kind
 
@@ -18,7 +19,7 @@ def amended(request: Request, details: Details, task: Task | None = None) -> Req
         email=details.email or request.email,
         reference=details.reference or request.reference,
         picks=(*request.picks, items) if items else request.picks,
-        wanted=details.wanted or request.wanted,
+        wanted=details.wanted or _the_same(details) or request.wanted,
         reason=details.reason or request.reason,
     )
 
@@ -30,6 +31,11 @@ def in_addition(command: StartRequest, request: Request) -> StartRequest:
     )
     reasons = dict.fromkeys(filter(None, [request.reason, command.reason]))
     return command.model_copy(update={"items": items, "reason": "; ".join(reasons)})
+
+
+def _the_same(details: Details) -> str:
+    """For a shopper who may not see the order, the request says in words what they want."""
+    return words.THE_SAME.lower() if details.items and all(item.wish is Wish.SAME for item in details.items) else ""
 
 
 def _with_their_wishes(details: Details, about: Item | None) -> tuple[Item, ...]:

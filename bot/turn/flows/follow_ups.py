@@ -71,7 +71,8 @@ def to_change(command: StartRequest, dialogue: Dialogue) -> Request | None:
     earlier = memory.withdrawn or (filed if filed and (filed.kind, filed.number) in still_open else None)
     if filed and earlier is filed and filed.kind is command.kind and len(dialogue.own_orders) > 1:
         return None  # It may be for another order.
-    if not earlier or command.items or command.reference or not may_be_for(command, earlier.number, dialogue):
+    names_items = any(item.words or item.line or not item.has_a_wish for item in command.items)
+    if not earlier or names_items or command.reference or not may_be_for(command, earlier.number, dialogue):
         return None
     is_for_the_same = earlier.kind is command.kind or (earlier.kind.is_about_items and command.kind.is_about_items)
     return earlier if is_for_the_same else None

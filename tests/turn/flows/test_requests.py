@@ -233,3 +233,8 @@ def test_a_models_translation_tells_a_shopper_nothing_of_the_order(talk):
     item = Item(words="le truc", in_english="lamp kettle gooseneck blanket")
     reply = talk.run(StartRequest(kind="refund", reason="cassé", **who(1042), items=[item]))
     assert ("le truc" in reply.text, "gooseneck" in reply.text.lower()) == (True, False)
+
+
+def test_a_wish_that_names_no_item_turns_the_filed_refund_into_an_exchange(talk):
+    last(talk, KETTLE, "yes", StartRequest(kind="exchange", items=[Item(wish="same")]), "yes")
+    assert [(each.kind, each.items) for each in talk.filed] == [("exchange", ("WF-105-BLA",))]
