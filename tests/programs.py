@@ -145,6 +145,7 @@ def redis():
     return Program(need("redis-server"), "--bind", "127.0.0.1", "--port", str(port), "--save", "", port=port)
 
 
+BY_TOKEN = "passdb {{\n driver = oauth2\n mechanisms = xoauth2\n args = {}\n}}"
 DOVECOT = """
 base_dir = {folder}/run
 state_dir = {folder}/state
@@ -154,11 +155,13 @@ listen = 127.0.0.1
 ssl = no
 disable_plaintext_auth = no
 auth_failure_delay = 0
+auth_mechanisms = plain xoauth2
 default_login_user = {user}
 default_internal_user = {user}
 default_internal_group = {group}
 first_valid_uid = 1
 mail_location = maildir:{folder}/mail/%u
+{by_token}
 passdb {{
   driver = static
   args = password=a@secret
@@ -180,7 +183,10 @@ service imap-login {{
 
 
 class Dovecot:
-    """Any user name has a mailbox, with the same password."""
+    """Any user name has a mailbox, with the same password. It takes the tokens that `introspection` vouches for."""
+
+    def __init__(self, introspection=None):
+        self._introspection = introspection
 
     def __enter__(self):
         self.port, self._folder = free_port(), tempfile.mkdtemp()
@@ -188,7 +194,11 @@ class Dovecot:
         user, group = account.pw_name, grp.getgrgid(account.pw_gid).gr_name
         shutil.chown(self._folder, user)
         config = Path(self._folder, "dovecot.conf")
-        config.write_text(DOVECOT.format(folder=self._folder, user=user, group=group, port=self.port))
+        asking = config.with_name("oauth2.conf")
+        asking.write_text(f"introspection_url = {self._introspection}\nintrospection_mode = post\n")
+        by_token = BY_TOKEN.format(asking) if self._introspection else ""
+        own = {"folder": self._folder, "user": user, "group": group, "port": self.port}
+        config.write_text(DOVECOT.format(**own, by_token=by_token))
         self._process = subprocess.Popen([need("dovecot"), "-F", "-c", config], user=user, group=group)
         eventually(lambda: is_listening(self.port))
         return self

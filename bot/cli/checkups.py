@@ -23,7 +23,7 @@ from bot.evaluation import audition
 from bot.jobs import outbox
 from bot.jobs.outbox import DeliveryError
 from bot.llm.model import Model, ModelFailed
-from bot.mail import mailbox
+from bot.mail import mailbox, providers
 from bot.slack.client import client
 from bot.slack.manifest import SCOPES
 from bot.slack.posting import Refused, calling_slack
@@ -269,7 +269,7 @@ def _mail(settings: Settings) -> Checkup:
         with mail.connected(settings) as server:
             server.noop()
     except DeliveryError as error:
-        return fault(error, "Check the host, port, user and password in CANDOR_SMTP_URL.")
+        return fault(error, providers.advice(settings, settings.smtp_url, "CANDOR_SMTP_URL"))
     return fine(f"sent as {settings.mail_from}")
 
 
@@ -277,10 +277,9 @@ def _mailbox(settings: Settings, db: Database | None) -> Checkup:
     if not settings.imap_url:
         return Checkup(Health.OFF, "none is read", "Set CANDOR_IMAP_URL, or forward mail to POST /v1/mail.")
     try:
-        with mailbox.opened(settings) as (_, folder):
-            count = folder[b"EXISTS"]
+        count = mailbox.count(settings)
     except mailbox.MailboxFailed as error:
-        return fault(error, "Check the host, port, user, password and folder in CANDOR_IMAP_URL.")
+        return fault(error, providers.advice(settings, settings.imap_url, "CANDOR_IMAP_URL"))
     if db:
         with db.read() as session:
             if stall := mailbox.stall(session, settings):

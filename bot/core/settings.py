@@ -106,6 +106,12 @@ class Settings(BaseSettings):
     """imaps://user:password@host/Folder, or imap:// for STARTTLS. The folder is INBOX unless one is named."""
     imap_seconds: float = Field(10, ge=0.1)
     """How often the mailbox is looked at."""
+    mail_token_url: str | None = None
+    """With it, both mail servers get an OAuth token in place of a password."""
+    mail_client_id: str | None = None
+    mail_client_secret: SecretStr | None = None
+    mail_refresh_token: SecretStr | None = None
+    """Gmail needs one. Without it, the token is asked for in the app's own name, as Microsoft 365 gives it."""
     webhook_url: SecretStr | None = None
     webhook_secret: SecretStr | None = None
 
@@ -140,6 +146,18 @@ class Settings(BaseSettings):
             raise ValueError("write CANDOR_SMTP_URL like smtp://user:password@host:587")
         if not (self.mail_from and self.public_url):
             raise ValueError("mail needs CANDOR_MAIL_FROM, and CANDOR_PUBLIC_URL for the link back into the chat")
+        return self
+
+    @model_validator(mode="after")
+    def _oauth_is_whole(self) -> Self:
+        needed = (self.mail_token_url, self.mail_client_id, self.mail_client_secret)
+        if not (any(needed) or self.mail_refresh_token):
+            return self
+        if not all(needed):
+            raise ValueError("OAuth needs CANDOR_MAIL_TOKEN_URL, CANDOR_MAIL_CLIENT_ID and CANDOR_MAIL_CLIENT_SECRET")
+        server = urlsplit(self.mail_token_url or "")
+        if server.scheme != "https" and not (server.scheme == "http" and server.hostname in LOOPBACK):
+            raise ValueError("CANDOR_MAIL_TOKEN_URL must begin with https://")
         return self
 
     @model_validator(mode="after")

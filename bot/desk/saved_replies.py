@@ -23,13 +23,14 @@ def every(session: Session) -> list[SavedReply]:
     return list(session.scalars(select(SavedReply).order_by(SavedReply.title)))
 
 
-def save(session: Session, title: str, text: str) -> None:
-    """One with the same title is replaced."""
+def save(session: Session, title: str, text: str, *, replaces: bool = False) -> None:
     title, text = transcript.checked(title, LONGEST_REPLY_TITLE), transcript.checked(text, LONGEST_REPLY)
     if unknown := [name for name in PLACEHOLDER.findall(text) if name not in FIELDS]:
         raise CandorError(f"There is no {{{unknown[0]}}}. You can use {listed([f'{{{name}}}' for name in FIELDS])}.")
     existing = every(session)
     reply = next((each for each in existing if each.title.casefold() == title.casefold()), None)
+    if reply and not replaces:
+        raise CandorError(f"There is a saved reply called “{reply.title}” already. Edit it, or use another title.")
     if not reply and len(existing) >= MOST_REPLIES:
         raise CandorError(f"There can be {MOST_REPLIES} saved replies. Delete one first.")
     reply = reply or SavedReply()

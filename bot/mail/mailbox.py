@@ -3,13 +3,13 @@
 import logging
 import ssl
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from typing import Any
 from urllib.parse import SplitResult, unquote, urlsplit
 
 from imapclient import IMAPClient
-from imapclient.exceptions import IMAPClientAbortError, IMAPClientError
+from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginError
 from pydantic import BaseModel
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.exc import TimeoutError as PoolExhausted
@@ -18,7 +18,7 @@ from sqlalchemy.orm import Session
 from bot.core.database import Database, take_lock
 from bot.core.settings import LOOPBACK, Settings
 from bot.jobs import outages
-from bot.mail import intake, message_ids, parsing, reading
+from bot.mail import intake, message_ids, oauth, parsing, reading
 from bot.mail.reading import Mail
 from models.base import now
 from models.handoffs import Service
@@ -28,6 +28,9 @@ log = logging.getLogger(__name__)
 
 TIMEOUT = 30
 CLOCK_SKEW = timedelta(hours=1)
+
+Folder = dict[bytes, Any]
+"""What the server says of one."""
 
 
 class MailboxFailed(Exception):
@@ -43,21 +46,43 @@ class Position(BaseModel):
     """Older mail is left alone. That matters when it is moved into the folder, or the folder is numbered anew."""
 
 
-def fetch(db: Database, settings: Settings) -> None:
-    """Any number of processes may do it at once."""
-    with db.write() as session:
-        if not session.get(Setting, _pulse(settings)):
-            _note_progress(session, settings)
-    try:
-        with opened(settings) as (client, folder):
-            _fetch(db, settings, client, folder)
-        cause = None
-    except MailboxFailed as failure:
-        log.warning("%s", cause := str(failure))
-    with db.write() as session:
-        outages.note(session, Service.MAILBOX, cause)
-        if not cause:
-            _note_progress(session, settings)
+class MailboxReader:
+    """It keeps its connection from one look to the next. Any number of processes may each have one."""
+
+    def __init__(self, db: Database, settings: Settings) -> None:
+        self._db, self._settings = db, settings
+        self._client: IMAPClient | None = None
+
+    def fetch(self) -> None:
+        db, settings = self._db, self._settings
+        with db.write() as session:
+            if not session.get(Setting, _pulse(settings)):
+                _note_progress(session, settings)
+        try:
+            with _failing_in_words():
+                _fetch(db, settings, *self._selected())
+            cause = None
+        except MailboxFailed as failure:
+            self.close()
+            log.warning("%s", cause := str(failure))
+        with db.write() as session:
+            outages.note(session, Service.MAILBOX, cause)
+            if not cause:
+                _note_progress(session, settings)
+
+    def close(self) -> None:
+        client, self._client = self._client, None
+        if client:
+            _hang_up(client)
+
+    def _selected(self) -> tuple[IMAPClient, Folder]:
+        """Servers end a session after a while, or when its token expires, and that is no outage."""
+        if self._client:
+            with suppress(IMAPClientError, OSError):
+                return self._client, _select(self._client, self._settings)
+            self.close()
+        self._client = _signed_in(self._settings)
+        return self._client, _select(self._client, self._settings)
 
 
 def stall(session: Session, settings: Settings) -> str:
@@ -77,24 +102,50 @@ def _note_progress(session: Session, settings: Settings) -> None:
     session.merge(Setting(name=_pulse(settings), value={"at": now().isoformat()}))
 
 
+def count(settings: Settings) -> int:
+    """Of the folder's messages. Raises MailboxFailed."""
+    with _failing_in_words(), _signed_in(settings) as client:
+        return int(_select(client, settings)[b"EXISTS"])
+
+
 @contextmanager
-def opened(settings: Settings) -> Iterator[tuple[IMAPClient, dict[bytes, Any]]]:
-    """The client, with what the server says of the folder."""
-    url, secure = _url(settings), ssl.create_default_context()
+def _failing_in_words() -> Iterator[None]:
     try:
-        with IMAPClient(
-            url.hostname, url.port, ssl=url.scheme == "imaps", ssl_context=secure, timeout=TIMEOUT
-        ) as client:
-            if url.scheme == "imap" and url.hostname not in LOOPBACK:
-                client.starttls(secure)
-            client.normalise_times = False
-            client.login(unquote(url.username or ""), unquote(url.password or ""))
-            yield client, client.select_folder(unquote(url.path.strip("/")) or "INBOX", readonly=True)
-    except (IMAPClientError, OSError, UnicodeError) as error:
+        yield
+    except (IMAPClientError, OSError, UnicodeError, oauth.NoToken) as error:
         raise MailboxFailed(f"The mailbox could not be read: {error}") from error
 
 
-def _fetch(db: Database, settings: Settings, client: IMAPClient, folder: dict[bytes, Any]) -> None:
+def _signed_in(settings: Settings) -> IMAPClient:
+    url, secure = _url(settings), ssl.create_default_context()
+    client = IMAPClient(url.hostname, url.port, ssl=url.scheme == "imaps", ssl_context=secure, timeout=TIMEOUT)
+    client.normalise_times = False
+    try:
+        if url.scheme == "imap" and url.hostname not in LOOPBACK:
+            client.starttls(secure)
+        if settings.mail_token_url:
+            client.oauth2_login(unquote(url.username or ""), oauth.access_token(settings))
+        else:
+            client.login(unquote(url.username or ""), unquote(url.password or ""))
+    except Exception as error:
+        _hang_up(client)
+        if isinstance(error, LoginError):
+            oauth.forget(settings)
+        raise
+    return client
+
+
+def _select(client: IMAPClient, settings: Settings) -> Folder:
+    folder: Folder = client.select_folder(unquote(_url(settings).path.strip("/")) or "INBOX", readonly=True)
+    return folder
+
+
+def _hang_up(client: IMAPClient) -> None:
+    with suppress(IMAPClientError, OSError):
+        client.shutdown()
+
+
+def _fetch(db: Database, settings: Settings, client: IMAPClient, folder: Folder) -> None:
     name, validity = _name(settings), folder[b"UIDVALIDITY"]
     with db.read() as session:
         stored = session.get(Setting, name)

@@ -10,6 +10,7 @@ from cachetools import LRUCache
 
 from bot.core.settings import LOOPBACK, Settings
 from bot.jobs.outbox import DeliveryError
+from bot.mail import oauth
 
 _sent: LRUCache[str, bool] = LRUCache(10_000)
 """A job is tried again if the database is down when it ends. This process at least knows not to send again."""
@@ -41,7 +42,9 @@ def connected(settings: Settings) -> Iterator[smtplib.SMTP]:
         ) as server:
             if url.scheme == "smtp" and host not in LOOPBACK:
                 server.starttls(context=secure)
-            if url.username:
+            if settings.mail_token_url:
+                _sign_in_by_token(server, unquote(url.username or "") or str(settings.mail_from), settings)
+            elif url.username:
                 server.login(unquote(url.username), unquote(url.password or ""))
             yield server
     except smtplib.SMTPRecipientsRefused as error:
@@ -52,5 +55,16 @@ def connected(settings: Settings) -> Iterator[smtplib.SMTP]:
         raise DeliveryError(
             cause, permanent=isinstance(error, smtplib.SMTPDataError) and error.smtp_code >= 500
         ) from error
-    except OSError as error:
+    except (OSError, oauth.NoToken) as error:
         raise DeliveryError(f"The mail server could not be used: {error}") from error
+
+
+def _sign_in_by_token(server: smtplib.SMTP, user: str, settings: Settings) -> None:
+    """A server that refuses sends its reason as a challenge, and wants an empty line for it."""
+    opening = f"user={user}\1auth=Bearer {oauth.access_token(settings)}\1\1"
+    server.ehlo_or_helo_if_needed()
+    try:
+        server.auth("XOAUTH2", lambda challenge=None: opening if challenge is None else "")
+    except smtplib.SMTPAuthenticationError:
+        oauth.forget(settings)
+        raise

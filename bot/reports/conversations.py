@@ -22,6 +22,7 @@ from models.handoffs import HandoffRecord
 from models.trust import ScoredDraft
 
 MOST_LATER_DRAFTS = 2
+WORTH_SENDING = 0.05
 MARKED_NUMBER = re.compile(r"(?:#\s?|\border\W{1,3}(?:(?:number|no)\W{1,3})?)([a-z]{0,8}-?\d{2}[\w-]{0,16})", re.I)
 Row = Select[Conversation, str, HandoffRecord]
 
@@ -90,6 +91,10 @@ class Case:
 
     def offers(self, turn: Turn) -> bool:
         return not (turn.fate or self.handoff.ended_at or Reason.RECALLED in turn.reasons)
+
+    def offers_as_it_is(self, turn: Turn) -> bool:
+        """A draft that is almost surely wrong can be sent only after a look at it in the editor."""
+        return not turn.signals or (turn.confidence or 0) >= WORTH_SENDING
 
     @property
     def _from_the_shopper(self) -> list[Message]:

@@ -110,6 +110,8 @@ def _transcript(case: Case) -> list[Block]:
 
 def _draft(case: Case, turn: Turn) -> list[Block]:
     labels = {"send_draft": "Send draft", "edit_draft": "Edit and send", "wrong_draft": "Draft was wrong"}
+    if not case.offers_as_it_is(turn):
+        del labels["send_draft"]
     buttons = [blocks.button(name, label, f"{case.conversation.id} {turn.id}") for name, label in labels.items()]
     return [
         blocks.markup(f"*{drafts.heading(turn)}*"),

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from uuid import uuid4
@@ -65,8 +65,6 @@ class Worker:
         self._waker = Loop("call to the broker", self._wake_a_worker, every=0.25)
         self._sweeper = Loop("sweep", partial(sweeps.sweep, db, settings), every=sweeps.EVERY)
         self._bin = Loop("throwing out", partial(sweeps.throw_out, db), every=sweeps.THROW_OUT_EVERY)
-        mailbox_loop = Loop("mailbox", partial(mailbox.fetch, db, settings), every=settings.imap_seconds)
-        self._mailbox = mailbox_loop if settings.imap_url else nullcontext()
         with db.write() as session:
             events.note_listener(session, is_listening=settings.webhook_url is not None)
         db.after_write(self._waker.wake)
@@ -81,15 +79,22 @@ class Worker:
                 threading.Thread(target=consumer.start, name="worker", daemon=True).start()
                 ready.wait(30)
                 running.callback(consumer.stop)
-                running.enter_context(self._mailbox)
+                running.enter_context(self._reading_mail())
             with self._waker, self._sweeper, self._bin:
                 yield
 
     def run(self, heartbeat: Path | None = None) -> None:
         """Be a worker process until told to stop. `heartbeat` is touched for as long as it can work."""
         beating = Loop("heartbeat", partial(self._beat, heartbeat), HEARTBEAT_EVERY) if heartbeat else nullcontext()
-        with self._waker, self._sweeper, self._bin, self._mailbox, beating:
+        with self._waker, self._sweeper, self._bin, self._reading_mail(), beating:
             self._celery.Worker(**self._options(), quiet=True, redirect_stdouts=False).start()
+
+    @contextmanager
+    def _reading_mail(self) -> Iterator[None]:
+        reader = mailbox.MailboxReader(self._db, self._settings)
+        looking = Loop("mailbox", reader.fetch, every=self._settings.imap_seconds)
+        with closing(reader), looking if self._settings.imap_url else nullcontext():
+            yield
 
     def _beat(self, file: Path) -> None:
         broker.reach(self._settings)

@@ -86,7 +86,9 @@ def inbox(desk, new_page):
 
 def test_a_saved_reply_is_filled_in_and_never_sent_with_a_gap(desk, inbox):
     assert "There is no {ordr}" in desk.manager.post("/saved-replies", title="Where", text="{ordr}").text
-    desk.manager.post("/saved-replies", title="Where", text="Order {order} {status}: {tracking}. {agent}")
+    desk.manager.post("/saved-replies", title="Where", text="A first try")
+    assert "called “Where” already" in desk.manager.post("/saved-replies", title="where", text="Another").text
+    desk.manager.post("/saved-replies", title="Where", text="Order {order} {status}: {tracking}. {agent}", replaces=1)
     known, unknown = signed_in(desk), desk.hand_off()
     for text in ("Where is my order?", "Talk to a person."):
         known.say(text)

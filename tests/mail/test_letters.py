@@ -332,3 +332,12 @@ def test_a_reply_to_a_sender_with_no_address_does_not_look_sent(desk):
     (thread := desk.card()).press("take", "U1")
     thread.reply("It is $19.", "U1")
     assert "Not delivered" in desk.page()
+
+
+def test_a_letter_keeps_to_the_line_lengths_and_a_long_message_id_stays_whole(desk):
+    long_id = f"<{'x' * 150}@example.com>"
+    sent = mail(CANADA, subject=" ".join(["Größe und Versand"] * 9), Message_ID=long_id)
+    letter = desk.answer_to(sent)
+    too_long = {line.split()[-1] for line in letter.raw.decode().splitlines() if len(line) > 78}
+    assert (too_long - {letter["Message-ID"]}, letter["In-Reply-To"]) == ({long_id}, long_id)
+    assert letter["Subject"] == f"Re: {sent['Subject']}"

@@ -2,6 +2,7 @@
 
 import time
 import uuid
+from contextlib import closing
 from datetime import timedelta
 
 import pytest
@@ -40,7 +41,8 @@ class Connected:
         self.dovecot.deliver(self.user, (mail(message) if isinstance(message, str) else message).as_bytes())
 
     def fetch(self):
-        mailbox.fetch(self.db, self.settings)
+        with closing(mailbox.MailboxReader(self.db, self.settings)) as reader:
+            reader.fetch()
         with self.db.read() as session:
             return list(session.scalars(select(Message.text).filter_by(role=Role.SHOPPER).order_by(Message.created_at)))
 
@@ -130,7 +132,7 @@ def test_the_doctor_and_the_inbox_name_a_wrong_password_without_giving_it(db, tm
             for password in ("secret", "mistaken")
         )
         assert [dict(check_everything(each))["Mailbox"].verdict for each in (right, wrong)] == ["ok", "FAIL"]
-    mailbox.fetch(db, wrong)
+    mailbox.MailboxReader(db, wrong).fetch()
     with db.read() as session:
         (cause,) = map(outages.in_words, outages.current(session))
     assert ("Authentication failed" in cause, "mistaken" in cause) == (True, False)
@@ -165,8 +167,25 @@ def test_a_mail_that_cannot_be_parsed_in_time_holds_up_no_other(shop):
 
 def test_an_intake_that_has_stalled_shows_in_health(shop, monkeypatch):
     shop.fetch()
-    monkeypatch.setattr(mailbox, "fetch", lambda *_: None)
+    monkeypatch.setattr(mailbox.MailboxReader, "fetch", lambda *_: None)
     with serving(shop.db, shop.settings) as url:
         assert call("GET", f"{url}/healthz").status_code == 200
         monkeypatch.setattr(mailbox, "now", lambda: now() + timedelta(minutes=11))
         assert [call("GET", f"{url}/{check}").status_code for check in ("healthz", "readyz")] == [503, 200]
+
+
+def test_one_connection_serves_many_looks_and_a_dropped_one_is_no_outage(shop, monkeypatch):
+    clients, login = [], IMAPClient.login
+    monkeypatch.setattr(IMAPClient, "login", lambda self, *given: clients.append(self) or login(self, *given))
+    with closing(mailbox.MailboxReader(shop.db, shop.settings)) as reader:
+        for text in ("First", "Second"):
+            reader.fetch()
+            shop.deliver(f"{text} mail")
+        reader.fetch()
+        assert len(clients) == 1
+        clients[0].logout()
+        shop.deliver("Third mail")
+        reader.fetch()
+    with shop.db.read() as session:
+        stored = list(session.scalars(select(Message.text).filter_by(role=Role.SHOPPER).order_by(Message.created_at)))
+        assert (stored, outages.current(session)) == (["First mail", "Second mail", "Third mail"], [])

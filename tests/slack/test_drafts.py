@@ -5,10 +5,12 @@ from models.lessons import SavedAnswer
 from models.trust import ScoredDraft
 from tests.standins.loopback import eventually
 
+PLAUSIBLE = pytest.mark.parametrize("held", ["Can I pay in instalments?"], indirect=True)
+
 
 @pytest.fixture
-def held(chat, slack):
-    chat.say("Does the kettle have bluetooth?")
+def held(chat, slack, request):
+    chat.say(getattr(request, "param", "Does the kettle have bluetooth?"))
     return slack.thread_for(chat)
 
 
@@ -21,6 +23,13 @@ def draft(demo_db, chat, held):
     return latest
 
 
+def test_a_draft_that_is_rated_near_zero_can_only_be_edited_or_marked(chat, held, manager):
+    assert {"send_draft", "edit_draft", "wrong_draft"} & set(held.buttons()) == {"edit_draft", "wrong_draft"}
+    page = manager.get(f"/conversations/{chat.id}").text
+    assert ("Send draft" in page, "Edit and send" in page) == (False, True)
+
+
+@PLAUSIBLE
 def test_send_draft_takes_the_conversation_and_sends_once(chat, held, draft):
     button = held.buttons()["send_draft"]
     for _ in range(2):
@@ -30,6 +39,7 @@ def test_send_draft_takes_the_conversation_and_sends_once(chat, held, draft):
     assert eventually(held.lines) == [f"Agent One: {draft().text}"]
 
 
+@PLAUSIBLE
 def test_a_colleague_cannot_send_the_draft(chat, held, draft):
     held.press("take", user="U1")
     held.press("send_draft", user="U2")

@@ -2,18 +2,29 @@
 
 import email
 import email.policy
+import re
 import uuid
+from base64 import b64decode
 from email.message import EmailMessage
 
 from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import AuthResult
 
 from tests.programs import free_port
 
 
 class Mailbox:
-    def __init__(self):
-        self.letters, self.refusals = [], []
-        self._server = Controller(self, hostname="127.0.0.1", port=free_port())
+    def __init__(self, tokens=None):
+        """With a token server, it takes mail only after XOAUTH2, as Microsoft 365 does."""
+        self.letters, self.refusals, self._tokens = [], [], tokens
+        self._server = Controller(self, hostname="127.0.0.1", port=free_port(), auth_require_tls=False)
+
+    async def auth_XOAUTH2(self, server, arguments):
+        user, token = re.fullmatch("user=(.*)\1auth=Bearer (.*)\1\1", b64decode(arguments[1]).decode()).groups()
+        if self._tokens.issued.get(token) == user:
+            return AuthResult(success=True)
+        await server.challenge_auth('{"status":"401"}')
+        return AuthResult(success=False, handled=False)
 
     def settings(self):
         return {
@@ -23,10 +34,12 @@ class Mailbox:
         }
 
     async def handle_DATA(self, server, session, envelope):
+        if self._tokens and not session.authenticated:
+            return "530 5.7.57 Client not authenticated"
         if self.refusals:
             return self.refusals.pop(0)
         letter = email.message_from_bytes(envelope.content, policy=email.policy.default)
-        letter.recipients = envelope.rcpt_tos
+        letter.recipients, letter.raw = envelope.rcpt_tos, envelope.content
         self.letters.append(letter)
         return "250 OK"
 

@@ -6,7 +6,7 @@ from sqlalchemy import delete
 from bot.core.errors import CandorError
 from bot.desk import saved_replies
 from bot.web.admin.access import AsManager, Visit, see
-from bot.web.admin.forms import RowId, Typed
+from bot.web.admin.forms import Pressed, RowId, Typed
 from models.lessons import SavedReply
 
 router = APIRouter(prefix="/saved-replies")
@@ -18,10 +18,10 @@ def listing(visit: AsManager) -> Response:
 
 
 @router.post("")
-def save(visit: AsManager, title: Typed = "", text: Typed = "") -> Response:
+def save(visit: AsManager, title: Typed = "", text: Typed = "", replaces: Pressed = False) -> Response:
     try:
         with visit.site.db.write() as session:
-            saved_replies.save(session, title, text.replace("\r\n", "\n"))
+            saved_replies.save(session, title, text.replace("\r\n", "\n"), replaces=replaces)
     except CandorError as refusal:
         return _show(visit, str(refusal), title, text)
     return see("/saved-replies")
