@@ -71,6 +71,8 @@ class JobKind(StrEnum):
     """Download an agent's file from Slack, for the shopper."""
     MAIL_REPLIES = "mail_replies"
     MAIL = "mail"
+    READMIT = "readmit"
+    """Take in the mail that was set aside while its sender was blocked."""
     EXECUTE = "execute"
     """Carry out an approved request, or find out what became of it."""
     LOOK_UP = "look_up"
@@ -91,6 +93,7 @@ class JobKind(StrEnum):
 
 _LANES = {
     JobKind.FETCH: Lane.FILES,
+    JobKind.READMIT: Lane.FILES,
     JobKind.MAIL_REPLIES: Lane.MAIL,
     JobKind.MAIL: Lane.MAIL,
     JobKind.EXECUTE: Lane.STORE,

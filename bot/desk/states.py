@@ -157,6 +157,8 @@ def unblock(session: Session, conversation: Conversation, agent: Agent) -> None:
         if handoff:
             handoff.ended_at, handoff.is_held = None, False
         _announce(session, conversation, desk.LET_BACK_IN)
+        if conversation.email:
+            outbox.add(session, JobKind.READMIT, conversation.id)
 
 
 def requeue(session: Session, conversation: Conversation, *, can_mail: bool) -> None:

@@ -1,17 +1,21 @@
 """Store a mail, once, in the conversation that it belongs to."""
 
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
 
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from bot.conversations import letters
 from bot.core.database import Database, take_lock
 from bot.core.profile import load_profile
 from bot.core.settings import Settings
+from bot.core.text import mailbox_of
 from bot.locales.letters import not_taken
 from bot.mail import machines, message_ids, quoting, threads
-from bot.mail.reading import LONGEST_TEXT, Mail
+from bot.mail.parsing import PastALimit
+from bot.mail.reading import LONGEST_TEXT, Mail, read
 from bot.mail.relays import Relays
 from bot.privacy import restoring
 from bot.turn import incoming
@@ -19,15 +23,22 @@ from models.conversations import Conversation
 from models.letters import Author, Letter
 
 MAIL_LOCK = 0x3A11
+BLOCKED = "Its sender is blocked"
 IN_THE_QUOTE = "Part of it is typed into the quoted text."
 REPEATED = "it repeats the sender's last mail, as an auto-responder would"
 
 
-def receive(db: Database, settings: Settings, mail: Mail, came_at: datetime | None = None) -> None:
-    """`came_at` is for mail that has waited in a mailbox."""
+def receive(
+    db: Database, settings: Settings, mail: Mail, came_at: datetime | None = None, *, instead_of: str = ""
+) -> None:
+    """`came_at` is for mail that has waited in a mailbox. `instead_of` is the key under which it was set aside."""
     own_address = (settings.mail_from or "").lower()
     with db.write() as session:
         take_lock(session, MAIL_LOCK)
+        if instead_of and not session.scalar(
+            delete(Letter).filter_by(key=instead_of, note=BLOCKED).returning(Letter.key)
+        ):
+            return
         relays = Relays(own_address, load_profile(session).relay_addresses)
         mail = relays.unwrapped(mail)
         if came_at and (restored := restoring.last(session)) and came_at < restored.at:
@@ -50,8 +61,19 @@ def receive(db: Database, settings: Settings, mail: Mail, came_at: datetime | No
                     letter.conversation_id = _admit(session, mail, is_answerable=not relays.is_the_shops(mail.sender))
                 letter.author = Author.SHOPPER
             except incoming.Blocked:
-                letter.note = "Its sender is blocked"
+                letter.note = BLOCKED
         session.add(letter)
+
+
+def readmit(db: Database, settings: Settings, conversation_id: str) -> None:
+    """After an unblock. A mail whose original was not kept, for a card number in it, stays where it is."""
+    with db.read() as session:
+        theirs = mailbox_of((session.get_one(Conversation, conversation_id).email or "").lower())
+        set_aside = select(Letter).where(Letter.note == BLOCKED, Letter.raw.is_not(None)).order_by(Letter.created_at)
+        found = {each.key: each.raw for each in session.scalars(set_aside) if mailbox_of(each.address) == theirs}
+    for key, raw in found.items():
+        with suppress(PastALimit):
+            receive(db, settings, read(raw or b""), instead_of=key)
 
 
 def _was_handled(session: Session, mail: Mail, fingerprint: str, own_address: str) -> bool:

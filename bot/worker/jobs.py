@@ -16,6 +16,7 @@ from bot.jobs import outages, outbox
 from bot.jobs.outbox import DeliveryError
 from bot.knowledge.library.refreshing import refresh
 from bot.knowledge.library.syncing import sync
+from bot.mail.intake import readmit
 from bot.slack.agent_files import fetch
 from bot.slack.client import client
 from bot.slack.delivery import Delivery
@@ -112,6 +113,8 @@ class JobRunner:
                 mail.send_text(db, settings, job)
             case JobKind.MAIL_REPLIES:
                 mail.send_replies(db, settings, job)
+            case JobKind.READMIT:
+                readmit(db, settings, job.conversation_id or "")
             case JobKind.FETCH:
                 fetch(db, self._slack, job)
             # Without Slack there is nothing to deliver: the inbox reads the same rows that a card would show.

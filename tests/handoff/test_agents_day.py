@@ -268,6 +268,22 @@ def test_a_removed_agents_chats_go_back_to_the_queue(desk):
     assert chat.read()["state"] == "waiting"
 
 
+def test_a_reply_that_is_sent_with_the_network_down_is_kept(desk, inbox):
+    inbox.open(chat := desk.hand_off())
+    inbox.get_by_role("button", name="Take", exact=True).click()
+    expect(inbox.get_by_role("button", name="Close")).to_be_visible()
+    (reply := inbox.get_by_label("Your reply")).fill("It is on its way.")
+    inbox.context.set_offline(True)
+    inbox.get_by_role("button", name="Send", exact=True).click()
+    expect(reply).to_have_count(0)
+    inbox.context.set_offline(False)
+    inbox.open(chat)
+    expect(reply).to_have_value("It is on its way.")
+    inbox.get_by_role("button", name="Send", exact=True).click()
+    expect(reply).to_have_value("")
+    assert chat.texts("agent") == ["It is on its way."]
+
+
 def test_typed_text_outlasts_take_a_colleagues_label_and_the_end_of_a_sign_in(desk, inbox):
     Staff(desk.db, desk.url, "Browsing").post("/account", password="three long words")
     inbox.goto(sign_in_link(desk.db, desk.url, "Browsing"))

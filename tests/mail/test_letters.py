@@ -282,6 +282,19 @@ def test_a_blocked_sender_is_set_aside(desk):
     )
 
 
+def test_unblocking_brings_back_that_senders_mail_once(desk):
+    for sender in ("eve@example.com", "ann@example.com"):
+        desk.answer_to(mail("I want my money back", sender))
+        desk.manager.post(f"/conversations/{desk.conversations()[-1].id}/block")
+        desk.post(sent := mail(CANADA, sender))
+    desk.manager.post(f"/conversations/{desk.conversations()[-1].id}/unblock")
+    eventually(lambda: any("$19" in words_of(letter) for letter in desk.mailbox.letters))
+    desk.post(sent)
+    desk.settle()
+    assert [each.recipients for each in desk.mailbox.letters if "$19" in words_of(each)] == [["ann@example.com"]]
+    assert desk.manager.get("/inbox/set-aside").text.count("Its sender is blocked") == 1
+
+
 def test_mail_counts_in_the_figures_like_chat(desk):
     desk.answer_to(mail(CANADA))
     Chat(desk.url).say(CANADA)

@@ -39,10 +39,11 @@ function restore() {
   }
 }
 
-// What was sent is forgotten, unless it only met the sign-in page.
+// What was sent is forgotten once the server has taken it and redirected, unless that was to the sign-in page.
 const isSignedOut = Boolean(document.querySelector('[action="/admin/sign-in"]'));
+const hasArrived = performance.getEntriesByType("navigation")[0].redirectCount > 0;
 for (const [name, each] of Object.entries(kept)) {
-  if (each.isSent && !isSignedOut) delete kept[name];
+  if (each.isSent && hasArrived && !isSignedOut) delete kept[name];
   each.isSent = false;
 }
 save();
