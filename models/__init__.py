@@ -13,6 +13,8 @@ from models import (
     recalls,
     rehearsals,
     settings,
+    stock_alerts,
+    tags,
     trust,
 )
 from models.base import Base
@@ -31,5 +33,7 @@ __all__ = [
     "recalls",
     "rehearsals",
     "settings",
+    "stock_alerts",
+    "tags",
     "trust",
 ]

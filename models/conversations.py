@@ -93,6 +93,15 @@ class Conversation(Base):
     sender_name: Mapped[str | None]
     follows_id: Mapped[str | None] = mapped_column(index=True)
     """The chat whose mailed reply it answers. Only the team sees the two together."""
+    merged_into_id: Mapped[str | None] = mapped_column(index=True)
+    merged_seq: Mapped[int] = mapped_column(default=0, server_default="0")
+    """The team reads its messages up to here in that other conversation. No shopper does."""
+    case_details: Mapped[dict[str, str]] = mapped_column(default=dict, server_default="{}")
+    """What the shopper has answered to each question of one of the shop's own cases."""
+    case_turn_id: Mapped[int | None]
+    """The turn that began the case, while it is being collected."""
+    case_due_at: Mapped[datetime | None] = mapped_column(index=True)
+    """When that case goes to the team unfinished."""
     mail_fault: Mapped[str | None]
     """Why a reply did not reach the shopper by mail, until somebody has dealt with that."""
     shown: Mapped[dict[str, Any]] = mapped_column(default=dict, server_default="{}")
@@ -146,6 +155,10 @@ class Conversation(Base):
     def request_under_way(self) -> dict[str, Any]:
         """What the bot has collected so far. It is empty if the bot is collecting nothing."""
         return dict(self.memory.get("task", {}).get("request", {}))
+
+    @property
+    def is_with_the_team(self) -> bool:
+        return self.state in (State.WAITING, State.HUMAN)
 
     @property
     def began_by_mail(self) -> bool:

@@ -9,6 +9,14 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from models.base import Base, now
 from models.conversations import Turn
+from models.people import Agent
+
+
+class Parking(StrEnum):
+    """Why a conversation is out of the team's way for now."""
+
+    SHOPPER = "shopper"
+    SNOOZED = "snoozed"
 
 
 class HandoffRecord(Base):
@@ -35,7 +43,26 @@ class HandoffRecord(Base):
     nudges: Mapped[int] = mapped_column(default=0, server_default="0")
     nudged_at: Mapped[datetime | None]
 
+    # These four come from its conversation's tags.
+    priority: Mapped[float | None]
+    """It takes the place of `gravity` in the queue's order."""
+    reply_minutes: Mapped[int | None]
+    assignee_id: Mapped[int | None]
+    """Who should take it."""
+    channel: Mapped[str | None]
+
+    parking: Mapped[Parking | None]
+    parked_at: Mapped[datetime | None]
+    parked_until: Mapped[datetime | None]
+    parked_seconds: Mapped[int] = mapped_column(default=0, server_default="0")
+    """Of opening hours, before the first reply. The deadline does not count them."""
+    is_back: Mapped[bool] = mapped_column(default=False, server_default=false())
+    """Its time has come, and nobody has replied since. So it does not close by itself."""
+
     turn: Mapped[Turn] = relationship(lazy="joined")
+    assignee: Mapped[Agent | None] = relationship(
+        primaryjoin="foreign(HandoffRecord.assignee_id) == Agent.id", lazy="selectin", viewonly=True
+    )
 
 
 class Lane(StrEnum):
@@ -59,7 +86,7 @@ class JobKind(StrEnum):
     HINT = "hint"
     """Tell one Slack user something in private."""
     TICK = "tick"
-    """Mark a Slack message as relayed."""
+    """Mark a Slack message as relayed, seen, mailed or not delivered."""
     NUDGE = "nudge"
     ANNOUNCE = "announce"
     """Tell the team something, in the conversation's thread or else in the channel."""

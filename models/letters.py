@@ -38,6 +38,7 @@ class Letter(Base):
     seqs: Mapped[list[int]] = mapped_column(default=list, server_default="[]")
     """The messages that an outgoing letter holds."""
     has_failed: Mapped[bool] = mapped_column(default=False, server_default=false())
+    has_bounced: Mapped[bool] = mapped_column(default=False, server_default=false())
     note: Mapped[str] = mapped_column(default="")
     """Why it was not answered."""
     text: Mapped[str] = mapped_column(default="", deferred=True)

@@ -15,7 +15,6 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from bot.runtime import SHIPPED, order_heads
 from training import examples
 
-HEADS = ("record", "reference", "wish", "stance")
 MAY_BE_ANY = {"status", "awaited", "follow_up", "inform", "drop", "no", "exchange", "change", "cancel", "address"}
 """Other examples have none of these heads' labels, so they are examples of "none"."""
 MOST_OTHERS, STRENGTH = 1500, 60.0
@@ -29,7 +28,7 @@ def fitted(head: str, others: list[str]) -> dict[str, object]:
     folds = StratifiedKFold(5, shuffle=True, random_state=0)
     chances = cross_val_predict(learner, states, labels, cv=folds, method="predict_proba")
     learner.fit(states, labels)
-    read = np.where(chances.max(axis=1) >= order_heads.SURE, learner.classes_[chances.argmax(axis=1)], "none")
+    read = np.where(chances.max(axis=1) >= order_heads.SURE[head], learner.classes_[chances.argmax(axis=1)], "none")
     found, mistaken = np.mean((read == labels)[labels != "none"]), np.mean((read != labels)[read != "none"])
     print(f"{head}: finds {found:.2f} of its labels, and {mistaken:.2f} of what it finds is wrong")
     weights, biases = learner.coef_, learner.intercept_
@@ -45,7 +44,7 @@ def fitted(head: str, others: list[str]) -> dict[str, object]:
 def main() -> None:
     plain = [each.text for each in examples.taught(None) if each.labels and each.labels.isdisjoint(MAY_BE_ANY)]
     others = random.Random(0).sample(sorted(set(plain)), MOST_OTHERS)
-    heads = {head: fitted(head, others) for head in HEADS}
+    heads = {head: fitted(head, others) for head in order_heads.SURE}
     order_heads.WEIGHTS.write_text(json.dumps(heads, separators=(",", ":")) + "\n")
 
 

@@ -39,6 +39,7 @@ answer in "wanted". "gap" is lacks (they don't have it), refuses, or wants_code 
 - confirm: they agree. reject: they say no, or that the last reply was wrong or no help.
 - withdraw: they take back a request or a lookup, or no longer need the team. Give any "kind" that they name.
 - leave_email: they leave or correct an "email" so that the team can write to them.
+- watch_stock: they ask to be told when a product is back in stock. Give any "email".
 - want_person: they ask FOR something else that only a person can give, or report a problem of their own. Its \
 "intent" is damaged_missing (a lost parcel too: add a track_order), billing_dispute, cancel (any other change to a \
 placed order), refund or return_exchange (chasing one made elsewhere), discount_exception (haggling, a deal or an \
@@ -97,7 +98,7 @@ REASONING = '\nReasoning: open the object with "reasoning": what exactly is aske
 OWN_INTENTS = """
 # The shop's own intents
 Where a matter means what one of these intents' examples mean, give the intent's name: as a question's "own_intent", \
-or for any other matter as {"do": "run_action", "intent": NAME}.
+or for any other matter as {"do": "run_action", "intent": NAME}. Harm, danger and legal threats are still want_person.
 """
 VOICE = """
 # The shop's wishes

@@ -19,6 +19,7 @@ from bot.core.database_health import fault_of
 from bot.core.errors import CandorError
 from bot.core.profile import load_profile
 from bot.core.settings import EMBEDDED_BROKER, LOCAL_MODEL, Settings
+from bot.desk import tag_rules
 from bot.evaluation import audition
 from bot.jobs import outbox
 from bot.jobs.outbox import DeliveryError
@@ -86,7 +87,7 @@ def check_everything(settings: Settings) -> Iterator[tuple[str, Checkup]]:
     yield "Model", (model := _model(settings))
     if reached and model.verdict is Health.FINE and settings.model != LOCAL_MODEL:
         yield "Audition", _audition(reached, settings)
-    yield from _slack(settings)
+    yield from _slack(settings, reached)
     if settings.webhook_url:
         yield "Webhook", fine("its receiver verifies with the secret that `candor webhook-secret` prints")
     yield "Mail", _mail(settings)
@@ -218,7 +219,7 @@ def _audition(db: Database, settings: Settings) -> Checkup:
     )
 
 
-def _slack(settings: Settings) -> Iterator[tuple[str, Checkup]]:
+def _slack(settings: Settings, db: Database | None) -> Iterator[tuple[str, Checkup]]:
     if not settings.slack_bot_token:
         yield "Slack", Checkup(Health.OFF, "handoffs wait in the inbox", "Start with `candor slack manifest`.")
         return
@@ -235,21 +236,27 @@ def _slack(settings: Settings) -> Iterator[tuple[str, Checkup]]:
     missing = ", ".join(scope for scope in SCOPES if scope not in granted.replace(",", " ").split())
     remedy = "Paste `candor slack manifest` into the app's App Manifest page, and reinstall the app."
     yield "Slack scopes", fault(f"missing {missing}", remedy) if missing else fine("all granted")
-    yield "Slack channel", _channel(slack, settings.slack_channel or "", f"Type /invite @{me.get('user')} in it.")
+    invite = f"Type /invite @{me.get('user')} in it."
+    yield "Slack channel", _channel(slack, settings.slack_channel or "", "CANDOR_SLACK_CHANNEL", invite)
+    if db:
+        with db.read() as session:
+            rules = [rule for rule in tag_rules.every(session) if rule.channel]
+        for rule in rules:
+            yield f"Channel for {rule.name}", _channel(slack, rule.channel or "", "The tag's rule", invite)
     if settings.slack_app_token:
         yield "Slack Socket Mode", _socket_mode(slack, settings.slack_app_token.get_secret_value())
 
 
-def _channel(slack: WebClient, channel_id: str, invite: str) -> Checkup:
+def _channel(slack: WebClient, channel_id: str, setting: str, invite: str) -> Checkup:
     try:
         with calling_slack():
             channel = slack.conversations_info(channel=channel_id)["channel"]
     except DeliveryError as error:
         is_unknown = isinstance(error, Refused) and error.code == "channel_not_found"
-        remedy = f"CANDOR_SLACK_CHANNEL takes the id, such as C0123456789, not the name. Is it private? {invite}"
+        remedy = f"{setting} takes the id, such as C0123456789, not the name. Is it private? {invite}"
         return fault(error, remedy if is_unknown else "Mend the scopes, then check again.")
     if channel.get("is_archived"):
-        return fault(f"#{channel['name']} is archived", "Unarchive it, or change CANDOR_SLACK_CHANNEL.")
+        return fault(f"#{channel['name']} is archived", f"Unarchive it. {setting} can also name another.")
     return fine(f"#{channel['name']}") if channel.get("is_member") else fault(f"not in #{channel['name']}", invite)
 
 

@@ -6,7 +6,7 @@ from datetime import timedelta
 from sqlalchemy import ColumnElement, select, update
 from sqlalchemy.orm import Session
 
-from bot.conversations import transcript
+from bot.conversations import receipts, transcript
 from bot.core.text import EMAIL, mailbox_of, words
 from bot.jobs import outbox
 from models.base import now
@@ -70,6 +70,13 @@ def fates(session: Session, conversation_id: str) -> dict[int, bool]:
 def fail(session: Session, letter: Letter, fault: str) -> None:
     letter.has_failed = True
     flag(session, transcript.find(session, letter.conversation_id or "", lock=True), fault)
+    receipts.tick(session, letter.conversation_id or "", letter.seqs, receipts.of_a_letter(letter))
+
+
+def sent_keys(session: Session, conversation_id: str) -> list[str]:
+    """Of the team's letters that have gone out. A letter gets its subject as it is written."""
+    ours = select(Letter.key).filter_by(conversation_id=conversation_id, author=Author.TEAM, has_failed=False)
+    return list(session.scalars(ours.where(Letter.subject != "").order_by(Letter.created_at)))
 
 
 def received(session: Session, conversation_id: str) -> list[Letter]:

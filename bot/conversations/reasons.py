@@ -51,6 +51,11 @@ class Reason(StrEnum):
     NO_HELP = "no_help"
     REPEATED = "repeated"
     WITHHELD = "withheld"
+    BY_THE_TEAM = "by_the_team"
+    CASE = "case"
+    CASE_UNFINISHED = "case_unfinished"
+    STOCK_ALERT = "stock_alert"
+    NO_ALERT = "no_alert"
 
 
 WORDS = {
@@ -97,19 +102,26 @@ WORDS = {
     Reason.NO_HELP: "The shopper said that an answer was no help",
     Reason.REPEATED: "Asked the same thing three times",
     Reason.WITHHELD: "A manager has left this question to the team",
+    Reason.BY_THE_TEAM: "The team wrote first",
+    Reason.CASE: "One of the shop's own cases",
+    Reason.CASE_UNFINISHED: "The shopper left a case unfinished",
+    Reason.STOCK_ALERT: "Asked to hear when a product is back",
+    Reason.NO_ALERT: "Wants to hear when a product is back",
     Reason.RETURNED: "The shopper came back to an agent's reply",
 }
 UNANSWERED = (Reason.NO_ANSWER, Reason.LOW_CONFIDENCE, Reason.UNSUPPORTED, Reason.CONFLICT, Reason.UNSURE)
 """A saved answer would mend these."""
 HELD_BACK = (Reason.SHADOW, Reason.PAUSED, Reason.DRAFTED)
 """The draft might have been sent, but for a setting."""
+BY_INTENT = (Reason.HIGH_RISK, Reason.CASE, Reason.CASE_UNFINISHED)
+"""The team knows these by their intent's name."""
 GRAVITY = {"human": 1, "anger": 1, "cancel": 3, "address_change": 3, "safety_health": 4}
 MONEY = 2
 """The gravity of every other high-risk intent. A handoff for any other reason has none."""
 
 
 def in_words(reason: str, intent: str | None = None, own_labels: Mapping[str, str] | None = None) -> str:
-    return intents.label(intent, own_labels) if reason == Reason.HIGH_RISK and intent else WORDS[Reason(reason)]
+    return intents.label(intent, own_labels) if reason in BY_INTENT and intent else WORDS[Reason(reason)]
 
 
 def gravity(reason: Reason, intent: str | None) -> int:
@@ -117,4 +129,4 @@ def gravity(reason: Reason, intent: str | None) -> int:
         return GRAVITY["cancel"]
     if reason in (Reason.PARCEL_LATE, Reason.PARCEL_MISSING):
         return MONEY
-    return GRAVITY.get(intent or "", MONEY) if reason in (Reason.HIGH_RISK, Reason.REQUEST_FILED) else 0
+    return GRAVITY.get(intent or "", MONEY) if reason in (*BY_INTENT, Reason.REQUEST_FILED) else 0

@@ -15,6 +15,7 @@ SMALL_TALK = "small_talk"
 OFF_TOPIC = "off_topic"
 SHIPPING = "shipping"
 POLICY = "policy"
+STOCK = "stock"
 HUMAN = "human"
 UNKNOWN = "unknown"
 ABOUT_A_PRODUCT = ("product", "price", "stock", "sizing")
@@ -28,6 +29,14 @@ class Intent:
     label: str = ""
     reply: str = ""
     """The shop's fixed, approved words for it."""
+    questions: tuple[str, ...] = ()
+    photo: str = ""
+    """These two are what the bot asks for, before it hands the case to the team."""
+    tag: str = ""
+
+    @property
+    def collects(self) -> bool:
+        return bool(self.questions or self.photo)
 
 
 @cache

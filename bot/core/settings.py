@@ -236,6 +236,11 @@ class Settings(BaseSettings):
         return bool(self.shopify_url or self.woocommerce_url)
 
     @property
+    def storefront(self) -> str:
+        """It completes the links that name only a path."""
+        return next((origin for origin in self.origins if origin != "*"), "")
+
+    @property
     def can_mail(self) -> bool:
         return self.smtp_url is not None
 

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session, joinedload
 from bot.conversations import channels, letters, transcript
 from bot.core.database import take_lock
 from bot.core.profile import PROFILE_LOCK, Profile, load_profile
-from bot.desk import queue, states, visitors
+from bot.desk import parking, queue, states, unfinished_cases, visitors
 from bot.jobs import outbox
 from models.base import now
 from models.conversations import Conversation, State
@@ -21,7 +21,7 @@ MOST_NUDGES = 3
 Step = Callable[[Session], None]
 
 
-def overdue(session: Session) -> list[str]:
+def due(session: Session) -> list[str]:
     """The ids of the conversations that need `enforce`."""
     profile = load_profile(session)
     may_need_mail = (
@@ -30,7 +30,9 @@ def overdue(session: Session) -> list[str]:
     rows = session.execute(
         select(Conversation, HandoffRecord)
         .outerjoin(HandoffRecord, (HandoffRecord.conversation_id == Conversation.id) & HandoffRecord.ended_at.is_(None))
-        .where(Conversation.state.in_([State.WAITING, State.HUMAN]) | may_need_mail)
+        .where(
+            Conversation.state.in_([State.WAITING, State.HUMAN]) | may_need_mail | (Conversation.case_due_at <= now())
+        )
         .options(joinedload(Conversation.agent))
     )
     # Whether mail can be sent changes only a step's words.
@@ -43,6 +45,23 @@ def enforce(session: Session, conversation_id: str, *, can_mail: bool) -> None:
     handoff = queue.latest_handoff(session, conversation_id)
     if step := _step(session, conversation, handoff, load_profile(session), can_mail=can_mail):
         step(session)
+
+
+def is_overdue(conversation: Conversation, handoff: HandoffRecord, profile: Profile) -> bool:
+    """Whether the reply that is owed is past its deadline, in opening hours."""
+    if handoff.parking or not conversation.is_with_the_team:
+        return False
+    deadline = timedelta(minutes=handoff.reply_minutes or profile.reply_minutes)
+    if not handoff.replied_at:
+        return profile.hours.open_time(handoff.created_at, now()) > deadline + timedelta(seconds=handoff.parked_seconds)
+    if conversation.owed_since:
+        return profile.hours.open_time(conversation.owed_since, now()) > deadline
+    return conversation.state is State.WAITING and handoff.nudges > 0
+
+
+def pace(handoff: HandoffRecord, profile: Profile) -> float:
+    """A tag's deadline stretches or shortens every wait alike."""
+    return (handoff.reply_minutes or profile.reply_minutes) / profile.reply_minutes
 
 
 def tidy(session: Session) -> None:
@@ -69,6 +88,11 @@ def _step(
     wait = channels.of(conversation).mails_the_teams_reply_after(profile)
     if has_an_address and _is_past(conversation.unseen_since, seconds=wait.total_seconds()):
         return partial(letters.mail_what_is_unseen, conversation=conversation)
+    if _is_past(conversation.case_due_at):
+        return partial(unfinished_cases.hand_over, conversation=conversation)
+    if handoff and handoff.parking:
+        waking = partial(parking.wake_on_time, conversation=conversation, handoff=handoff, parking=handoff.parking)
+        return waking if _is_past(handoff.parked_until) else None
     if handoff and conversation.state is State.WAITING:
         if handoff.is_held and visitors.is_blocked(session, conversation):
             return partial(states.shut_out, conversation=conversation)
@@ -76,7 +100,7 @@ def _step(
             is_next = not visitors.has_had_their_share(session, conversation, handoff.gravity)
             return partial(_release, handoff) if is_next else None
         waited = profile.hours.open_time(handoff.nudged_at or handoff.created_at, now())
-        is_due = waited >= timedelta(minutes=profile.nudge_minutes * 2**handoff.nudges)
+        is_due = waited >= timedelta(minutes=profile.nudge_minutes * pace(handoff, profile) * 2**handoff.nudges)
         return partial(_nudge, handoff, None) if is_due and handoff.nudges < MOST_NUDGES else None
     if handoff and conversation.state is State.HUMAN:
         return _for_the_holder(session, conversation, handoff, profile, can_mail=can_mail)
@@ -88,13 +112,14 @@ def _for_the_holder(
 ) -> Step | None:
     """These run by the clock, since an agent who has gone home should not keep a shopper overnight."""
     if (owed := conversation.owed_since) is None:
-        is_idle = _is_past(conversation.updated_at, hours=profile.idle_hours)
+        is_idle = _is_past(conversation.updated_at, hours=profile.idle_hours) and not handoff.is_back
         is_idle = is_idle and not states.owes_a_request(session, conversation)
         return partial(states.close_idle, conversation=conversation) if is_idle else None
     if handoff.nudged_at is None or handoff.nudged_at < owed:
-        is_due = _is_past(owed, minutes=profile.nudge_minutes)
+        is_due = _is_past(owed, minutes=profile.nudge_minutes * pace(handoff, profile))
         return partial(_nudge, handoff, conversation.agent_id) if is_due else None
-    is_due = _is_past(owed, minutes=profile.requeue_minutes) and _is_past(handoff.nudged_at, minutes=1)
+    is_due = _is_past(owed, minutes=profile.requeue_minutes * pace(handoff, profile))
+    is_due = is_due and _is_past(handoff.nudged_at, minutes=1)
     return partial(states.requeue, conversation=conversation, can_mail=can_mail) if is_due else None
 
 

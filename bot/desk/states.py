@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from bot.conversations import transcript
 from bot.conversations.reasons import Reason, gravity
 from bot.core.errors import CandorError
-from bot.desk import queue, unanswered, visitors, wait_times
+from bot.desk import parking, queue, tags, unanswered, visitors, wait_times
 from bot.jobs import events, outbox
 from bot.jobs.events import Event
 from bot.locales import desk, refusals
@@ -18,7 +18,7 @@ from bot.locales.grammar import quoted
 from models.approvals import ENDED, Approval, Stage
 from models.base import Moment, now
 from models.conversations import Conversation, Role, State, Turn, TurnStatus
-from models.handoffs import HandoffRecord, JobKind
+from models.handoffs import HandoffRecord, JobKind, Parking
 from models.people import Agent
 
 WAITING_AGAIN = "Waiting for a person again"
@@ -51,12 +51,14 @@ def hand_off(session: Session, conversation: Conversation, turn: Turn, reason: R
         handoff.seq, handoff.is_owed_a_reply = conversation.last_seq, owes_a_reply
         session.add(handoff)
         outbox.add(session, JobKind.CARD, conversation.id, weight, announce=WAITING_AGAIN)
+        tags.route(session, conversation, handoff)
         events.publish(session, Event.HANDED_OFF, conversation.id, reason=reason, intent=turn.intent)
     elif (waiting := queue.latest_handoff(session, conversation.id)) and weight > waiting.gravity:
         # It is waiting already, but now for something graver, which is what the queue should show.
         waiting.turn, waiting.reason, waiting.gravity = turn, reason, weight
         waiting.nudges, waiting.nudged_at = 0, now()
         outbox.add(session, JobKind.CARD, conversation.id, weight, announce="Now more urgent")
+        tags.route(session, conversation, waiting)
     if owes_a_reply:
         owe_a_reply(session, conversation)
 
@@ -67,7 +69,10 @@ def owe_a_reply(session: Session, conversation: Conversation) -> None:
 
 def take(session: Session, conversation: Conversation, agent: Agent) -> bool:
     """False if the agent has it already, as after a double click."""
-    return _give(session, conversation, agent, {State.WAITING})
+    is_new = _give(session, conversation, agent, {State.WAITING})
+    if is_new:
+        parking.wake(session, conversation)
+    return is_new
 
 
 def take_over(session: Session, conversation: Conversation, agent: Agent) -> bool:
@@ -84,7 +89,7 @@ def assign(session: Session, conversation: Conversation, agent: Agent, colleague
     if holds(conversation, colleague):
         return
     if conversation.state is not State.WAITING:
-        _require_a_say(conversation, agent)
+        require_a_say(conversation, agent)
     holder = conversation.agent
     _give(session, conversation, colleague, {State.WAITING, State.HUMAN})
     if colleague.id != agent.id:
@@ -94,7 +99,9 @@ def assign(session: Session, conversation: Conversation, agent: Agent, colleague
 
 
 def take_next(session: Session, agent: Agent) -> Conversation | None:
-    for handoff in session.scalars(queue.waiting().limit(20)).all():
+    """One that is for a colleague is left to them, until the channel has been nudged about it."""
+    is_free = (func.coalesce(HandoffRecord.assignee_id, agent.id) == agent.id) | (HandoffRecord.nudges > 0)
+    for handoff in session.scalars(queue.waiting().where(is_free).limit(20)).all():
         conversation = transcript.find(session, handoff.conversation_id, lock=True)
         if conversation.state is State.WAITING:  # A colleague may have been quicker.
             take(session, conversation, agent)
@@ -103,7 +110,7 @@ def take_next(session: Session, agent: Agent) -> Conversation | None:
 
 
 def back_to_bot(session: Session, conversation: Conversation, agent: Agent) -> None:
-    _require_a_say(conversation, agent)
+    require_a_say(conversation, agent)
     _require_decisions(session, conversation)
     left_open = unanswered.left_open(session, conversation)
     _end(session, conversation, State.BOT, desk.BACK_WITH_THE_BOT)
@@ -112,7 +119,7 @@ def back_to_bot(session: Session, conversation: Conversation, agent: Agent) -> N
 
 
 def close(session: Session, conversation: Conversation, agent: Agent) -> None:
-    _require_a_say(conversation, agent)
+    require_a_say(conversation, agent)
     _require_decisions(session, conversation)
     if unseen := unanswered.not_shown(session, conversation, agent):
         words = quoted(unseen[-1].text[:300])
@@ -134,12 +141,12 @@ def leave(session: Session, conversation: Conversation) -> None:
 def close_silently(session: Session, conversation: Conversation) -> None:
     if _move(session, conversation, set(State) - {State.CLOSED}, State.CLOSED, agent_id=None, owed_since=None):
         _stop_drafting(session, conversation)
-        _mark_handoff(session, conversation, ended_at=now())
+        _end_handoff(session, conversation)
 
 
 def block(session: Session, conversation: Conversation, agent: Agent) -> None:
     if conversation.state is State.HUMAN:
-        _require_a_say(conversation, agent)
+        require_a_say(conversation, agent)
     if not conversation.blocked_at:
         shut_out(session, conversation)
 
@@ -164,14 +171,15 @@ def unblock(session: Session, conversation: Conversation, agent: Agent) -> None:
 def requeue(session: Session, conversation: Conversation, *, can_mail: bool) -> None:
     """For a conversation whose agent has left the shopper without a reply."""
     if _move(session, conversation, {State.HUMAN}, State.WAITING, agent_id=None, owed_since=None):
-        _mark_handoff(session, conversation, nudges=0, nudged_at=now(), is_owed_a_reply=True)
+        _mark_handoff(session, conversation, nudges=0, nudged_at=now(), is_owed_a_reply=True, parking=None)
         warning = wait_times.warning(session, conversation, can_mail=can_mail)
         notice = f"{desk.ASKING_ANOTHER} {warning}".strip()
         _announce(session, conversation, notice, announce=WAITING_AGAIN)
 
 
 def call_back(session: Session, conversation: Conversation) -> None:
-    """For a request that needs a person again, after its conversation has left the queue."""
+    """For a request that needs a person again, after its conversation has left the queue or been parked."""
+    parking.wake(session, conversation)
     handoff = queue.latest_handoff(session, conversation.id)
     if (
         handoff
@@ -189,13 +197,13 @@ def release(session: Session, conversation: Conversation) -> None:
     is_undecided = _has_request(session, conversation, (Stage.PENDING, Stage.UNKNOWN, Stage.APPROVED, Stage.RUNNING))
     if not (handoff.is_owed_a_reply or is_undecided):
         _move(session, conversation, {State.WAITING}, State.BOT)
-        _mark_handoff(session, conversation, ended_at=now())
+        _end_handoff(session, conversation)
 
 
 def leave_the_queue(session: Session, conversation: Conversation) -> None:
     """The shopper no longer needs the team."""
     if not owes_a_request(session, conversation) and _move(session, conversation, {State.WAITING}, State.BOT):
-        _mark_handoff(session, conversation, ended_at=now())
+        _end_handoff(session, conversation)
         outbox.add(session, JobKind.CARD, conversation.id)
 
 
@@ -212,7 +220,8 @@ def close_idle(session: Session, conversation: Conversation) -> None:
 def close_idle_with_the_bot(session: Session, since: datetime) -> None:
     drafting = exists().where(Turn.conversation_id == Conversation.id, Turn.status == TurnStatus.OPEN)
     undecided = exists().where(Approval.conversation_id == Conversation.id, Approval.stage.not_in(ENDED))
-    idle = (Conversation.state == State.BOT, Conversation.updated_at < since, ~drafting, ~undecided)
+    is_owed_nothing = (~drafting, ~undecided, Conversation.case_due_at.is_(None))
+    idle = (Conversation.state == State.BOT, Conversation.updated_at < since, *is_owed_nothing)
     closing = update(Conversation).where(*idle).values(state=State.CLOSED, memory={})
     for conversation_id, last_seq in session.execute(closing.returning(Conversation.id, Conversation.last_seq)).all():
         if last_seq:
@@ -225,7 +234,9 @@ def reopen(session: Session, conversation: Conversation) -> None:
 
 def note_reply(session: Session, conversation: Conversation, agent: Agent) -> None:
     first = {"replied_at": func.coalesce(HandoffRecord.replied_at, literal(now(), Moment))}
-    _mark_handoff(session, conversation, **first, agent_id=func.coalesce(HandoffRecord.agent_id, agent.id))
+    _mark_handoff(
+        session, conversation, **first, agent_id=func.coalesce(HandoffRecord.agent_id, agent.id), is_back=False
+    )
 
 
 def holds(conversation: Conversation, agent: Agent) -> bool:
@@ -235,6 +246,12 @@ def holds(conversation: Conversation, agent: Agent) -> bool:
 def require_holder(conversation: Conversation, agent: Agent) -> None:
     if not holds(conversation, agent):
         raise NotYours(conversation)
+
+
+def require_a_say(conversation: Conversation, agent: Agent) -> None:
+    # A manager can free a conversation whose agent has gone home.
+    if not (agent.is_manager and conversation.state is State.HUMAN):
+        require_holder(conversation, agent)
 
 
 def hint(session: Session, conversation: Conversation, agent: Agent, text: str, *, in_channel: bool = False) -> None:
@@ -248,7 +265,9 @@ def _give(session: Session, conversation: Conversation, agent: Agent, start: set
         raise CandorError(f"{agent.name} has been removed from the team.")
     if holds(conversation, agent):
         return False
-    if not _move(session, conversation, start, State.HUMAN, agent_id=agent.id, owed_since=now()):
+    handoff = queue.latest_handoff(session, conversation.id)
+    owed_since = None if handoff and handoff.parking is Parking.SHOPPER else now()
+    if not _move(session, conversation, start, State.HUMAN, agent_id=agent.id, owed_since=owed_since):
         raise NotYours(conversation)
     _mark_handoff(session, conversation, taken_at=now(), agent_id=agent.id, is_held=False)
     _stop_drafting(session, conversation)
@@ -262,12 +281,6 @@ def _stop_drafting(session: Session, conversation: Conversation) -> None:
     session.execute(update(Turn).where(*drafting).values(status=TurnStatus.DROPPED, finished_at=now()))
 
 
-def _require_a_say(conversation: Conversation, agent: Agent) -> None:
-    # A manager can free a conversation whose agent has gone home.
-    if not (agent.is_manager and conversation.state is State.HUMAN):
-        require_holder(conversation, agent)
-
-
 def _has_request(session: Session, conversation: Conversation, stages: Collection[Stage]) -> bool:
     found = exists().where(Approval.conversation_id == conversation.id, Approval.stage.in_(stages))
     return bool(session.scalar(select(found)))
@@ -279,8 +292,9 @@ def _require_decisions(session: Session, conversation: Conversation) -> None:
 
 
 def _end(session: Session, conversation: Conversation, state: State, notice: str, **columns: Any) -> None:
+    conversation.case_due_at = conversation.case_turn_id = None
     _move(session, conversation, {conversation.state}, state, agent_id=None, owed_since=None, memory={}, **columns)
-    _mark_handoff(session, conversation, ended_at=now())
+    _end_handoff(session, conversation)
     _announce(session, conversation, notice)
     if state is State.CLOSED:
         events.publish(session, Event.CLOSED, conversation.id)
@@ -296,6 +310,12 @@ def _move(session: Session, conversation: Conversation, start: set[State], end: 
     )
     session.refresh(conversation)
     return moved is not None
+
+
+def _end_handoff(session: Session, conversation: Conversation) -> None:
+    if handoff := queue.latest_handoff(session, conversation.id):
+        parking.unpark(session, handoff)
+    _mark_handoff(session, conversation, ended_at=now(), is_back=False)
 
 
 def _mark_handoff(session: Session, conversation: Conversation, **columns: Any) -> None:

@@ -36,6 +36,8 @@ SHOP_NOTICE = "Notice from the shop"
 _NO_GUESS = "I'm not sure about that, and I'd rather not guess."
 _MAY_SHIP = "I'll pass that on right away. Until it's confirmed, the order may still ship."
 _WHY = {
+    "case": "Thanks for the details.",
+    "no_alert": "I can't set up that email myself.",
     "high_risk": "That's one for the team.",
     "no_answer": "Sorry, I can't find the answer to that.",
     "low_confidence": _NO_GUESS,

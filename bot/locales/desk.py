@@ -11,6 +11,7 @@ LET_BACK_IN = "The shop has opened this chat again."
 ASKING_ANOTHER = "Sorry for the wait. We're asking someone else from the team to join."
 VERY_BUSY = "The team is very busy just now, so it may take a while."
 COME_BACK = "Our reply will be here when you come back."
+ANSWERED_IN_THE_OTHER_CHAT = "We'll answer this in your other chat with us."
 NO_MORE_MAIL = "OK, we won't email you about this chat."
 
 
@@ -31,6 +32,10 @@ def how_to_reach(email: str | None) -> str:
     return (
         f"We can write to you at {email}." if email else "Leave your email here, and you needn't keep this page open."
     )
+
+
+def answered_by_mail(email: str) -> str:
+    return f"We'll answer this by email, at {email}."
 
 
 def cannot_mail(address: str) -> str:

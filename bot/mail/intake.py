@@ -35,9 +35,8 @@ def receive(
     own_address = (settings.mail_from or "").lower()
     with db.write() as session:
         take_lock(session, MAIL_LOCK)
-        if instead_of and not session.scalar(
-            delete(Letter).filter_by(key=instead_of, note=BLOCKED).returning(Letter.key)
-        ):
+        taking_back = delete(Letter).filter_by(key=instead_of, note=BLOCKED).returning(Letter.key)
+        if instead_of and not session.scalar(taking_back):
             return
         relays = Relays(own_address, load_profile(session).relay_addresses)
         mail = relays.unwrapped(mail)
@@ -124,5 +123,6 @@ def _clipped(written: str) -> str:
 def _note_on_its_conversation(session: Session, mail: Mail) -> str | None:
     ours = next((each for each in threads.referred_to(session, mail) if each.author in (Author.BOT, Author.TEAM)), None)
     if ours and mail.machine == machines.BOUNCE:
+        ours.has_bounced = True
         letters.fail(session, ours, f"A mail to {ours.address} bounced, so the shopper has not had it.")
     return ours.conversation_id if ours else None

@@ -4,7 +4,8 @@ from email.message import EmailMessage
 
 from sqlalchemy.orm import Session
 
-from bot.conversations import files, letters, transcript
+from bot.conversations import files, letters, receipts, transcript
+from bot.conversations.receipts import Receipt
 from bot.core.database import Database
 from bot.core.profile import load_profile
 from bot.core.settings import Settings
@@ -46,14 +47,18 @@ def send_replies(db: Database, settings: Settings, job: Job) -> None:
             letter = _in_the_thread(session, settings, job, conversation, said)
         else:
             letter = _missed_in_the_chat(session, settings, job, conversation, said)
+        is_a_notification = conversation.medium is Medium.CHAT
         attached = [files.find(session, conversation.id, each.attachment["id"]) for each in replies if each.attachment]
     if not settings.can_mail:
         raise DeliveryError("Mail is not set up", permanent=True)
-    if is_the_bots or not letter["In-Reply-To"]:
+    if is_the_bots or is_a_notification:
         letter["Auto-Submitted"] = "auto-replied" if is_the_bots else "auto-generated"
-    for file in filter(None, attached if letter["In-Reply-To"] else attached[:MOST_ATTACHED]):
+    for file in filter(None, attached[:MOST_ATTACHED] if is_a_notification else attached):
         letter.add_attachment(file.data, *file.media_type.split("/"), filename=file.name)
     smtp.send(settings, letter)
+    with db.write() as session:
+        transcript.find(session, conversation.id, lock=True)
+        receipts.tick(session, conversation.id, [each.replaces or each.seq for each in replies], Receipt.MAILED)
 
 
 def _replies(session: Session, conversation: Conversation, job: Job, *, with_the_bots: bool) -> list[Message]:
@@ -66,15 +71,24 @@ def _replies(session: Session, conversation: Conversation, job: Job, *, with_the
 def _in_the_thread(
     session: Session, settings: Settings, job: Job, conversation: Conversation, replies: dict[Message, str]
 ) -> EmailMessage:
-    answered = [each for each in letters.received(session, conversation.id) if each.author is Author.SHOPPER][-1]
-    storefront = next((origin for origin in settings.origins if origin != "*"), "")
     text = writing.letter(
-        replies, load_profile(session).name, storefront, _refused(session, conversation, list(replies))
+        replies, load_profile(session).name, settings.storefront, _refused(session, conversation, list(replies))
     )
-    subject = in_reply(answered.subject or words.NO_SUBJECT)
-    letter = _letter(session, settings, job, conversation.email or "", subject, text, answered.references)
-    del letter["Reply-To"]
+    subject, thread = _thread(session, settings, job, conversation)
+    letter = _letter(session, settings, job, conversation.email or "", subject, text, thread)
+    if letter["In-Reply-To"]:
+        del letter["Reply-To"]
     return letter
+
+
+def _thread(session: Session, settings: Settings, job: Job, conversation: Conversation) -> tuple[str, list[str]]:
+    """The subject, and the Message-IDs that come before. Until the shopper has written, those are our own."""
+    if theirs := [each for each in letters.received(session, conversation.id) if each.author is Author.SHOPPER]:
+        return in_reply(theirs[-1].subject or words.NO_SUBJECT), theirs[-1].references
+    sender, subject = settings.mail_from or "", conversation.subject or words.NO_SUBJECT
+    earlier = (key for key in letters.sent_keys(session, conversation.id) if key != job.payload.get("letter"))
+    ours = [message_ids.ours(key, sender) for key in earlier]
+    return (in_reply(subject) if ours else subject), ours
 
 
 def _refused(session: Session, conversation: Conversation, replies: list[Message]) -> list[str]:

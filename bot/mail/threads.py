@@ -45,6 +45,7 @@ def _continued(session: Session, mail: Mail) -> Conversation | None:
     theirs = [each for each in referred_to(session, mail) if each.address == mail.sender]
     for letter in (each for each in theirs if _has_its_subject(each, mail)):
         conversation = transcript.find(session, letter.conversation_id or "", lock=True)
+        conversation = _after_a_merge(session, conversation)
         if (conversation.email or "").lower() != mail.sender:
             continue
         # Only one who has read our own letters knows their ids. Anyone else may have forged the From line.
@@ -52,6 +53,14 @@ def _continued(session: Session, mail: Mail) -> Conversation | None:
             conversation.identity = None
         return conversation
     return None
+
+
+def _after_a_merge(session: Session, conversation: Conversation) -> Conversation:
+    """Mail follows its thread only into other mail, since a chat's shopper would read it."""
+    if not (conversation.merged_into_id and conversation.began_by_mail):
+        return conversation
+    kept = transcript.find(session, conversation.merged_into_id, lock=True)
+    return kept if kept.began_by_mail and not kept.is_erased else conversation
 
 
 def _begun(session: Session, mail: Mail, *, is_answerable: bool) -> Conversation:

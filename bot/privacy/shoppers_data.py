@@ -11,21 +11,24 @@ from sqlalchemy.orm import Session
 from actions.identity import Proof
 from bot.approvals import lifecycle, request_text
 from bot.conversations import letters, transcript
+from bot.conversations.reasons import Reason
 from bot.core.errors import CandorError
 from bot.core.profile import load_profile
 from bot.core.text import EMAIL, counted, is_address
-from bot.desk import remarks, states
+from bot.desk import remarks, states, tags
 from bot.jobs import outbox
 from bot.knowledge.vectors import digest
 from models.approvals import ENDED, Approval
 from models.base import now
 from models.conversations import Attachment, ChatLink, Conversation, Message, Remark, Role, State, Turn
 from models.gaps import Unanswered
-from models.handoffs import Job, JobKind, JobStatus, Thread
+from models.handoffs import HandoffRecord, Job, JobKind, JobStatus, Thread
 from models.lessons import AnswerStatus, SavedAnswer
 from models.letters import Author, Letter
 from models.orders import ErasedAddress, Order
 from models.rehearsals import KeptTest, Take
+from models.stock_alerts import StockAlert
+from models.tags import Tagging
 from models.trust import ScoredDraft
 
 AT_ONCE = 50
@@ -38,10 +41,12 @@ def conversations_of(session: Session, who: str, *, mentions: bool = False) -> S
     email = who.lower()
     identified = func.lower(Conversation.identity["email"].as_string()) == email
     mailed = select(Letter.conversation_id).where(Letter.address == email, Letter.author == Author.SHOPPER)
+    by_the_team = select(HandoffRecord.conversation_id).filter_by(reason=Reason.BY_THE_TEAM)
     theirs = (
         (identified & (Conversation.identity["proof"].as_string() == Proof.CODE.value))
         | Conversation.order_summary.icontains(f" {email}:", autoescape=True)
         | (Conversation.subject.is_not(None) & Conversation.id.in_(mailed.where(~Letter.is_doubted)))
+        | ((Conversation.email == email) & Conversation.id.in_(by_the_team))
     )
     if not mentions:
         return sorted(session.scalars(select(Conversation.id).where(theirs)))
@@ -69,6 +74,7 @@ def tests_of(session: Session, who: str) -> Sequence[KeptTest]:
 
 def export(session: Session, who: str) -> dict[str, Any]:
     orders = session.scalars(select(Order).where(Order.email == who.casefold()))
+    alerts = session.scalars(select(StockAlert).filter_by(email=who.lower()))
     return {
         "conversations": [
             _exported(session, transcript.find(session, each)) for each in conversations_of(session, who)
@@ -78,6 +84,7 @@ def export(session: Session, who: str) -> dict[str, Any]:
             | ({"address": o.address} if o.address else {})
             for o in orders
         ],
+        "stock_alerts": [{"product": each.product, "versions": each.versions} for each in alerts],
         "kept_tests": [{"message": each.message, "history": each.history} for each in tests_of(session, who)],
     }
 
@@ -88,6 +95,8 @@ def erase_shopper(session: Session, who: str) -> list[str]:
     for conversation_id in conversations:
         erase_on_request(session, transcript.find(session, conversation_id, lock=True))
     session.execute(delete(KeptTest).filter_by(shopper=digest(who.lower())))
+    session.execute(delete(StockAlert).filter_by(email=who.lower()))
+    session.execute(delete(Job).where(Job.kind == JobKind.MAIL, Job.payload["to"].as_string() == who.lower()))
     loose = [each.key for each in letters.mentioning(session, who.lower())]
     letters.erase(session, (Letter.address == who.lower()) | Letter.key.in_(loose))
     session.execute(update(Order).where(Order.email == who.casefold()).values(email="", address={}))
@@ -138,12 +147,13 @@ def erase(session: Session, conversation: Conversation) -> None:
     conversation.email = conversation.identity = conversation.order_summary = conversation.visitor = None
     conversation.token_hash, conversation.memory, conversation.is_erased = "", {}, True
     conversation.looked_up, conversation.action_memory = None, {}
+    conversation.case_details, conversation.case_due_at = {}, None
     conversation.sender_name = conversation.mail_fault = conversation.summary = None
     conversation.subject = conversation.subject and ""
     letters.erase(session, Letter.conversation_id == conversation.id)
     transcript.mark_seen(conversation, conversation.last_seq)
 
-    for table in (Attachment, Remark, ChatLink):
+    for table in (Attachment, Remark, ChatLink, Tagging):
         session.execute(delete(table).filter_by(**own))
     session.execute(delete(Unanswered).where(Unanswered.turn_id.in_(turns)))
     session.execute(delete(Take).where(Take.turn_id.in_(turns)))
@@ -176,6 +186,8 @@ def _exported(session: Session, conversation: Conversation) -> dict[str, Any]:
     return {
         **{name: getattr(conversation, name) for name in ("id", "created_at", "email", "identity", "rating")},
         "order": conversation.order_summary,
+        "case_details": conversation.case_details,
+        "tags": tags.of(session, conversation.id),
         "slots": conversation.action_memory.get("slots", {}),
         "messages": [{"at": m.created_at, "from": m.agent.name if m.agent else m.role, "text": m.text} for m in said],
         "notes": [{"at": each.written_at, "text": each.aside} for each in remarks.asides(session, conversation.id)],

@@ -13,7 +13,8 @@ from bot.approvals import lifecycle
 from bot.conversations import identities, transcript
 from bot.conversations.reasons import HELD_BACK, Reason, in_words
 from bot.core import intents
-from bot.desk import remarks
+from bot.core.profile import load_profile
+from bot.desk import deadlines, merging, parking, remarks, tags
 from bot.desk.queue import ORDER, latest_handoff
 from models.approvals import Approval
 from models.base import now
@@ -34,6 +35,13 @@ class Summary:
     """What the handoff was about or, with none, the shopper's first message."""
     handoff: HandoffRecord | None
     why: str
+    tags: Sequence[str] = ()
+    parking: str = ""
+    is_overdue: bool = False
+
+    @property
+    def title(self) -> str:
+        return self.conversation.subject or self.question or "A file"
 
 
 @dataclass(frozen=True)
@@ -47,10 +55,12 @@ class Case:
     drafted: list[Turn]
     """The turns whose drafts were held back for the team."""
     why: str
+    tags: list[str]
+    parking: str
 
     @property
     def question(self) -> str:
-        return "\n".join(message.text for message in self._asked)
+        return "\n".join(message.text for message in self._asked) or self.conversation.subject or ""
 
     @property
     def as_written(self) -> str:
@@ -68,8 +78,7 @@ class Case:
     @property
     def shopper(self) -> list[str]:
         """What is known of who is asking."""
-        email, said = self.conversation.email, self._from_the_shopper
-        orders = dict.fromkeys(number for message in said for number in MARKED_NUMBER.findall(message.text))
+        email, orders = self.conversation.email, self.mentioned_orders
         proved, summary = identities.proved(self.conversation), self.conversation.order_summary
         unproved = f"Shopper: {email} (not verified)" if email else "" if summary else "Shopper: no email left"
         facts = [
@@ -79,11 +88,19 @@ class Case:
             else "",
             "The bot is collecting the request's details" if self.is_collecting else "",
             f"Shopper: {proved}" if proved else unproved,
-            (summary or "").removesuffix(f"  ·  {proved}")
-            or (f"Mentions order {', '.join(list(orders)[-3:])}" if orders else ""),
-            f"On the page of {said[-1].product}" if said and said[-1].product else "",
+            (summary or "").removesuffix(f"  ·  {proved}") or (f"Mentions order {', '.join(orders)}" if orders else ""),
+            f"On the page of {self.page}" if self.page else "",
         ]
         return [fact for fact in facts if fact]
+
+    @property
+    def mentioned_orders(self) -> list[str]:
+        numbers = (number for message in self._from_the_shopper for number in MARKED_NUMBER.findall(message.text))
+        return list(dict.fromkeys(numbers))[-3:]
+
+    @property
+    def page(self) -> str | None:
+        return next((message.product for message in self._from_the_shopper[-1:]), None)
 
     @property
     def is_collecting(self) -> bool:
@@ -111,7 +128,8 @@ def case(session: Session, conversation_id: str) -> Case | None:
     drafted = [turn for turn in (handoff.turn, *withheld[-MOST_LATER_DRAFTS:]) if turn.draft]
     requests = lifecycle.of_conversation(session, conversation_id)
     why = _why(handoff, intents.own_labels(session))
-    return Case(conversation, handoff, transcript.standing(messages), requests, drafted, why)
+    triage = (tags.of(session, conversation_id), parking.in_words(handoff, load_profile(session).hours))
+    return Case(conversation, handoff, transcript.standing(messages), requests, drafted, why, *triage)
 
 
 def likely_order(session: Session, conversation: Conversation) -> str:
@@ -143,12 +161,18 @@ def as_counted(session: Session, ids: Sequence[str]) -> list[Summary]:
 
 
 def entries(session: Session, conversation_id: str) -> list[Message | Remark]:
-    """The messages as they now read and the team's asides, in the order that they were written."""
-    said = transcript.messages(session, conversation_id)
+    """The messages as they now read and the team's asides, with those of what was merged in, in their order."""
+    timed = _timed(session, conversation_id)
+    for other in merging.merged_into(session, conversation_id):
+        timed += _timed(session, other.id, until=other.merged_seq)
+    return [entry for _, entry in sorted(timed, key=lambda pair: pair[0])]
+
+
+def _timed(session: Session, conversation_id: str, until: int | None = None) -> list[tuple[datetime, Message | Remark]]:
+    said = transcript.messages(session, conversation_id, until=until)
     first_sent = {message.seq: message.created_at for message in said}
     timed: list[tuple[datetime, Message | Remark]] = [(first_sent[n], m) for n, m in transcript.standing(said).items()]
-    timed += [(aside.written_at, aside) for aside in remarks.asides(session, conversation_id)]
-    return [entry for _, entry in sorted(timed, key=lambda pair: pair[0])]
+    return timed + [(aside.written_at, aside) for aside in remarks.asides(session, conversation_id)]
 
 
 def linked(session: Session, conversation: Conversation) -> Sequence[Conversation]:
@@ -165,7 +189,13 @@ def turns_by_reply(session: Session, conversation_id: str) -> dict[int | None, T
 
 def _summed_up(session: Session, query: Row) -> list[Summary]:
     own_labels = intents.own_labels(session)
-    return [Summary(chat, asked, handoff, _why(handoff, own_labels)) for chat, asked, handoff in session.execute(query)]
+    profile, rows, found = load_profile(session), session.execute(query).all(), []
+    tagged = tags.of_each(session, [chat.id for chat, _, _ in rows])
+    for chat, asked, handoff in rows:
+        parked = parking.in_words(handoff, profile.hours) if handoff else ""
+        is_overdue = handoff is not None and deadlines.is_overdue(chat, handoff, profile)
+        found.append(Summary(chat, asked, handoff, _why(handoff, own_labels), tagged[chat.id], parked, is_overdue))
+    return found
 
 
 def _why(handoff: HandoffRecord | None, own_labels: Mapping[str, str]) -> str:

@@ -10,12 +10,12 @@ from pydantic import BaseModel, Field
 from sqlalchemy import ColumnElement, Select, func, select
 from sqlalchemy.orm import Session
 
-from bot.conversations.reasons import WORDS, Reason, in_words
+from bot.conversations.reasons import BY_INTENT, WORDS, Reason, in_words
 from bot.core import intents
 from bot.core.profile import Profile
 from bot.reports import gaps, trust
 from bot.reports.periods import Period
-from bot.reports.team import Handoffs
+from bot.reports.team import Handoffs, made_in
 from models.approvals import ENDED, Approval, Stage
 from models.conversations import Conversation, Message, Outcome, Risk, Turn
 from models.gaps import Gap, Unanswered
@@ -85,16 +85,16 @@ def tally(session: Session, period: Period, profile: Profile, filters: Filters) 
 def _handed_off_for(session: Session, words: str) -> ColumnElement[bool]:
     own_labels = intents.own_labels(session)
     intent = func.coalesce(Conversation.intent, "")
-    is_risky = Conversation.reason == Reason.HIGH_RISK
+    is_risky = Conversation.reason.in_(BY_INTENT)
     risky = session.scalars(select(intent).where(is_risky).distinct())
     named = [name for name in risky if in_words(Reason.HIGH_RISK, name, own_labels) == words]
-    plain = [reason for reason, said in WORDS.items() if said == words and reason is not Reason.HIGH_RISK]
+    plain = [reason for reason, said in WORDS.items() if said == words and reason not in BY_INTENT]
     return Conversation.reason.in_(plain) | (is_risky & intent.in_(named))
 
 
 def _events(session: Session, period: Period, profile: Profile, filters: Filters) -> Iterator[tuple[str, Select[str]]]:
     """What each filter counts, and a conversation's id for every one of those."""
-    handed_off = select(HandoffRecord.conversation_id).where(period.holds(HandoffRecord.created_at))
+    handed_off = select(HandoffRecord.conversation_id).where(*made_in(period))
     if filters.agent:
         handed_off = handed_off.where(HandoffRecord.agent_id == filters.agent)
     if filters.handoff == "late":

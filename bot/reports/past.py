@@ -4,8 +4,7 @@ from sqlalchemy import ColumnElement, exists, func, or_, select
 from sqlalchemy.orm import Session
 
 from actions.identity import Identity, Proof, own_orders
-from actions.money import Money
-from actions.stores import Store, StoreDown
+from actions.stores import Store, StoreDown, StoreOrder
 from bot.reports.conversations import Summary, summaries
 from models.conversations import Conversation, Message
 from models.handoffs import HandoffRecord
@@ -13,7 +12,7 @@ from models.people import Agent
 
 MOST_FOUND = 20
 MOST_ORDERS_SHOWN = 5
-UNPROVED = "The shopper has not signed in or entered a code, so nothing shows who they are."
+UNPROVED = "The shopper has not signed in, entered a code or written by mail, so nothing shows who they are."
 
 
 def is_open_to(agent: Agent) -> list[ColumnElement[bool]]:
@@ -40,17 +39,12 @@ def conversations_of(session: Session, identity: Identity, but: str) -> list[Sum
     return _newest(session, theirs, Conversation.id != but)
 
 
-def orders_of(store: Store, identity: Identity) -> list[str]:
+def orders_of(store: Store, identity: Identity) -> tuple[list[StoreOrder], str]:
+    """The latest, and what to say if there are none."""
     try:
-        found = own_orders(store, identity)[:MOST_ORDERS_SHOWN]
+        return own_orders(store, identity)[:MOST_ORDERS_SHOWN], "No orders."
     except StoreDown as failure:
-        return [f"{failure}."]
-    lines = []
-    for order in found:
-        placed = f"{order.placed_at:%Y-%m-%d}" if order.placed_at else ""
-        facts = [order.name, placed, order.progress.replace("_", " "), str(Money(order.paid, order.currency))]
-        lines.append(f"{', '.join(filter(None, facts))}: {', '.join(line.name for line in order.lines)}")
-    return lines or ["No orders."]
+        return [], f"{failure}."
 
 
 def unmailed(session: Session) -> list[Summary]:

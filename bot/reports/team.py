@@ -7,9 +7,10 @@ from decimal import Decimal
 
 import numpy as np
 from numpy.typing import NDArray
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, case, func, select
 from sqlalchemy.orm import Session
 
+from bot.conversations.reasons import Reason
 from bot.core.hours import Hours
 from bot.core.profile import Profile
 from bot.reports.periods import Moments, Period
@@ -73,10 +74,13 @@ class Handoffs:
             _seconds(session, each)
             for each in (HandoffRecord.created_at, HandoffRecord.replied_at, HandoffRecord.ended_at)
         )
-        query = select(HandoffRecord.id, HandoffRecord.agent_id, *moments).where(period.holds(HandoffRecord.created_at))
+        parked = case((HandoffRecord.parking.is_not(None), _seconds(session, HandoffRecord.parked_at)))
+        deadline = func.coalesce(HandoffRecord.reply_minutes, profile.reply_minutes) * 60 + HandoffRecord.parked_seconds
+        query = select(HandoffRecord.id, HandoffRecord.agent_id, *moments, parked, deadline).where(*made_in(period))
         rows = list(map(tuple, session.connection().execute(query).all()))
-        self.id, self.agent, self.made, self.replied, self.ended = np.array(rows, dtype=float).reshape(-1, 5).T
-        self._deadline, self._now = profile.reply_minutes * 60, now().timestamp()
+        columns = np.array(rows, dtype=float).reshape(-1, 7).T
+        self.id, self.agent, self.made, self.replied, self.ended, self._parked, self._deadline = columns
+        self._now = now().timestamp()
         latest = np.fmax(np.nan_to_num(self.ended, nan=self._now), self.replied).max(initial=0)
         self._edges, self._open = _open_clock(profile.hours, self.made.min() if rows else latest, latest)
 
@@ -88,7 +92,12 @@ class Handoffs:
     def is_late(self) -> NDArray[np.bool_]:
         """One that was closed, or is still waiting, without a reply can be late too."""
         until = np.where(np.isnan(self.replied), np.nan_to_num(self.ended, nan=self._now), self.replied)
-        return np.asarray(self.open_until(until).round(2) > self._deadline)
+        return np.asarray(self.open_until(np.fmin(until, self._parked)).round(2) > self._deadline)
+
+
+def made_in(period: Period) -> tuple[ColumnElement[bool], ...]:
+    """A mail that an agent began was never handed off."""
+    return period.holds(HandoffRecord.created_at), HandoffRecord.reason != Reason.BY_THE_TEAM
 
 
 def team(session: Session, period: Period, profile: Profile) -> Team:

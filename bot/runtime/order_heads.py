@@ -12,7 +12,8 @@ from bot.runtime import Encoders
 from bot.runtime.encoders import Floats
 
 WEIGHTS = Path(__file__).parent / "order-heads.json"
-SURE = 0.6
+SURE = {"record": 0.6, "reference": 0.6, "wish": 0.6, "stance": 0.6, "alert": 0.8}
+"""The head for alerts reads every message, so it must be surer."""
 USUAL_LENGTH = 10
 """Of the message model's vectors. The embedder's have a length of one."""
 
@@ -22,7 +23,7 @@ def read(text: str, encoders: Encoders) -> dict[str, str]:
     (vector,), found = vectors([text], encoders), {}
     for head, (labels, weights, biases) in _heads().items():
         chances = softmax(weights @ vector + biases)
-        if chances.max() >= SURE and (label := labels[chances.argmax()]) != "none":
+        if chances.max() >= SURE[head] and (label := labels[chances.argmax()]) != "none":
             found[head] = label
     return found
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Any
 
 from bot.core.text import is_link
@@ -91,13 +92,20 @@ def select(name: str, label: str, options: dict[str, str], chosen: str = "") -> 
     return {"type": "input", "block_id": name, "label": plain(label), "element": element}
 
 
+def moment(name: str, label: str) -> Block:
+    element = {"type": "datetimepicker", "action_id": name}
+    return {"type": "input", "block_id": name, "label": plain(label), "element": element, "optional": True}
+
+
 def checkbox(name: str, label: str, option: str) -> Block:
     element = {"type": "checkboxes", "action_id": name, "options": [{"text": plain(option), "value": name}]}
     return {"type": "input", "block_id": name, "label": plain(label), "element": element, "optional": True}
 
 
 def filled_in(view: dict[str, Any]) -> dict[str, str]:
-    """A submitted modal's fields by name. A ticked box gives its own name."""
+    """A submitted modal's fields by name. A ticked box gives its own name, and a moment is in ISO 8601."""
     fields = {name: block[name] for name, block in view["state"]["values"].items()}
     typed = {name: (field.get("selected_option") or field).get("value") or "" for name, field in fields.items()}
+    picked = {name: field["selected_date_time"] for name, field in fields.items() if field.get("selected_date_time")}
+    typed |= {name: datetime.fromtimestamp(seconds, UTC).isoformat() for name, seconds in picked.items()}
     return typed | {name: name for name, field in fields.items() if field.get("selected_options")}

@@ -2,6 +2,7 @@
 
 from bot.approvals import agent_requests, approver_actions, request_text
 from bot.conversations import identities, source_links
+from bot.conversations.reasons import Reason
 from bot.desk import drafts, moves
 from bot.reports.conversations import Case
 from bot.slack import blocks
@@ -13,6 +14,7 @@ from models.people import Agent
 
 LONGEST_QUESTION = SECTION
 TRANSCRIPT, TRANSCRIPT_LINES = 2000, 8
+DETAILS = 2000
 MOST_REQUESTS, LONGEST_FACTS = 2, 1300
 MORE_REQUESTS = "There are more requests. They appear here as these are decided, and the inbox has them all."
 SPEAKERS = {Role.SHOPPER: "Shopper", Role.BOT: "Bot", Role.AGENT: "Agent", Role.SYSTEM: "Note"}
@@ -23,21 +25,26 @@ def card(case: Case) -> Post:
     confidence = f"Confidence: {turn.confidence or 0:.0%}" if turn.draft else ""
     buttons = [
         blocks.button(name, move.label, conversation.id, primary=name == "take", warning=move.warning)
-        for name, move in moves.offered(conversation).items()
+        for name, move in moves.offered(conversation, case.handoff).items()
     ]
-    if conversation.state in (State.WAITING, State.HUMAN):
+    if conversation.is_with_the_team:
         buttons += [blocks.button(name, label, conversation.id) for name, label in _tools(conversation).items()]
     if case.handoff.taken_at and not conversation.blocked_at:
         buttons.append(blocks.button("save_answer", "Save as answer", conversation.id))
+    buttons.sort(key=lambda button: button["action_id"] == "block")  # Far from Take and Close.
+    last_said = case.handoff.seq if case.handoff.reason == Reason.CASE else turn.reply_seq
+    details = [_detail(*each, len(conversation.case_details)) for each in conversation.case_details.items()]
     return blocks.post(
         f"{case.why}: {case.question}",
         blocks.header(case.why),
         *blocks.sections(clipped(case.as_written, LONGEST_QUESTION)),
-        blocks.context(f"Risk: {turn.risk}", confidence, _status(conversation)),
+        blocks.context(f"Risk: {turn.risk}" if turn.risk else "", confidence, _status(case), case.parking),
         blocks.context(*case.shopper),
+        *([blocks.context(f"Tags: {', '.join(case.tags)}")] if case.tags else []),
+        *blocks.sections("\n".join(details)),
         *blocks.sections(f"Summary, by AI: {conversation.summary}" if conversation.summary else ""),
         *blocks.sections(f"⚠ {conversation.mail_fault}" if conversation.mail_fault else ""),
-        *(blocks.context(_what_the_bot_said(said)) for seq, said in case.messages.items() if seq == turn.reply_seq),
+        *(blocks.context(_what_the_bot_said(said)) for seq, said in case.messages.items() if seq == last_said),
         *_transcript(case),
         *(block for drafted in case.drafted for block in _draft(case, drafted)),
         *(block for approval in requests_on(case) for block in _request(approval)),
@@ -51,9 +58,16 @@ def requests_on(case: Case) -> list[Approval]:
     return sorted(case.approvals, key=lambda each: each.stage not in (Stage.PENDING, Stage.UNKNOWN))[:MOST_REQUESTS]
 
 
+def _detail(question: str, answer: str, among: int) -> str:
+    return clipped(f"{question} {answer}", DETAILS // among)
+
+
 def _tools(conversation: Conversation) -> dict[str, str]:
-    tools = {"saved_reply": "Saved reply", "assign": "Assign", "look_up_order": "Look up order"}
-    if identities.proved(conversation):
+    tools = {"snooze": "Snooze", "tag": "Tags", "assign": "Assign"}
+    tools |= {"saved_reply": "Saved reply", "look_up_order": "Look up order"}
+    if conversation.email:
+        tools["merge"] = "Merge"
+    if identities.known(conversation):
         tools["history"] = "History"
     if conversation.medium is Medium.MAIL:
         tools["original"] = "Original mail"
@@ -68,6 +82,9 @@ def is_on_the_card(case: Case, message: Message) -> bool:
     """Whether the card does a message justice, so that the thread needs no copy of it."""
     if message.seq > case.handoff.seq or message.attachment or message.faults:
         return False
+    if message.role is Role.SHOPPER and message.seq > case.handoff.turn.last_seq:  # It came in the middle of a case.
+        details = case.conversation.case_details
+        return any(_detail(*each, len(details)).endswith(message.as_written) for each in details.items())
     is_cut_off = message.role is Role.SHOPPER and len(case.as_written) > LONGEST_QUESTION
     return message.seq < case.handoff.turn.first_seq or not is_cut_off
 
@@ -86,6 +103,18 @@ def nudge(agent: Agent, minutes: int) -> Post:
     who = f"<@{agent.slack_user}>" if agent.slack_user else escape(agent.name)
     text = f"{who}, the shopper is waiting for your reply. In about {minutes} min this goes back to the queue."
     return Post(text, [blocks.markup(text)])
+
+
+def announcement(text: str, user: str = "", link: str = "") -> Post:
+    """With `user`, it is addressed to them, and Slack notifies them."""
+    if user:
+        return Post(addressed := f"<@{user}>, {escape(text)}", [blocks.markup(addressed)])
+    return blocks.post(text, *blocks.sections(text), *([blocks.markup(f"<{link}|Open its thread>")] if link else []))
+
+
+def moved(link: str) -> Post:
+    """In place of a card that has gone to another channel."""
+    return blocks.post("This conversation has moved.", blocks.markup(f"This conversation has <{link}|moved>."))
 
 
 def mirror(message: Message, note: str = "") -> Post:
@@ -156,9 +185,14 @@ def request_reminder(approval: Approval, heading: str, link: str) -> Post:
     return blocks.post(text, *blocks.sections(text), blocks.markup(f"<{link}|Open the card>"))
 
 
-def _status(conversation: Conversation) -> str:
+def _status(case: Case) -> str:
+    conversation, assignee = case.conversation, case.handoff.assignee
     if conversation.agent:
         return f"Taken by {conversation.agent.name}"
+    if conversation.state is State.WAITING and assignee and not assignee.is_removed:
+        return f"Waiting for {assignee.name}"
+    if conversation.state is State.CLOSED and conversation.merged_into_id and not conversation.blocked_at:
+        return "Merged into another conversation"
     names = {State.WAITING: "Waiting for a person", State.CLOSED: "Blocked" if conversation.blocked_at else "Closed"}
     return names.get(conversation.state, "Back with the bot")
 

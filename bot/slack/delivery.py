@@ -13,6 +13,7 @@ from bot.conversations import files, transcript
 from bot.core.database import Database
 from bot.core.profile import load_profile
 from bot.core.settings import Settings
+from bot.desk.deadlines import pace
 from bot.jobs.outbox import DeliveryError
 from bot.reports import conversations
 from bot.reports.conversations import Case
@@ -49,7 +50,7 @@ class Delivery:
                 self._courtesy()
             return False
         if job.kind is JobKind.ERASE:
-            erase(self.db, self.client, job.conversation_id or "")
+            erase(self.db, self.client, job.conversation_id or "", self.channel)
             return True
         if job.conversation_id is None:
             self._poster.post(str(job.id), self._for_the_channel(), self.channel)
@@ -62,7 +63,7 @@ class Delivery:
             return True
         if case is None or case.conversation.is_erased or (case.handoff.is_held and thread is None):
             return False
-        if thread is None or not self._in_thread(case, thread):
+        if thread is None or not (self._has_followed_its_tag(case, thread) or self._in_thread(case, thread)):
             self._in_new_thread(case)
         return True
 
@@ -75,16 +76,43 @@ class Delivery:
     def _poster(self) -> Poster:
         return Poster(self.client, self.job)
 
+    def _has_followed_its_tag(self, case: Case, thread: Thread) -> bool:
+        """Move the card of a waiting conversation to its tag's channel. A taken one stays where its agent is."""
+        channel = case.handoff.channel
+        if (
+            channel in (None, thread.channel)
+            or self.job.kind is not JobKind.CARD
+            or case.conversation.state is not State.WAITING
+        ):
+            return False
+        if not (posted := self._card_in_its_tags_channel(case)):
+            return False
+        with self.db.write() as session:
+            threads.lose(session, thread)
+        note = cards.moved(threads.link(self._open(case, *posted)))
+        with suppress(DeliveryError), calling_slack():
+            self.client.chat_update(channel=thread.channel, ts=thread.ts, text=note.text, blocks=note.blocks)
+        return True
+
+    def _card_in_its_tags_channel(self, case: Case) -> tuple[str, str] | None:
+        """None if the bot may not post there. The card then belongs in the main channel, so that it is seen."""
+        try:
+            return self._poster.post(f"card {self.job.id}", cards.card(case), case.handoff.channel or "")
+        except Refused as refusal:
+            if refusal.code not in CHANNEL_GONE:
+                raise
+        return None
+
     def _in_thread(self, case: Case, thread: Thread) -> bool:
         """False if the thread is no longer of use."""
-        has_moved = thread.channel != self.channel
+        has_moved = thread.channel not in (self.channel, case.handoff.channel)
         try:
             # A new handoff belongs in today's channel. One that is under way stays where its agent is.
             if not (has_moved and self.job.payload.get("announce") and not case.conversation.agent):
                 self._update(case, thread)
                 return True
         except Refused as refusal:
-            if refusal.code not in CARD_GONE and not (has_moved and refusal.code in CHANNEL_GONE):
+            if refusal.code not in CARD_GONE and not (thread.channel != self.channel and refusal.code in CHANNEL_GONE):
                 raise
         with self.db.write() as session:
             threads.lose(session, thread)
@@ -92,18 +120,25 @@ class Delivery:
 
     def _in_new_thread(self, case: Case) -> None:
         """Also when Slack was set up, or mended, after the handoff."""
-        channel, ts = self._poster.post(f"card {self.job.id}", cards.card(case), self.channel)
+        posted = self._card_in_its_tags_channel(case) if case.handoff.channel else None
+        self._open(case, *posted or self._poster.post(f"card {self.job.id}", cards.card(case), self.channel))
+
+    def _open(self, case: Case, channel: str, ts: str) -> Thread:
         with self.db.write() as session:
             conversation = transcript.find(session, case.conversation.id, lock=True)
             thread = threads.keep(session, conversation, channel, ts, opened_by=self.job.id)
         self._note_shown(case)
         if self.job.kind is JobKind.ANNOUNCE:
-            self._poster.post(str(self.job.id), _announcement(self.job), thread)
+            self._poster.post(str(self.job.id), self._announcement(), thread)
         self._catch_up(case, thread)
+        return thread
 
     def _update(self, case: Case, thread: Thread) -> None:
         job, conversation = self.job, case.conversation
-        key, is_waiting = str(job.id), conversation.state is State.WAITING and not case.handoff.is_held
+        key, is_waiting = (
+            str(job.id),
+            conversation.state is State.WAITING and not (case.handoff.is_held or case.handoff.parking),
+        )
         if job.kind is JobKind.CARD:
             card = cards.card(case)
             with calling_slack():
@@ -119,13 +154,13 @@ class Delivery:
             elif heading and is_waiting:
                 self._poster.post(key, cards.reminder(case, str(heading)), thread, broadcast=True)
         elif job.kind is JobKind.ANNOUNCE:
-            self._poster.post(key, _announcement(job), thread)
+            self._poster.post(key, self._announcement(), thread)
         elif job.kind is JobKind.NUDGE and is_waiting and not job.payload["agent"]:
             self._poster.post(key, cards.reminder(case, f"Still waiting, after {case.wait}"), thread, broadcast=True)
         elif job.kind is JobKind.NUDGE and conversation.agent and conversation.owed_since:
             with self.db.read() as session:
                 profile = load_profile(session)
-            minutes = max(profile.requeue_minutes - profile.nudge_minutes, 1)
+            minutes = max(round((profile.requeue_minutes - profile.nudge_minutes) * pace(case.handoff, profile)), 1)
             self._poster.post(key, cards.nudge(conversation.agent, minutes), thread)
         self._catch_up(case, thread)
 
@@ -161,7 +196,7 @@ class Delivery:
 
     def _for_the_channel(self) -> blocks.Post:
         if self.job.kind is JobKind.ANNOUNCE:
-            return _announcement(self.job)
+            return self._announcement()
         with self.db.read() as session:
             if self.job.kind is JobKind.DIGEST:
                 return digest(session, self.settings, date.fromisoformat(self.job.payload["last"]))
@@ -172,14 +207,18 @@ class Delivery:
         with self.db.read() as session:
             thread = threads.current(session, self.job.conversation_id or "")
         if self.job.kind is JobKind.TICK:
-            self.client.reactions_add(channel=payload["channel"], timestamp=payload["ts"], name="white_check_mark")
+            name = payload.get("name", "white_check_mark")
+            self.client.reactions_add(channel=payload["channel"], timestamp=payload["ts"], name=name)
         elif thread and not payload.get("in_channel"):
             text = escape(payload["text"])
             self.client.chat_postEphemeral(channel=thread.channel, thread_ts=thread.ts, user=payload["user"], text=text)
         else:
             text = escape(payload["text"]) + (f" <{threads.link(thread)}|Open the thread>" if thread else "")
-            self.client.chat_postEphemeral(channel=self.channel, user=payload["user"], text=text)
+            channel = payload.get("channel") or (thread.channel if thread else self.channel)
+            self.client.chat_postEphemeral(channel=channel, user=payload["user"], text=text)
 
-
-def _announcement(job: Job) -> blocks.Post:
-    return blocks.post(job.payload["text"], *blocks.sections(job.payload["text"]))
+    def _announcement(self) -> blocks.Post:
+        payload = self.job.payload
+        with self.db.read() as session:
+            other = threads.current(session, payload["link_to"]) if "link_to" in payload else None
+        return cards.announcement(payload["text"], payload.get("user", ""), threads.link(other) if other else "")

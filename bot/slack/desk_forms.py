@@ -8,7 +8,8 @@ from slack_sdk import WebClient
 from sqlalchemy.orm import Session
 
 from actions.identity import Identity
-from actions.stores import Store
+from actions.stores import Store, StoreOrder
+from bot.approvals import order_text
 from bot.conversations import identities, letters, transcript
 from bot.core.database import Database
 from bot.core.errors import CandorError
@@ -76,7 +77,7 @@ class DeskForms:
     def history(self, ack: Ack, body: Body) -> None:
         """The store may be slow, so a worker adds the orders."""
         with self.buttons.opening(ack, body) as (press, forms):
-            if not (identity := identities.proved(press.conversation)):
+            if not (identity := identities.known(press.conversation)):
                 raise CandorError(past.UNPROVED)
             forms.append(_history(press.session, press.conversation.id, identity, ["Looking them up…"]))
         for form in forms:
@@ -87,13 +88,19 @@ class DeskForms:
 def show_history(db: Database, client: WebClient, store: Store, job: Job) -> None:
     with db.read() as session:
         conversation = transcript.find(session, job.conversation_id or "")
-    if not (identity := identities.proved(conversation)) or not job.payload["view"]:
+    if not (identity := identities.known(conversation)) or not job.payload["view"]:
         return
-    orders = past.orders_of(store, identity)
+    found, fault = past.orders_of(store, identity)
+    orders = [_in_a_line(order) for order in found] or [fault]
     with db.read() as session:
         view = _history(session, conversation.id, identity, orders)
     with suppress(Refused), calling_slack():  # The agent may have closed the form.
         client.views_update(view_id=job.payload["view"], view=view)
+
+
+def _in_a_line(order: StoreOrder) -> str:
+    parcels = (f"Parcel: {order_text.parcel_in_words(parcel)}" for parcel in order.parcels)
+    return ". ".join([f"{order_text.heading(order)}: {', '.join(order_text.items(order))}", *parcels])
 
 
 def _history(session: Session, conversation_id: str, identity: Identity, orders: list[str]) -> Block:

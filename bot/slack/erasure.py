@@ -1,7 +1,7 @@
 """Delete all that the bot has posted about a conversation. An app cannot delete what agents wrote."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any
@@ -20,7 +20,7 @@ NOT_OURS = {"cant_delete_message", "cant_delete_file"}
 MARGIN = timedelta(minutes=10)
 
 
-def erase(db: Database, client: WebClient, conversation_id: str) -> None:
+def erase(db: Database, client: WebClient, conversation_id: str, main_channel: str) -> None:
     with db.read() as session:
         conversation = session.get_one(Conversation, conversation_id)
         threads = session.scalars(select(Thread).filter_by(conversation_id=conversation_id)).all()
@@ -28,24 +28,29 @@ def erase(db: Database, client: WebClient, conversation_id: str) -> None:
         f"{each.timestamp():.6f}" for each in (conversation.created_at - MARGIN, conversation.updated_at + MARGIN)
     )
     for thread in threads:
-        where: Found = {"channel": thread.channel, "limit": 200}
-        replies = _read(client.conversations_replies, ts=thread.ts, oldest=oldest, **where)
-        # The backlog's posts in the channel quote it too.
-        around = _read(client.conversations_history, oldest=oldest, latest=latest, **where)
-        posts = [*replies, *(post for post in around if conversation_id in json.dumps(post.get("blocks")))]
+        replies = _read(client.conversations_replies, channel=thread.channel, ts=thread.ts, oldest=oldest)
+        _delete_ours(client, thread.channel, (post for post in replies if post["ts"] != thread.ts))
+        cards = {each.ts for each in threads}
+        for channel in {thread.channel, main_channel}:  # The backlog's posts quote it too.
+            around = _read(client.conversations_history, channel=channel, oldest=oldest, latest=latest)
+            quoting = (post for post in around if conversation_id in json.dumps(post.get("blocks")))
+            _delete_ours(client, channel, (post for post in quoting if post["ts"] not in cards))
         # The card goes last, so that a retry still finds its thread.
-        for post in (each for each in posts if each.get("bot_id") and each["ts"] != thread.ts):
-            for file in post.get("files", []):
-                _delete(client.files_delete, file=file["id"])
-            _delete(client.chat_delete, channel=thread.channel, ts=post["ts"])
         _delete(client.chat_delete, channel=thread.channel, ts=thread.ts)
         with db.write() as session:
             session.execute(delete(Thread).where(Thread.id == thread.id))
 
 
+def _delete_ours(client: WebClient, channel: str, posts: Iterable[Found]) -> None:
+    for post in (each for each in posts if each.get("bot_id")):
+        for file in post.get("files", []):
+            _delete(client.files_delete, file=file["id"])
+        _delete(client.chat_delete, channel=channel, ts=post["ts"])
+
+
 def _read(method: Callable[..., Any], **where: object) -> list[Found]:
     with _unless_gone():
-        return [post for page in method(**where) for post in page.get("messages") or []]
+        return [post for page in method(**where, limit=200) for post in page.get("messages") or []]
     return []
 
 

@@ -13,10 +13,12 @@ from bot.slack.admission import Door
 from bot.slack.buttons import Buttons
 from bot.slack.client import client
 from bot.slack.desk_forms import DeskForms
+from bot.slack.mail_form import MailForm
 from bot.slack.order_forms import OrderForms
 from bot.slack.request_buttons import Approving
 from bot.slack.slash_command import Commands
 from bot.slack.thread_replies import Ear
+from bot.slack.triage_forms import TriageForms
 
 
 def bolt_app(db: Database, settings: Settings) -> App:
@@ -31,7 +33,8 @@ def bolt_app(db: Database, settings: Settings) -> App:
         request_verification_enabled=False,  # The HTTP route has done it, and Socket Mode has no signatures.
         logger=_quiet_logger(),
     )
-    buttons, commands = Buttons(db, slack), Commands(db, slack, settings.slack_channel or "")
+    mail_form = MailForm(db, slack, settings.can_mail)
+    buttons, commands = Buttons(db, slack), Commands(db, slack, settings.slack_channel or "", mail_form)
     app.use(Door(db, slack, commands.channel).guard)
     app.event("message")(Ear(db, slack).hear)
     app.action(re.compile(f"^({'|'.join(MOVES)})$"))(buttons.move)
@@ -61,6 +64,14 @@ def bolt_app(db: Database, settings: Settings) -> App:
     app.view("assigned")(forms.assign)
     app.action("original")(forms.original)
     app.action("history")(forms.history)
+    triage = TriageForms(buttons)
+    app.action("snooze")(triage.choose_a_time)
+    app.view("snoozed")(triage.snooze)
+    app.action("tag")(triage.edit_the_tags)
+    app.view("tagged")(triage.tag)
+    app.action("merge")(triage.choose_the_other)
+    app.view("merged")(triage.merge)
+    app.view("first_mail")(mail_form.send)
     app.command(re.compile(".*"))(commands.slash)  # A workspace may have renamed it.
     app.action(re.compile("^(take_next|pause|resume)$"))(commands.press)
     app.action("open")(_only_a_link)

@@ -13,7 +13,7 @@ def manifest(public_url: str | None) -> dict[str, Any]:
     command = {
         "command": "/candor",
         "description": "The queue and today's figures",
-        "usage_hint": "next, pause, resume, search WORDS",
+        "usage_hint": "next, mine, overdue, tag NAME, search WORDS, mail, help",
     }
     return {
         "display_information": {"name": "Candor", "description": "Hands shoppers' conversations to your team"},

@@ -13,17 +13,20 @@ from actions.stores import StoreOrder
 from bot.approvals import agent_requests, lifecycle
 from bot.conversations import contact, identities, letters
 from bot.core.profile import load_profile
-from bot.desk import states
+from bot.desk import states, stock_alerts
 from bot.jobs import outages, outbox
 from bot.locales import desk
+from bot.understanding.commands import WatchStock
 from models.approvals import Approval
 from models.base import now
-from models.conversations import Conversation
+from models.conversations import Conversation, Medium
 from models.handoffs import JobKind, Service
 from models.letters import Author
 
 CODE_LIFE = timedelta(minutes=10)
 PROOF_LIFE = timedelta(hours=2)
+PATIENCE = {Medium.CHAT: timedelta(minutes=10), Medium.MAIL: timedelta(hours=4)}
+"""A case whose shopper has been quiet for this long goes to the team as it is."""
 
 
 @dataclass(frozen=True)
@@ -110,6 +113,32 @@ class EmailLeft:
 
     def apply(self, session: Session, conversation: Conversation) -> None:
         contact.keep(session, conversation, self.email)
+
+
+@dataclass(frozen=True)
+class CaseNoted:
+    answers: dict[str, str]
+    is_finished: bool
+
+    def apply(self, session: Session, conversation: Conversation) -> None:
+        conversation.case_details = conversation.case_details | self.answers
+        conversation.case_due_at = None if self.is_finished else now() + PATIENCE[conversation.medium]
+
+
+@dataclass(frozen=True)
+class AlertSet:
+    alert: WatchStock
+
+    def apply(self, session: Session, conversation: Conversation) -> None:
+        stock_alerts.keep(session, self.alert.email, self.alert.product, self.alert.versions)
+
+
+@dataclass(frozen=True)
+class AlertCancelled:
+    alert: WatchStock
+
+    def apply(self, session: Session, conversation: Conversation) -> None:
+        stock_alerts.cancel(session, self.alert.email, self.alert.product)
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from bot.knowledge.questions import Query, Said
 from bot.turn.dialogue import Dialogue
 from bot.turn.effects import StoreFailed
 from bot.turn.flows import (
+    cases,
     chatting,
     codes,
     follow_ups,
@@ -19,12 +20,13 @@ from bot.turn.flows import (
     own_intents,
     questions,
     requests,
+    stock_alerts,
     team,
     withdrawals,
 )
 from bot.turn.memory import Memory
 from bot.turn.outcomes import Ask, Handoff, Outcome, Step, Tag
-from bot.turn.tasks import Collecting, Confirming, FillingForm, FindingOrder, Idle
+from bot.turn.tasks import Collecting, Confirming, Filling, FillingAlert, FillingCase, FillingForm, FindingOrder, Idle
 from bot.understanding.commands import (
     Chat,
     Command,
@@ -38,6 +40,7 @@ from bot.understanding.commands import (
     StartRequest,
     TrackOrder,
     WantPerson,
+    WatchStock,
     Withdraw,
     intent_of,
 )
@@ -56,10 +59,11 @@ RAISE_THE_RISK = (Reason.HIGH_RISK, Reason.REQUEST_OPEN, Reason.REQUEST_WITHDRAW
 
 def execute_all(commands: Sequence[Command], dialogue: Dialogue) -> list[Step]:
     own_actions.retire_buttons(dialogue)
-    steps = [Step(Handoff(Reason.ATTACHMENT))] if dialogue.inquiry.has_file else []
+    is_in_a_case = isinstance(dialogue.task, FillingCase)
+    steps = [Step(Handoff(Reason.ATTACHMENT))] if dialogue.inquiry.has_file and not is_in_a_case else []
     if dialogue.inquiry.message and not commands:
         return [Step(Handoff(Reason.MODEL_FAILED))]
-    for command in commands:
+    for command in commands or [SetDetails()] * is_in_a_case:  # A photo may come with no words.
         steps += _steps(command, dialogue, may_ask=sum(step.query is not None for step in steps) < MOST_QUESTIONS)
         dialogue.history += (Said(True, command.words, dialogue.inquiry.page),)
     steps = _with_one_question(steps)
@@ -72,11 +76,19 @@ def execute(command: Command, query: Query | None, dialogue: Dialogue) -> list[O
     match command, dialogue.task:
         case Question() as question, _:
             assert query
-            return [questions.answer(question, query, dialogue)]
+            return [stock_alerts.offered_with(questions.answer(question, query, dialogue), question, dialogue)]
         case Chat() as chat, _:
             return [chatting.reply_to(chat, dialogue)]
         case WantPerson() as wish, _:
             return [team.hand_off(wish, dialogue)]
+        case SetDetails() | Confirm() | Reject() | LeaveEmail(), FillingCase() as own_case:
+            return cases.fill_in(own_case, command.words, dialogue)
+        case SetDetails() | Confirm() | LeaveEmail(), FillingAlert() as under_way:
+            return [stock_alerts.fill_in(under_way, command.words, dialogue)]
+        case WatchStock() as alert, _:
+            return [stock_alerts.watch(alert, dialogue)]
+        case Withdraw(), Idle() if dialogue.memory.alert and dialogue.memory.last_reply == "set_an_alert":
+            return [stock_alerts.cancel(dialogue.memory.alert, dialogue)]
         case LeaveEmail(email=email), _:
             return team.leave_email(email, dialogue)
         case Withdraw() as withdrawal, _:
@@ -95,7 +107,7 @@ def execute(command: Command, query: Query | None, dialogue: Dialogue) -> list[O
             return [requests.confirm(task, dialogue)]
         case Reject(), Confirming() as task:
             return [requests.reject(task, dialogue)]
-        case TrackOrder() as tracking, Collecting() | Confirming() | FillingForm():
+        case TrackOrder() as tracking, Collecting() | Confirming() | Filling():
             return [requests.track_meanwhile(tracking, dialogue)]
         case StartRequest() as start, _:
             return requests.start(start, dialogue)
@@ -108,7 +120,7 @@ def execute(command: Command, query: Query | None, dialogue: Dialogue) -> list[O
             return [lookups.track(tracking, dialogue)]
         case SetDetails() as details, _ if lookups.takes(details, dialogue):
             return [lookups.track(details, dialogue)]
-        case Reject(), FindingOrder():
+        case Reject(), FindingOrder() | FillingAlert():
             return [withdrawals.after_a_no(dialogue)]
         case Reject(), _:
             return [chatting.after_a_no(dialogue)]
@@ -122,7 +134,7 @@ def tag_of(command: Command, memory: Memory, rules: HouseRules) -> Tag:
     request = memory.request if isinstance(command, Reaction) else None
     intent = request.intent if request else intent_of(command)
     known = rules.intents().get(intent)
-    is_for_a_person = request and not isinstance(memory.task, FillingForm)
+    is_for_a_person = request and not isinstance(memory.task, Filling)
     return Tag(intent, Risk.HIGH if is_for_a_person else known.risk if known else Risk.LOW, command.confidence)
 
 
@@ -162,7 +174,7 @@ def _reminder(steps: list[Step], dialogue: Dialogue) -> list[Step]:
     if not dialogue.memory.request or {step.outcome.reason for step in steps} & NO_REMINDER_AFTER:
         return []
     task, tag = dialogue.task, tag_of(SetDetails(), dialogue.memory, dialogue.shop.house_rules())
-    if isinstance(task, FillingForm):
+    if isinstance(task, Filling):
         return [Step(own_actions.remind(task, dialogue), tag, follows=True)]
     with suppress(StoreDown):
         return [Step(requests.remind(dialogue.memory.request, dialogue), tag, follows=True)]

@@ -8,12 +8,12 @@ from sqlalchemy.orm import Session
 
 from actions.stores import Address
 from bot.approvals import lifecycle
-from bot.conversations import contact, files, letters, transcript
+from bot.conversations import contact, files, letters, receipts, transcript
 from bot.conversations.masking import mask
 from bot.core.clock import SKEW
 from bot.core.errors import Busy, CandorError
 from bot.core.text import is_address, is_thanks
-from bot.desk import states, visitors
+from bot.desk import parking, states, visitors
 from bot.locales import desk, refusals, requests
 from models.base import now
 from models.conversations import Attachment, Conversation, Medium, Message, Role, State, Turn, TurnStatus
@@ -124,8 +124,10 @@ def _admit(session: Session, conversation: Conversation, text: str, **columns: A
     _refuse_a_nuisance(session, conversation)
     if conversation.state is State.CLOSED:
         states.reopen(session, conversation)
+    if not is_thanks(text):
+        parking.wake_for_the_shopper(session, conversation)
     message = transcript.append(session, conversation, Role.SHOPPER, text, **columns)
-    transcript.mark_seen(conversation, message.seq)
+    receipts.note_seen(session, conversation, message.seq)
     return message
 
 

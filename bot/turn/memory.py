@@ -4,8 +4,8 @@ from datetime import datetime
 from typing import Literal
 
 from bot.locales import ENGLISH
-from bot.turn.tasks import Collecting, Confirming, FillingForm, FindingOrder, Idle, Request, Stored, Task
-from bot.understanding.commands import Command, Question, Topic
+from bot.turn.tasks import Collecting, Confirming, Filling, FindingOrder, Idle, Request, Stored, Task
+from bot.understanding.commands import Command, Question, Topic, WatchStock
 from bot.understanding.situation import Slot
 
 
@@ -27,7 +27,7 @@ class Memory(Stored):
     task: Task = Idle()
     buttons: dict[str, Command] = {}
     """Those of the last reply, by their text."""
-    last_reply: Literal["answered", "saved_an_email", "other"] = "other"
+    last_reply: Literal["answered", "saved_an_email", "set_an_alert", "other"] = "other"
     language: str = ENGLISH
 
     question: LastQuestion | None = None
@@ -54,6 +54,8 @@ class Memory(Stored):
     last_filed: Request | None = None
     withdrawn: Request | None = None
     """These two let a shopper change their mind without saying it all again."""
+    alert: WatchStock | None = None
+    """The one that was last set."""
     with_the_team: tuple[str, ...] = ()
     """The intent of each matter that has been handed off, since the shopper began to wait."""
     answers_an_agent: bool = False
@@ -61,7 +63,7 @@ class Memory(Stored):
 
     @property
     def request(self) -> Request | None:
-        return self.task.request if isinstance(self.task, Collecting | Confirming | FillingForm) else None
+        return self.task.request if isinstance(self.task, Collecting | Confirming | Filling) else None
 
     @property
     def awaited(self) -> Slot | None:
@@ -74,6 +76,6 @@ class Memory(Stored):
                 return asked
             case Confirming():
                 return Slot.CONSENT
-            case FillingForm():
+            case Filling():
                 return Slot.FORM
         return None

@@ -52,6 +52,7 @@ class Card:
     image: str
     price: str
     stock: str
+    is_sold_out: bool = False
 
 
 @dataclass(frozen=True)

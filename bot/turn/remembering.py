@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.turn.dialogue import Dialogue
-from bot.turn.effects import EmailLeft, LeftTheQueue
+from bot.turn.effects import AlertSet, EmailLeft, LeftTheQueue
 from bot.turn.memory import Memory
 from bot.turn.outcomes import Answer, Ask, Card, Choice, Handoff, Hedge, Step
 from bot.understanding.commands import Confirm, Question, SetDetails
@@ -34,6 +34,8 @@ def memory_after(steps: list[Step], choices: Sequence[Choice], cards: Sequence[C
 def _last_reply(steps: list[Step], dialogue: Dialogue) -> str:
     if any(isinstance(effect, EmailLeft) for effect in dialogue.effects):
         return "saved_an_email"
+    if any(isinstance(effect, AlertSet) for effect in dialogue.effects):
+        return "set_an_alert"
     return "answered" if any(isinstance(step.outcome, Answer | Hedge) for step in steps) else "other"
 
 

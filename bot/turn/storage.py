@@ -11,7 +11,7 @@ from bot.desk import states, visitors, wait_times
 from bot.jobs import outages, outbox
 from bot.locales import chat, requests
 from bot.locales.grammar import joined
-from bot.turn import scored_drafts
+from bot.turn import scored_drafts, tagging
 from bot.turn.fallback import Handled
 from bot.turn.inquiry import Inquiry
 from bot.turn.reply import Reply
@@ -48,8 +48,7 @@ def commit(session: Session, claimed: Turn, inquiry: Inquiry, handled: Handled) 
     _record(conversation, turn, reply, shop.model.name)
     session.add_all(scored_drafts.as_row(draft, shop, conversation.id, turn.id) for draft in reply.drafts)
     _count(session, conversation, turn, inquiry, reply)
-    if reply.decision is Decision.ESCALATE:
-        states.hand_off(session, conversation, turn, reply.reason, owes_a_reply=reply.owes_a_reply)
+    _hand_off(session, conversation, turn, reply)
     if reply.proposal:
         standing_rules.attach(session, reply.proposal.approval)
         lifecycle.announce(session, conversation, reply.proposal.approval)
@@ -58,6 +57,17 @@ def commit(session: Session, claimed: Turn, inquiry: Inquiry, handled: Handled) 
     if handled.trouble or (reply.drafts and not reply.is_repeated):
         outages.note(session, Service.MODEL, handled.trouble)
     return True
+
+
+def _hand_off(session: Session, conversation: Conversation, turn: Turn, reply: Reply) -> None:
+    """A case is tagged from its start, and its card quotes the message that began it."""
+    began_in = conversation.case_turn_id or turn.id
+    conversation.case_turn_id = began_in if conversation.case_due_at else None
+    if conversation.case_turn_id == turn.id or reply.decision is Decision.ESCALATE:
+        tagging.tag(session, conversation, reply)
+    if reply.decision is Decision.ESCALATE:
+        about = session.get_one(Turn, began_in) if reply.reason is Reason.CASE else turn
+        states.hand_off(session, conversation, about, reply.reason, owes_a_reply=reply.owes_a_reply)
 
 
 def _is_still_as_loaded(session: Session, conversation: Conversation, inquiry: Inquiry, shop: Shop) -> bool:
@@ -81,7 +91,8 @@ def _count(session: Session, conversation: Conversation, turn: Turn, inquiry: In
 def _on_the_card(conversation: Conversation) -> tuple[object, ...] | None:
     """What a turn can change of a waiting conversation's card."""
     is_waiting = conversation.state is State.WAITING
-    return (conversation.order_summary, bool(conversation.request_under_way)) if is_waiting else None
+    shown = (conversation.order_summary, bool(conversation.request_under_way), conversation.case_details)
+    return shown if is_waiting else None
 
 
 def _send(session: Session, conversation: Conversation, reply: Reply, *, can_mail: bool, inquiry: Inquiry) -> None:

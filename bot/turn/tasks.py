@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field
 
 from actions.stores import Address
-from bot.understanding.commands import Item, Record, Reference
+from bot.understanding.commands import Item, Record, Reference, WatchStock
 from bot.understanding.situation import Slot
 from models.approvals import Kind
 
@@ -70,15 +70,35 @@ class Confirming(Stored):
     """The window and the fee that they were told of."""
 
 
-class FillingForm(Stored):
-    """A form of the shop's Rasa domain."""
+class Filling(Stored):
+    """A form, whose question takes any words for an answer."""
 
-    name: Literal["filling_form"] = "filling_form"
     request: Request
-    form: str
-    slot: str
     question: str
     stalls: int = 0
 
 
-Task = Annotated[Idle | FindingOrder | Collecting | Confirming | FillingForm, Field(discriminator="name")]
+class FillingForm(Filling):
+    """A form of the shop's Rasa domain."""
+
+    name: Literal["filling_form"] = "filling_form"
+    form: str
+    slot: str
+
+
+class FillingCase(Filling):
+    """One of the cases that a manager has described."""
+
+    name: Literal["filling_case"] = "filling_case"
+    answers: dict[str, str] = {}
+
+
+class FillingAlert(Filling):
+    """What it takes to mail a shopper when a product is back."""
+
+    name: Literal["filling_alert"] = "filling_alert"
+    alert: WatchStock
+
+
+Forms = FillingForm | FillingCase | FillingAlert
+Task = Annotated[Idle | FindingOrder | Collecting | Confirming | Forms, Field(discriminator="name")]

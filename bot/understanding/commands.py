@@ -16,7 +16,7 @@ from models.approvals import Kind
 
 T = TypeVar("T")
 ByCode: TypeAlias = Annotated[T, SkipJsonSchema()]
-BY_CODE = {"confidence", "product", "english", "filled_in", "payload"}
+BY_CODE = {"confidence", "product", "english", "filled_in", "payload", "versions"}
 
 ALL = 10_000
 """A count that stands for however many there are."""
@@ -215,6 +215,16 @@ class LeaveEmail(BaseCommand):
     email: str
 
 
+class WatchStock(BaseCommand):
+    """They want a mail when a product is back in stock."""
+
+    do: Literal["watch_stock"] = "watch_stock"
+    email: str = ""
+    product: ByCode[str] = ""
+    versions: ByCode[tuple[str, ...]] = ()
+    """The product's handle, and the labels of the variants that will do."""
+
+
 class WantPerson(BaseCommand):
     do: Literal["want_person"] = "want_person"
     intent: str = intents.HUMAN
@@ -239,7 +249,7 @@ class RunAction(BaseCommand):
 
 Reaction = SetDetails | Confirm | Reject | Withdraw
 """These mean something only beside what the conversation is in the middle of."""
-OtherThanAQuestion = TrackOrder | StartRequest | Reaction | LeaveEmail | WantPerson | Chat | RunAction
+OtherThanAQuestion = TrackOrder | StartRequest | Reaction | LeaveEmail | WatchStock | WantPerson | Chat | RunAction
 Command = Annotated[Question | OtherThanAQuestion, Field(discriminator="do")]
 
 INTENT_OF = {
@@ -260,6 +270,8 @@ def intent_of(command: Command) -> str:
             return intents.ORDER_STATUS
         case SetDetails() if command.finds_an_order or command.gap or command.code:
             return intents.ORDER_STATUS
+        case WatchStock():
+            return intents.STOCK
         case StartRequest(kind=kind):
             return INTENT_OF[kind]
         case WantPerson(intent=intent) | RunAction(intent=intent):

@@ -20,6 +20,7 @@ from models.settings import Setting, SettingChange
 EDIT_LOCK = 0x1A7E
 FEWEST_EXAMPLES, MOST_EXAMPLES = 3, 200
 LONGEST_EXAMPLE, LONGEST_REPLY, LONGEST_LABEL = 300, 1000, 60
+MOST_QUESTIONS, LONGEST_QUESTION = 6, 150
 
 
 class IntentChange(BaseModel):
@@ -29,6 +30,9 @@ class IntentChange(BaseModel):
     risk: Risk
     examples: tuple[str, ...] = ()
     reply: str = ""
+    questions: tuple[str, ...] = ()
+    photo: str = ""
+    tag: str = ""
 
 
 @dataclass(frozen=True)
@@ -39,7 +43,8 @@ class HouseRules:
         merged = {intent.name: intent for intent in built_in()}
         for name, change in self.changes.items():
             base = merged.get(name, Intent(name, Risk.LOW, (), change.label))
-            merged[name] = replace(base, risk=_higher(base.risk, change.risk), reply=change.reply)
+            own = replace(base, **change.model_dump(include={"reply", "questions", "photo", "tag"}))
+            merged[name] = replace(own, risk=Risk.HIGH if own.collects else _higher(base.risk, change.risk))
         return merged
 
     @property
@@ -61,9 +66,9 @@ def save_change(session: Session, name: str | None, change: IntentChange, by: Ag
     if name is None:
         name = "_".join(words(change.label))
         if not name or len(change.label) > LONGEST_LABEL:
-            raise CandorError(f"Give the intent a name of at most {LONGEST_LABEL} characters.")
+            raise CandorError(f"Give the case a name of at most {LONGEST_LABEL} characters.")
         if name in rules.intents():
-            raise CandorError(f'There is an intent called "{change.label}" already.')
+            raise CandorError(f'There is a case or an intent called "{change.label}" already.')
     _check(next((intent for intent in built_in() if intent.name == name), None), change)
     return _store(session, name, change, by)
 
@@ -76,7 +81,10 @@ def drop_change(session: Session, name: str, by: Agent | None = None) -> Recall 
 
 def can_undo(rules: HouseRules, logged: SettingChange) -> bool:
     """Only while the intent has not been changed again."""
-    return "intent" in logged.after and logged.after == _logged(logged.after["intent"], rules)
+    if "intent" not in logged.after:
+        return False
+    change = logged.after["change"]
+    return rules.changes.get(logged.after["intent"]) == (change and IntentChange.model_validate(change))
 
 
 def undo(session: Session, by: Agent, logged: SettingChange) -> None:
@@ -94,6 +102,13 @@ def _check(base: Intent | None, change: IntentChange) -> None:
         raise CandorError(f"Give at least {FEWEST_EXAMPLES} examples, one on each line.")
     if len(change.examples) > MOST_EXAMPLES or any(len(example) > LONGEST_EXAMPLE for example in change.examples):
         raise CandorError(f"Give at most {MOST_EXAMPLES} examples, of at most {LONGEST_EXAMPLE} characters each.")
+    questions = [*change.questions, *filter(None, [change.photo])]
+    if base and questions:
+        raise CandorError("Only a case of your own can collect details.")
+    if len(change.questions) > MOST_QUESTIONS or any(len(each) > LONGEST_QUESTION for each in questions):
+        raise CandorError(f"Ask at most {MOST_QUESTIONS} questions, of at most {LONGEST_QUESTION} characters each.")
+    if len(change.tag) > LONGEST_LABEL:
+        raise CandorError(f"A tag has at most {LONGEST_LABEL} characters.")
     if len(change.reply) > LONGEST_REPLY:
         raise CandorError(f"The reply has {len(change.reply):,} characters; the limit is {LONGEST_REPLY:,}.")
 

@@ -25,7 +25,7 @@ class Slot(StrEnum):
     ADDRESS = "address"
     CONSENT = "consent"
     FORM = "form"
-    """A slot of one of the shop's Rasa forms."""
+    """An answer for a Rasa form, one of the shop's cases, or a stock alert."""
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,7 @@ from bot.turn import preparing, summaries
 from bot.turn.fallback import Responder
 from bot.turn.runner import Runner
 from bot.turn.shop import Shop
+from bot.turn.starters import Starters
 from bot.web import admin, chat, check, embedding, health, mail, slack, storefront, why
 from bot.web.assets import Assets, CompressedAssets
 from bot.web.error_pages import WORDS, WithErrorPages
@@ -46,7 +47,7 @@ REFRESH_EVERY = 2.0
 
 def create_app(db: Database, settings: Settings) -> FastAPI:
     shop = Shop(db, settings)
-    site = Site(db, settings, shop, Streams(db, settings.most_streams), Responder(shop))
+    site = Site(db, settings, shop, Streams(db, settings.most_streams), Responder(shop), Starters(shop))
     if shop.model.is_local or settings.model_trust != "audition" or shop.audition():
         shop.load_models()
     index = shop.knowledge.index()

@@ -15,7 +15,7 @@ from sqlalchemy.orm import Session
 
 from actions import addresses
 from actions.stores import Address
-from bot.conversations import files, identities, transcript
+from bot.conversations import files, identities, receipts, transcript
 from bot.desk import feedback, states, visitors
 from bot.turn import incoming
 from bot.web.pages import download
@@ -176,7 +176,7 @@ def identify(own: Own, identity: SignedIdentity, site: ThisSite) -> None:
 def mark_seen(own: Own, seen: Seen, site: ThisSite) -> None:
     """An agent's reply that is not reported as seen is mailed."""
     with site.db.write() as session:
-        transcript.mark_seen(transcript.find(session, own, lock=True), seen.seq)
+        receipts.note_seen(session, transcript.find(session, own, lock=True), seen.seq)
 
 
 @router.post("/conversations/{conversation_id}/thumb", status_code=204)

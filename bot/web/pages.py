@@ -13,7 +13,8 @@ from fastapi.responses import HTMLResponse, StreamingResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, pass_context
 from jinja2.runtime import Context
 
-from bot.approvals import agent_requests, approver_actions, request_text
+from actions.identity import PROOFS
+from bot.approvals import agent_requests, approver_actions, order_text, request_text
 from bot.conversations import outcomes
 from bot.conversations.reasons import in_words
 from bot.core import intents
@@ -62,7 +63,7 @@ _templates.filters.update(ago=ago, money=money, percent=lambda share: f"{whole_p
 _templates.filters.update(intent=intent, counted=counted, dollars=dollars)
 _templates.filters.update(duration=duration, picture=picture, exactly=percent)
 _templates.globals.update(outcomes=outcomes.WORDS, meanings=SIGNALS, request_text=request_text)
-_templates.globals.update(shortest=staff.SHORTEST_PASSWORD)
+_templates.globals.update(shortest=staff.SHORTEST_PASSWORD, order_text=order_text, proofs=PROOFS)
 _templates.globals.update(approver_actions=approver_actions, may_amend=agent_requests.may_amend)
 
 

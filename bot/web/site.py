@@ -9,6 +9,7 @@ from bot.core.database import Database
 from bot.core.settings import Settings
 from bot.turn.fallback import Responder
 from bot.turn.shop import Shop
+from bot.turn.starters import Starters
 from bot.web.streams import Streams
 
 
@@ -19,6 +20,7 @@ class Site:
     shop: Shop
     streams: Streams
     responder: Responder
+    starters: Starters
 
 
 async def _site(request: Request) -> Site:

@@ -10,7 +10,7 @@ from bot.conversations import letters, transcript
 from bot.core.database import Database, take_lock
 from bot.core.profile import PROFILE_LOCK, load_profile
 from bot.core.settings import Settings
-from bot.desk import deadlines
+from bot.desk import deadlines, stock_alerts
 from bot.jobs import outbox, spending
 from bot.knowledge.library import refreshing
 from bot.privacy import shoppers_data
@@ -33,13 +33,17 @@ RETRY_REFUSED = timedelta(minutes=1)
 
 def sweep(db: Database, settings: Settings) -> None:
     with db.read() as session:
-        overdue, expired = deadlines.overdue(session), shoppers_data.expired(session)
+        due, expired = deadlines.due(session), shoppers_data.expired(session)
         undelivered = _undelivered(session) if settings.slack_bot_token else []
         approved_by_rule = standing_rules.due(session)
+        has_alerts = settings.can_mail and bool(stock_alerts.to_check(session))
+    if has_alerts:
+        with db.write() as session:
+            stock_alerts.check(session, settings.storefront)
     for approval_id in approved_by_rule:
         with db.write() as session:
             standing_rules.apply(session, approval_id)
-    for conversation_id in overdue:
+    for conversation_id in due:
         with db.write() as session:
             deadlines.enforce(session, conversation_id, can_mail=settings.can_mail)
     for conversation_id, gravity in undelivered:
@@ -84,6 +88,7 @@ def throw_out(db: Database) -> None:
         session.execute(delete(Gap).where(~exists().where(Unanswered.gap_id == Gap.id)))
     with db.write() as session:
         spending.forget_earlier_days(session)
+        stock_alerts.forget_old_ones(session)
     db.empty_journal()
 
 

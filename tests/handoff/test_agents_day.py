@@ -111,7 +111,7 @@ def test_a_chat_is_assigned_by_its_holder_and_not_by_a_bystander(desk):
     assert bystander.post(path, colleague=id_of(desk, "Bystander")).status_code == 409
     thread.press("assign", "U2")
     desk.slack.submit("U2", colleague=str(id_of(desk, "Bystander")))
-    assert "With you" in bystander.get("/inbox").text
+    assert chat.id in bystander.get("/inbox", view="mine").text
     bystander.post(path, colleague=id_of(desk, "Agent One"))
     thread.hint("U1", "Bystander has assigned")
     thread.reply("It's me now.", "U1")

@@ -39,7 +39,9 @@ def throttled(seconds):
 class Slack(Loopback):
     def __init__(self):
         self.posts, self.hints, self.views, self.rejected = [], [], [], []
-        self.ticks, self.files, self.is_private = set(), {}, True
+        self.reactions, self.files, self.is_private = set(), {}, True
+        self.public = set()
+        """Channels that are public, whatever the others are."""
         self.faults = []
         """For the next posts: a response to give in place of accepting one, or DROP."""
         self.channels, self.scopes = {CHANNEL, "C2"}, SCOPES
@@ -97,9 +99,8 @@ class Slack(Loopback):
     def conversations_info(self, call):
         if not call["channel"].startswith("C"):
             return refusal("channel_not_found")
-        return ok(
-            channel={"name": "support", "is_member": call["channel"] in self.channels, "is_private": self.is_private}
-        )
+        is_private = self.is_private and call["channel"] not in self.public
+        return ok(channel={"name": "support", "is_member": call["channel"] in self.channels, "is_private": is_private})
 
     def conversations_history(self, call):
         """Two to a page, so that a client that does not page is found out."""
@@ -147,9 +148,13 @@ class Slack(Loopback):
         return ok()
 
     def reactions_add(self, call):
-        is_new = call["timestamp"] not in self.ticks
-        self.ticks.add(call["timestamp"])
+        is_new = (reaction := (call["timestamp"], call["name"])) not in self.reactions
+        self.reactions.add(reaction)
         return ok() if is_new else refusal("already_reacted")
+
+    @property
+    def ticks(self):
+        return {ts for ts, name in set(self.reactions) if name == "white_check_mark"}
 
     def views_open(self, call):
         if error := broken_view(call["view"]):
@@ -217,7 +222,7 @@ class Slack(Loopback):
 
     def command(self, text="", user="U1", channel=CHANNEL):
         fields = {"command": "/candor", "text": text, "user_id": user, "channel_id": channel, "team_id": "T1"}
-        return self.send(urlencode(fields), FORM)
+        return self.send(urlencode(fields | {"trigger_id": self.next_ts()}), FORM)
 
     def form(self, words):
         """Wait until the modal shows these words, and return all of it as text."""
@@ -238,6 +243,8 @@ class Slack(Loopback):
 
 
 def _state(element, typed):
+    if element["type"] == "datetimepicker":
+        return {"selected_date_time": typed}
     if element["type"] == "static_select":
         chosen = (option for option in element["options"] if option["value"] == typed)
         return {"selected_option": next(chosen, element.get("initial_option"))}

@@ -47,7 +47,7 @@ def sentence(product: Product, asks: Asks, message: str, currency: str) -> str:
     """The field that is asked for, of the variants that the message names. Empty if the catalogue doesn't say."""
     if asks is Asks.MAKER:
         return catalogue.brand(product.title, product.brand) if product.brand else ""
-    chosen = _chosen(product.variants, message)
+    chosen = named_in(product.variants, message)
     if asks is Asks.PRICE:
         text = price(product, message, currency)
     elif asks is Asks.STOCK and chosen == product.variants and all(v.stock is Stock.UNKNOWN for v in chosen):
@@ -101,7 +101,7 @@ def price_span(variants: Sequence[Variant], currency: str) -> str:
 
 
 def price(product: Product, message: str, currency: str) -> str:
-    variants = _chosen(product.variants, message)
+    variants = named_in(product.variants, message)
     groups = _grouped(variants, lambda variant: price_in_words(variant, currency))
     prices = sorted(price for variant in variants if (price := current_price(variant)) is not None)
     if not prices:
@@ -163,7 +163,7 @@ def _values(variants: Iterable[Variant]) -> dict[str, dict[str, None]]:
     return found
 
 
-def _chosen(variants: Sequence[Variant], message: str) -> list[Variant]:
+def named_in(variants: Sequence[Variant], message: str) -> list[Variant]:
     """The variants whose SKU or options the message names; all of them if it names none."""
     codes = {squeezed(code) for code in re.findall(r"\w[\w./-]*\w", message)}
     if by_sku := [variant for variant in variants if len(variant.sku) > 3 and squeezed(variant.sku) in codes]:

@@ -16,15 +16,15 @@ from models.base import now
 MOST_TRIES = 3
 
 
-def send(email: str, dialogue: Dialogue) -> Ask | Handoff:
-    """The reply is the same whether or not the address has ever ordered. Only one that has is mailed."""
+def send(email: str, dialogue: Dialogue, *, to_anyone: bool = False) -> Ask | Handoff:
+    """Without `to_anyone`, only an address that has ordered is mailed. The reply is the same either way."""
     shop, subjects = dialogue.shop, {"code": email, "visitor": dialogue.inquiry.visitor}
     with shop.db.read() as session:
         is_spent = identities.is_spent(session, **subjects)
     if is_spent or not shop.settings.smtp_url:
         return _given_up(dialogue)
     code = Code(email=email, digits=f"{secrets.randbelow(10**6):06}", expires=now() + CODE_LIFE)
-    if shop.store.orders_of(email):
+    if to_anyone or shop.store.orders_of(email):
         dialogue.effects.append(MailCode(email, code.digits))
     dialogue.effects.append(Guessed(subjects))
     dialogue.remember(code=code)

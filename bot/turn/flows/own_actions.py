@@ -15,7 +15,7 @@ from bot.turn.effects import ActionsRan
 from bot.turn.flows.collecting import Collector
 from bot.turn.flows.selection import Selection
 from bot.turn.outcomes import Answer, Ask, Attempt, Choice, Handoff, Outcome
-from bot.turn.tasks import Confirming, FillingForm, Request
+from bot.turn.tasks import Confirming, Filling, FillingForm, Request
 from bot.understanding.commands import Confirm, Reject, RunAction, SetDetails
 from models.approvals import Kind
 
@@ -74,7 +74,7 @@ def fill_in(form: FillingForm, answer: RunAction | SetDetails | Confirm | Reject
     return _outcome(run, form.request, dialogue)
 
 
-def remind(form: FillingForm, dialogue: Dialogue) -> Ask:
+def remind(form: Filling, dialogue: Dialogue) -> Ask:
     return Ask(Reason.REQUEST_DETAILS, form.question, tuple(map(Choice, dialogue.action_memory.buttons)))
 
 

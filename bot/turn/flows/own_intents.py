@@ -1,14 +1,21 @@
-"""What the shop has tied to an intent: a fixed reply, an action of its own, or a higher risk."""
+"""What the shop has tied to an intent: words to say, details to collect, an action of its own, or a higher risk."""
 
 from collections.abc import Callable
 
 from bot.conversations.reasons import Reason
-from bot.knowledge.sources import Source, SourceKind
-from bot.locales import chat
 from bot.turn.dialogue import Dialogue
-from bot.turn.flows import requests
-from bot.turn.outcomes import Answer, Attempt, Handoff, Outcome, Tag
-from bot.understanding.commands import Command, LeaveEmail, Question, Reaction, RunAction, StartRequest, WantPerson
+from bot.turn.flows import cases, requests
+from bot.turn.outcomes import Handoff, Outcome, Tag
+from bot.understanding.commands import (
+    Command,
+    LeaveEmail,
+    Question,
+    Reaction,
+    RunAction,
+    StartRequest,
+    WantPerson,
+    WatchStock,
+)
 from models.conversations import Risk
 
 TRUSTED = 0.55
@@ -27,10 +34,13 @@ def as_a_question(command: Command, dialogue: Dialogue) -> Question | None:
 
 def as_ruled(command: Command, tag: Tag, dialogue: Dialogue, as_usual: Callable[[], list[Outcome]]) -> list[Outcome]:
     is_pressed = isinstance(command, RunAction) and bool(command.payload)
-    if isinstance(command, Reaction | LeaveEmail) or is_pressed:
+    if isinstance(command, Reaction | LeaveEmail | WatchStock) or is_pressed:
         return as_usual()
     is_sure = tag.confidence >= TRUSTED
-    fixed = _fixed_reply(tag, dialogue) if is_sure else []
+    intent = dialogue.shop.house_rules().intents().get(tag.intent)
+    fixed = cases.what_to_say(intent, tag.confidence) if intent and is_sure else []
+    if intent and intent.collects and is_sure:
+        return cases.take_up(intent, command.words, dialogue)
     if is_sure and (action := dialogue.shop.custom.get(tag.intent)) and not dialogue.memory.request:
         needs_approval = tag.risk is Risk.HIGH or not action.read_only
         started = requests.start_an_action(command, tag.intent, dialogue, needs_approval=needs_approval)
@@ -40,10 +50,3 @@ def as_ruled(command: Command, tag: Tag, dialogue: Dialogue, as_usual: Callable[
     if tag.risk is Risk.HIGH:
         return [*fixed, Handoff(Reason.HIGH_RISK)]
     return fixed or ([Handoff(Reason.CUSTOM_ACTION)] if isinstance(command, RunAction) else as_usual())
-
-
-def _fixed_reply(tag: Tag, dialogue: Dialogue) -> list[Outcome]:
-    if not (text := dialogue.shop.house_rules().intents()[tag.intent].reply):
-        return []
-    source = Source(SourceKind.ANSWER, chat.TEAM_ANSWER, "", text)
-    return [Answer(Reason.FIXED_REPLY, Attempt(text, tag.confidence, (source,)))]

@@ -26,7 +26,7 @@ def cards_for(attempt: Attempt, shop: Shop) -> tuple[Card, ...]:
 
 
 def on_offer(cards: tuple[Card, ...]) -> tuple[Card, ...]:
-    return tuple(card for card in cards if card.stock.lower() != catalogue.STOCK[Stock.SOLD_OUT])
+    return tuple(card for card in cards if not card.is_sold_out)
 
 
 def choices(handles: list[str], topic: Topic, shop: Shop) -> tuple[Choice, ...]:
@@ -69,4 +69,5 @@ def _card(product: Product, currency: str) -> Card:
         stock = catalogue.SOME_SOLD_OUT if Stock.SOLD_OUT in states else ""
     else:
         stock = "".join(catalogue.STOCK[state] for state in states - {Stock.UNKNOWN}).capitalize()
-    return Card(product.handle, product.title, product.url, product.image, fields.price_tag(product, currency), stock)
+    price = fields.price_tag(product, currency)
+    return Card(product.handle, product.title, product.url, product.image, price, stock, states == {Stock.SOLD_OUT})

@@ -5,12 +5,12 @@ from bot.core.intents import DAMAGED_OR_MISSING
 from bot.locales import chat, request_news, requests
 from bot.locales.grammar import joined
 from bot.turn.dialogue import Dialogue
-from bot.turn.effects import LeftTheQueue, Withdrawn
+from bot.turn.effects import CaseNoted, LeftTheQueue, Withdrawn
 from bot.turn.flows import own_actions
 from bot.turn.flows.order_choice import is_same_order
 from bot.turn.inquiry import Filed
 from bot.turn.outcomes import ASK_THE_TEAM, Ask, Choice, Handoff
-from bot.turn.tasks import FindingOrder, Idle
+from bot.turn.tasks import FillingCase, FindingOrder, Idle
 from bot.understanding.commands import Chat, Reject, Withdraw
 from models.approvals import Kind, Stage
 
@@ -50,6 +50,8 @@ def _drop(dialogue: Dialogue, *, is_sure: bool) -> Ask:
     memory, opening, may_leave = dialogue.memory, chat.NO_PROBLEM, True
     if request := memory.request:
         own_actions.forget(request, dialogue)
+        if isinstance(memory.task, FillingCase):
+            dialogue.effects.append(CaseNoted({}, is_finished=True))
         dialogue.remember(withdrawn=None if request.kind is Kind.CUSTOM else request)
         opening, may_leave = requests.DROPPED, request.intent in memory.with_the_team
     elif isinstance(memory.task, FindingOrder):

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from bot.core.text import clauses, fold, words
+from bot.core.text import clauses, fold, sentences, words
 from bot.knowledge.questions import ASKS
 from bot.knowledge.search import Knowledge
 from bot.locales import ENGLISH, chat
+from bot.runtime import order_heads
 from bot.runtime.message_model import Prediction
 from bot.understanding import typed_addresses
 from bot.understanding.commands import (
@@ -20,9 +21,11 @@ from bot.understanding.commands import (
     Topic,
     TrackOrder,
     WantPerson,
+    WatchStock,
 )
 from bot.understanding.house_rules import HouseRules
 from bot.understanding.local import about_orders, foreign, labels, own_intents, parts, passages
+from bot.understanding.local.details import details_in
 from bot.understanding.local.language_detection import language_of
 from bot.understanding.situation import Reading, Situation, Slot
 
@@ -57,7 +60,10 @@ class LocalInterpreter:
         if is_one_answer or len(matters := self._matters(text, situation)) == 1:
             return whole
         found = [command for matter in matters for command in self._matter(matter, situation)]
-        if situation.request or any(isinstance(command, StartRequest) for command in found):
+        has_its_own_sentence = len(sentences(text)) > 1 and any(isinstance(each, WatchStock) for each in found)
+        if isinstance(whole[0], WatchStock) and not (has_its_own_sentence or _is_risky(found[1:])):
+            return whole
+        if situation.request or any(isinstance(command, StartRequest | WatchStock) for command in found):
             return found
         # Cutting must lose no risk that only the whole shows, and find none in what is only a question's background.
         if _is_risky(whole) != _is_risky(found) and not isinstance(found[-1], WantPerson):
@@ -80,12 +86,19 @@ class LocalInterpreter:
     def _matter(self, text: str, situation: Situation) -> list[Command]:
         prediction = self._predict(text, situation)
         commands = labels.commands_for(text, prediction, situation)
+        if self._asks_for_an_alert(text, commands[0], situation):
+            return [WatchStock(words=text, email=details_in(text, prediction.words, situation).email)]
         first, *others = about_orders.refined(commands, text, prediction, situation, self.knowledge.encoders)
         if situation.awaited and isinstance(first, Reaction):
             return [first, *others]
         if not isinstance(first, Question) and self._has_an_approved_answer(text, situation):
             first, others = Question(topic=Topic(prediction.likeliest(labels.TOPICS)), words=text), []
         return [own_intents.in_place_of(first, self.house_rules(), self.knowledge.encoders), *others]
+
+    def _asks_for_an_alert(self, text: str, command: Command, situation: Situation) -> bool:
+        if situation.awaited or (isinstance(command, WantPerson) and command.intent in labels.GRAVE):
+            return False
+        return "alert" in order_heads.read(text, self.knowledge.encoders)
 
     def _has_an_approved_answer(self, text: str, situation: Situation) -> bool:
         """A manager has said that these very words are a question, however they sound."""

@@ -2,8 +2,9 @@
 
 from bot.core.text import clauses, words
 from bot.runtime import Encoders
-from bot.understanding.commands import Command, Question, RunAction, intent_of
+from bot.understanding.commands import Command, Question, RunAction, WantPerson, intent_of
 from bot.understanding.house_rules import HouseRules
+from bot.understanding.local.labels import GRAVE
 from models.conversations import Risk
 
 FITS_FROM, FITS_WELL = 0.55, 0.65
@@ -14,7 +15,7 @@ DOUBTFUL = 0.5
 
 def in_place_of(command: Command, rules: HouseRules, encoders: Encoders) -> Command:
     """The shop's examples can raise a risk. They lower only a doubtful one, and only for their very words."""
-    if not rules.taught:
+    if not rules.taught or (isinstance(command, WantPerson) and command.intent in GRAVE):
         return command
     from bot.understanding.local.recogniser import recogniser  # Few shops need it, and scikit-learn is large.
 

@@ -9,10 +9,12 @@ from bot.web.admin import (
     browsing,
     columns,
     controls,
+    conversation,
     dashboard,
     desk,
     everyday,
     finding,
+    first_mail,
     gaps,
     import_report,
     imports,
@@ -32,12 +34,13 @@ from bot.web.admin import (
     settings,
     signing_in,
     standing_rules,
+    tag_rules,
     trust,
 )
 from bot.web.pages import render
 
 PARTS = (
-    *(signing_in, people, inbox, past, requests, standing_rules, desk),
+    *(signing_in, people, inbox, first_mail, conversation, past, requests, standing_rules, tag_rules, desk),
     *(dashboard, trust, review, gaps, finding, privacy),
     *(rehearsals, kept_tests, recalls),
     *(controls, settings, imports, columns, import_report, browsing, everyday, lessons, saved_replies, intents),

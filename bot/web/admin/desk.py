@@ -12,13 +12,12 @@ from bot.conversations import files, transcript
 from bot.conversations.tokens import hashed
 from bot.core.errors import CandorError
 from bot.core.profile import load_profile
-from bot.desk import drafts, remarks, saved_replies, staff, states
-from bot.desk.moves import MOVES
+from bot.desk import drafts, merging, moves, remarks, saved_replies, staff, states, tags
 from bot.teaching import proposed_answers
 from bot.trust import labels
 from bot.web.admin.access import AsAgent, Denied, Visit, see
+from bot.web.admin.conversation import find, show
 from bot.web.admin.forms import RowId, Typed
-from bot.web.admin.inbox import find, show
 from models.conversations import Conversation, Message
 from models.people import Agent
 from models.trust import Origin, ScoredDraft
@@ -34,7 +33,7 @@ async def reply(conversation_id: str, request: Request, visit: AsAgent) -> Respo
     async with request.form() as form:
         text, key = str(form.get("text", "")).replace("\r\n", "\n"), f"inbox {str(form.get('client_id'))[:40]!a}"
         text = remarks.as_a_note(text) if form.get("is_a_note") else text
-        given = form.get("file")
+        given, waits = form.get("file"), "waits" in form
         upload = (given.filename, await given.read()) if isinstance(given, UploadFile) and given.filename else None
 
     def work(session: Session, conversation: Conversation, agent: Agent) -> None:
@@ -51,6 +50,8 @@ async def reply(conversation_id: str, request: Request, visit: AsAgent) -> Respo
         remark = remarks.record(session, conversation, agent, version, by_holder=True)
         if remark and file:
             remarks.attach(session, conversation, remark, "file", file)
+        if waits:
+            moves.wait_for_the_shopper(session, conversation, agent)
 
     return await run_in_threadpool(do, visit, conversation_id, work, text)
 
@@ -120,6 +121,33 @@ def assign(conversation_id: str, visit: AsAgent, colleague: Annotated[int, Form(
     return do(visit, conversation_id, work, then="/inbox")
 
 
+@router.post("/snooze")
+def snooze(conversation_id: str, visit: AsAgent, snooze: Typed = "", until: Typed = "") -> Response:
+    def work(session: Session, conversation: Conversation, agent: Agent) -> None:
+        moves.snooze(session, conversation, agent, snooze or until)
+
+    return do(visit, conversation_id, work, then="/inbox")
+
+
+@router.post("/tags")
+def tag(conversation_id: str, visit: AsAgent, names: Typed = "", removed: Typed = "") -> Response:
+    def work(session: Session, conversation: Conversation, agent: Agent) -> None:
+        tags.change(session, conversation, tags.names_in(names), tags.names_in(removed))
+
+    return do(visit, conversation_id, work)
+
+
+@router.post("/merge")
+def merge(conversation_id: str, visit: AsAgent, other: Typed = "") -> Response:
+    try:
+        with visit.site.db.write() as session:
+            conversation = find(session, visit, conversation_id, lock=True)
+            kept = merging.merge(session, conversation, session.merge(visit.agent), other)
+    except CandorError as refusal:
+        return show(visit, conversation_id, str(refusal))
+    return see(f"/conversations/{kept.id}#desk")
+
+
 @router.post("/mailed")
 def dismiss_a_mail_fault(conversation_id: str, visit: AsAgent) -> Response:
     def work(session: Session, conversation: Conversation, agent: Agent) -> None:
@@ -130,9 +158,11 @@ def dismiss_a_mail_fault(conversation_id: str, visit: AsAgent) -> Response:
 
 @router.post("/{move}")
 def press(conversation_id: str, move: str, visit: AsAgent) -> Response:
-    if move not in MOVES:
+    if move not in moves.MOVES:
         raise Denied(404, "There is no such button.")
-    return do(visit, conversation_id, MOVES[move].make, then="/inbox" if move in ("back_to_bot", "close") else None)
+    return do(
+        visit, conversation_id, moves.MOVES[move].make, then="/inbox" if move in ("back_to_bot", "close") else None
+    )
 
 
 def do(visit: Visit, conversation_id: str, work: Work, typed: str = "", then: str | None = None) -> Response:

@@ -1,4 +1,4 @@
-"""The shop's intents: new ones, more examples, higher risks and fixed replies."""
+"""The shop's own cases, and its changes to the built-in intents."""
 
 from typing import Annotated
 
@@ -22,7 +22,9 @@ NEW = "-"
 @router.get("/intents")
 def intents(visit: AsManager) -> Response:
     rules = visit.site.shop.house_rules()
-    return visit.page("intents", intents=rules.intents().values(), changes=rules.changes, new=NEW)
+    every = rules.intents()
+    built = [every.pop(intent.name) for intent in built_in()]
+    return visit.page("intents", cases=every.values(), built_in=built, changes=rules.changes, new=NEW)
 
 
 @router.get("/intents/{name}")
@@ -34,14 +36,23 @@ def intent(visit: AsManager, name: str) -> Response:
 def save(
     visit: AsManager,
     name: str,
-    risk: Annotated[Risk, Form()],
+    risk: Annotated[Risk, Form()] = Risk.HIGH,
     label: Typed = "",
     examples: Typed = "",
     reply: Typed = "",
+    questions: Typed = "",
+    photo: Typed = "",
+    tag: Typed = "",
 ) -> Response:
-    lines = tuple(dict.fromkeys(line.strip() for line in examples.splitlines() if line.strip()))
-    label = _current(visit, name).label or label.strip()
-    change = IntentChange(label=label, risk=risk, examples=lines, reply=reply.replace("\r\n", "\n").strip())
+    change = IntentChange(
+        label=_current(visit, name).label or label.strip(),
+        risk=risk,
+        examples=_lines(examples),
+        reply=reply.replace("\r\n", "\n").strip(),
+        questions=_lines(questions),
+        photo=photo.strip(),
+        tag=tag.strip(),
+    )
     try:
         with visit.site.db.write() as session:
             recall = house_rules.save_change(session, None if name == NEW else name, change, visit.agent)
@@ -49,7 +60,7 @@ def save(
         return _form(visit, name, change, str(refusal))
     shop = visit.site.shop
     if not shop.is_trusted():
-        shop.local.read(Situation(label))  # It learns the examples now, so that no shopper waits for that.
+        shop.local.read(Situation(change.label))  # It learns the examples now, so that no shopper waits for that.
     return see(f"/recalls/{recall.id}" if recall else "/intents")
 
 
@@ -60,10 +71,14 @@ def drop(visit: AsManager, name: str) -> Response:
     return see(f"/recalls/{recall.id}" if recall else "/intents")
 
 
+def _lines(typed: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(line.strip() for line in typed.splitlines() if line.strip()))
+
+
 def _current(visit: Visit, name: str) -> IntentChange:
     rules = visit.site.shop.house_rules()
     if name == NEW:
-        return IntentChange(label="", risk=Risk.LOW)
+        return IntentChange(label="", risk=Risk.HIGH)
     if not (known := rules.intents().get(name)):
         raise Denied(404, "There is no such intent.")
     return rules.changes.get(name) or IntentChange(label=known.label, risk=known.risk)

@@ -6,8 +6,8 @@ from bot.conversations import identities, letters
 from bot.conversations.transcript import UNSTORABLE
 from bot.reports import past
 from bot.web.admin.access import AsAgent, Denied
+from bot.web.admin.conversation import find
 from bot.web.admin.forms import Searched
-from bot.web.admin.inbox import find
 from bot.web.pages import attachment
 from models.letters import Letter
 
@@ -23,13 +23,14 @@ def search(visit: AsAgent, q: Searched = "") -> Response:
 
 @router.get("/conversations/{conversation_id}/history")
 def history(conversation_id: str, visit: AsAgent) -> Response:
+    """The conversation's page fetches this once, so that its refreshes never call the store."""
     with visit.site.db.read() as session:
         conversation = find(session, visit, conversation_id)
-        if not (identity := identities.proved(conversation)):
+        if not (identity := identities.known(conversation)):
             raise Denied(403, past.UNPROVED)
         rows = past.conversations_of(session, identity, but=conversation_id)
-    orders = past.orders_of(visit.site.shop.store, identity)
-    return visit.page("history", conversation=conversation, identity=identity, rows=rows, orders=orders)
+    orders, fault = past.orders_of(visit.site.shop.store, identity)
+    return visit.page("history", conversation=conversation, identity=identity, rows=rows, orders=orders, fault=fault)
 
 
 @router.get("/inbox/set-aside")

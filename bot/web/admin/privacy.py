@@ -9,8 +9,8 @@ from bot.core.text import is_address
 from bot.privacy import erasures, shoppers_data
 from bot.reports.holdings import holdings
 from bot.web.admin.access import AsManager, see
+from bot.web.admin.conversation import find
 from bot.web.admin.forms import Searched, Typed
-from bot.web.admin.inbox import find
 from bot.web.pages import attachment
 
 router = APIRouter()

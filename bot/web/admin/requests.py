@@ -16,9 +16,9 @@ from bot.core.errors import CandorError
 from bot.locales.requests import NOUNS
 from bot.reports.conversations import likely_order
 from bot.web.admin.access import AsAgent, AsManager, Visit, see
+from bot.web.admin.conversation import find, show
 from bot.web.admin.desk import do
 from bot.web.admin.forms import RowId, RowOrNone, Searched, Typed
-from bot.web.admin.inbox import find, show
 from models.approvals import Stage
 from models.conversations import Conversation
 from models.people import Agent
@@ -117,7 +117,7 @@ def _show_order(
     amends: tuple[int, int] = (0, 0),
     refusal: str = "",
 ) -> Response:
-    shown = {"found": found, "form": form, "amends": amends, "order_text": order_text, "nouns": NOUNS}
+    shown = {"found": found, "form": form, "amends": amends, "nouns": NOUNS}
     return visit.page(
         "order", 409 if refusal else 200, conversation=conversation, number=number, refusal=refusal, **shown
     )

@@ -5,10 +5,11 @@ from zoneinfo import available_timezones
 
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
-from starlette.datastructures import FormData
+from starlette.datastructures import FormData, UploadFile
 
-from bot.conversations import identities
+from bot.conversations import files, identities
 from bot.conversations.transcript import UNSTORABLE
+from bot.core import logo
 from bot.core.errors import CandorError
 from bot.core.hours import DAYS
 from bot.core.profile import TERMS, Profile, change_profile
@@ -40,6 +41,24 @@ def settings(request: Request, visit: AsManager) -> Response:
 async def save_settings(request: Request, visit: AsManager, was: AsShown) -> Response:
     """The page is one form, whichever card's button is pressed."""
     return await run_in_threadpool(_save, request, visit, await request.form(), was)
+
+
+@router.post("/logo", max_body_size=4 * files.LARGEST_FILE)
+async def change_logo(request: Request, visit: AsManager) -> Response:
+    """With no file, it removes the logo."""
+    async with request.form() as form:
+        given = form.get("file")
+        data = await given.read() if isinstance(given, UploadFile) and given.filename else None
+    return await run_in_threadpool(_change_logo, request, visit, data)
+
+
+def _change_logo(request: Request, visit: Visit, data: bytes | None) -> Response:
+    try:
+        with visit.site.db.write() as session:
+            logo.remove(session) if data is None else logo.save(session, data)
+    except CandorError as refusal:
+        return _show(request, visit, FormData(), refusal=str(refusal))
+    return see("/settings?saved#logo")
 
 
 def _save(request: Request, visit: Visit, form: FormData, was: Profile | None) -> Response:
@@ -83,6 +102,7 @@ def _show(
     deployed, profile = visit.site.settings, visit.site.shop.profile()
     with visit.site.db.write() as session:
         key = identities.signing_key(session)
+        has_logo = logo.load(session) is not None
     return visit.page(
         "settings",
         422 if refusal else 200,
@@ -95,6 +115,7 @@ def _show(
         deployed=deployed,
         store=visit.site.shop.store,
         signing_key=key,
+        has_logo=has_logo,
         days=DAYS,
         strings=STRINGS,
         greeting=GREETING,

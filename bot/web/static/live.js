@@ -24,11 +24,18 @@ async function refresh() {
     if (next.hasAttribute("data-final")) parts.splice(parts.indexOf(part), 1);
     for (const id of unfolded) document.getElementById(id)?.setAttribute("open", "");
     for (const box of typed) document.getElementById(box.id)?.replaceWith(box);
-    focused?.focus({ preventScroll: true });
+    (document.getElementById(focused?.id) ?? focused)?.focus({ preventScroll: true });
     if (atEnd) scrollTo(0, document.body.scrollHeight);
     dispatchEvent(new Event("candor:refreshed"));
   }
 }
+
+// A part that is slow to make comes once, from a page of its own. Until then it holds a link to that page.
+document.querySelectorAll("[data-loaded]").forEach(async (part) => {
+  const text = await fetch(part.dataset.loaded).then((response) => response.text(), () => "");
+  const loaded = new DOMParser().parseFromString(text, "text/html").getElementById(part.id);
+  if (loaded) part.replaceChildren(...loaded.childNodes);
+});
 
 (async () => {
   while (parts.length) {

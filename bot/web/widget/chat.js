@@ -2,7 +2,7 @@
 import { contactBar } from "./contact.js";
 import { Conversation, Refusal } from "./conversation.js";
 import { element, icon, iconButton } from "./dom.js";
-import { draw, speaker, stars } from "./messages.js";
+import { draw, painted, speaker, stars } from "./messages.js";
 import { panel, wasLeftOpen } from "./panel.js";
 import { shrunk } from "./photos.js";
 import { Storage } from "./storage.js";
@@ -42,7 +42,8 @@ export async function mount({ root, frame, launcher, base, page, contact }) {
   const unsent = element("div");
   const typing = element("div", { className: "typing", role: "img", ariaLabel: words.typing }, element("i"), element("i"), element("i"));
   const rating = stars(words, conversation);
-  const thread = element("div", {}, draw({ role: "bot", text: words.greeting }, context), stored, unsent, typing, rating);
+  const starters = element("div", { className: "starters" });
+  const thread = element("div", {}, draw({ role: "bot", text: words.greeting }, context), starters, stored, unsent, typing, rating);
   // The announcer speaks only what is new. A live log would read out the whole history on every page.
   const log = element("div", { className: "log", role: "log", ariaLive: "off", ariaLabel: words.title, tabIndex: 0 }, thread);
   const problem = element("p", { className: "bar problem", role: "alert", hidden: true });
@@ -158,8 +159,10 @@ export async function mount({ root, frame, launcher, base, page, contact }) {
     const heading = words[isWithTeam ? state : "assistant"];
     if (status.textContent !== heading) {
       status.textContent = heading;
-      avatar.replaceChildren(icon(isWithTeam ? "person" : "spark"));
+      if (!avatar.querySelector("canvas")) avatar.replaceChildren(icon(isWithTeam ? "person" : "spark"));
     }
+    if (conversation.exists && starters.matches(":focus-within")) log.focus();
+    starters.hidden = conversation.exists;
     typing.hidden = role !== "shopper" || state === "human" || state === "closed";
     email.hidden = !isWithTeam || !settings.can_mail;
     email.show(address, { isUrgent: state === "waiting" });
@@ -198,6 +201,12 @@ export async function mount({ root, frame, launcher, base, page, contact }) {
   });
   document.addEventListener("visibilitychange", refresh);
   addEventListener("pagehide", () => conversation.exists && tab.set("typed", input.value));
+
+  // The chat works without these two, so it does not wait for them.
+  get("v1/widget/starters").then((r) => r.json()).then((questions) => starters.append(
+    ...questions.map((question) => element("button", { onclick: () => send(question) }, question))), () => {});
+  if (settings.has_logo) get("v1/widget/logo").then((r) => r.blob()).then((blob) => painted(blob, settings.shop))
+    .then((logo) => avatar.replaceChildren(logo), () => {});
 
   conversation.identify();
   if (conversation.exists) input.value = tab.get("typed") ?? "";

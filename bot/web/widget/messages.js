@@ -1,5 +1,6 @@
 // How each kind of message is drawn.
 import { addressForm } from "./address.js";
+import { cartButton } from "./cart.js";
 import { element, icon, iconButton, link, withLinks, withSourceLinks } from "./dom.js";
 
 const WIDEST_PICTURE = 520;
@@ -21,7 +22,7 @@ export function draw(message, { words, conversation, send, get }) {
       decision === "hedge" && element("b", {}, words.unsure),
       message.replaces && element("i", {}, words.edited)),
     element("p", { dir: "auto" }, ...(attachment ? [file(attachment, conversation)] : withSourceLinks(text, links))),
-    ...products.map(card),
+    ...products.flatMap((product) => [card(product), cartButton(product, words)]),
     (sources.size > 0 || isAnswer) && element("div", { className: "under" },
       element("span", { className: "sources" }, ...[...sources.values()].map((source) => cite(source, words))),
       isAnswer && thumbs(message, words, conversation)),
@@ -67,17 +68,21 @@ function card({ title, url, image, price, stock }) {
   return Object.assign(link(url, picture, element("span", { dir: "auto" }, element("strong", {}, title), facts)), { className: "card" });
 }
 
-// A canvas needs no blob: in the shop's content security policy, as an <img> would.
+// A canvas needs nothing of the shop's content security policy, as an <img> would.
+export async function painted(blob, name) {
+  const picture = await createImageBitmap(blob);
+  const scale = Math.min(1, WIDEST_PICTURE / Math.max(picture.width, picture.height));
+  const canvas = element("canvas", { role: "img", ariaLabel: name, width: picture.width * scale, height: picture.height * scale });
+  canvas.getContext("2d").drawImage(picture, 0, 0, canvas.width, canvas.height);
+  return canvas;
+}
+
 function file({ id, name, type }, conversation) {
   const shown = element("a", { className: "file", download: name }, icon("page"), name);
   conversation.file(id).then(async (blob) => {
     shown.href = URL.createObjectURL(blob);
     if (!type.startsWith("image/")) return;
-    const picture = await createImageBitmap(blob);
-    const scale = Math.min(1, WIDEST_PICTURE / Math.max(picture.width, picture.height));
-    const canvas = element("canvas", { role: "img", ariaLabel: name, width: picture.width * scale, height: picture.height * scale });
-    canvas.getContext("2d").drawImage(picture, 0, 0, canvas.width, canvas.height);
-    shown.replaceChildren(canvas);
+    shown.replaceChildren(await painted(blob, name));
   }).catch(() => {}); // Its name still shows.
   return shown;
 }
