@@ -1,4 +1,4 @@
-"""Time a handoff's way to Slack and a reply's way back, on loopback with an idle channel.
+"""Time a handoff's way to Slack and a reply's way back, on loopback with an idle channel, and then the inbox's pages.
 
 python -m benchmarks.desk
 """
@@ -6,6 +6,8 @@ python -m benchmarks.desk
 import json
 import tempfile
 import time
+import timeit
+from functools import partial
 from pathlib import Path
 
 import httpx
@@ -15,12 +17,12 @@ from benchmarks.reporting import percentiles
 from bot.core.database import Database
 from bot.desk import queue
 from tests import programs
-from tests.clients import call
+from tests.clients import Chat, Staff, call
 from tests.deployment import deployed
 from tests.desk import Desk
 from tests.standins.slack import Slack
 
-ROUNDS = 100
+ROUNDS, MOST_OPEN = 100, 1000
 
 
 def measure(name: str, desk: Desk) -> None:
@@ -50,11 +52,27 @@ def measure(name: str, desk: Desk) -> None:
         print(f"{name}, {way}: {percentiles(seconds[1:])}; the median is {ratio:.1f} times a request to /healthz")
 
 
+def measure_pages(desk: Desk) -> None:
+    """An agent's browser asks for its page every 1.5 seconds."""
+    manager = Staff(desk.db, desk.url)
+    for more in (0, MOST_OPEN - ROUNDS - 2):
+        for _ in range(more):
+            Chat(desk.url).post("Hello", wants_person=True)
+        chat = desk.hand_off()
+        desk.settle(600)
+        bare = np.median(timeit.repeat(partial(manager.get, "/account"), number=1, repeat=20))
+        for name, path in {"The inbox": "/inbox", "A conversation": f"/conversations/{chat.id}"}.items():
+            seconds = timeit.repeat(partial(manager.get, path), number=1, repeat=20)
+            ratio = np.median(seconds) / bare
+            print(f"{name}, {ROUNDS + 2 + more} open: {percentiles(seconds)}; {ratio:.1f} times the password page")
+
+
 def main(scratch: Path) -> None:
     port, db = programs.free_port(), Database(f"sqlite:///{scratch / 'candor.db'}")
     with Slack() as slack, programs.candor("serve", settings=slack.settings() | {"home": scratch}, port=port) as web:
         web.wait_until_ready()
-        measure("SQLite, one process", Desk(db, f"http://127.0.0.1:{port}", slack))
+        measure("SQLite, one process", desk := Desk(db, f"http://127.0.0.1:{port}", slack))
+        measure_pages(desk)
     with programs.postgres() as postgres, deployed(postgres, scratch) as deployment:
         measure("PostgreSQL, Redis and a worker", deployment)
 
