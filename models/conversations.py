@@ -142,6 +142,10 @@ class Conversation(Base):
     intent: Mapped[str | None]
     risk: Mapped[Risk | None]
     """These two are of that handoff or, with none, of its first question."""
+    topic: Mapped[str | None] = mapped_column(index=True)
+    """Its first everyday question. It is empty if there is none, and None until the conversation has been read."""
+    product: Mapped[str | None]
+    """The handle of the first product that it asked about."""
     cost: Mapped[float] = mapped_column(default=0.0, server_default="0")
     """Of its model calls, in US dollars."""
     is_erased: Mapped[bool] = mapped_column(default=False, server_default=false())

@@ -92,6 +92,9 @@ class JobKind(StrEnum):
     """Tell the team something, in the conversation's thread or else in the channel."""
     BACKLOG = "backlog"
     DIGEST = "digest"
+    DRAW = "draw"
+    """Post one of the audit's draws, or bring its post up to date."""
+    RECALIBRATE = "recalibrate"
     ERASE = "erase"
     """Delete all that the bot has posted about the conversation."""
     FETCH = "fetch"
@@ -127,6 +130,7 @@ _LANES = {
     JobKind.LOOK_UP: Lane.LOOKUPS,
     JobKind.HISTORY: Lane.LOOKUPS,
     JobKind.WEBHOOK: Lane.WEBHOOKS,
+    JobKind.RECALIBRATE: Lane.IMPORT,
     JobKind.SYNC: Lane.IMPORT,
     JobKind.IMPORT: Lane.IMPORT,
     JobKind.REFRESH: Lane.IMPORT,

@@ -72,7 +72,9 @@ class Notice(Base):
     id: Mapped[int] = mapped_column(primary_key=True)
     text: Mapped[str]
     topics: Mapped[list[str]] = mapped_column(default=list)
-    """Intents whose every reply it leads, beside those that it matches by meaning."""
+    """Intents whose every reply it leads."""
+    subjects: Mapped[list[str] | None] = mapped_column(JSON(none_as_null=True))
+    """The everyday questions that it leads. Until a manager chooses, they are found by its meaning."""
     product: Mapped[str | None]
     expires_at: Mapped[datetime] = mapped_column(index=True)
     updated_at: Mapped[datetime] = mapped_column(default=now, onupdate=now)

@@ -15,9 +15,10 @@ class Cause(StrEnum):
     CORRECTED = "corrected"
     RETIRED = "retired"
     RESTORED = "restored"
+    REPRICED = "repriced"
 
 
-SOURCE_CHANGED = (Cause.CORRECTED, Cause.RETIRED)
+SOURCE_CHANGED = (Cause.CORRECTED, Cause.RETIRED, Cause.REPRICED)
 
 
 class Hold(StrEnum):
@@ -57,4 +58,6 @@ class Retraction(Base):
     recall_id: Mapped[int] = mapped_column(ForeignKey("recalls.id", ondelete="CASCADE"), primary_key=True)
     conversation_id: Mapped[str] = mapped_column(ForeignKey("conversations.id", ondelete="CASCADE"), primary_key=True)
     is_mailed: Mapped[bool]
+    seq: Mapped[int | None]
+    """Of its message. Schema 0015 did not keep that."""
     created_at: Mapped[datetime] = mapped_column(default=now)

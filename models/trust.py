@@ -1,4 +1,4 @@
-"""Scored drafts, what people said of them, and the rounds that certify a threshold."""
+"""Scored drafts, what people said of them, and the audit's draws."""
 
 from datetime import datetime
 from enum import StrEnum
@@ -19,7 +19,7 @@ class RoundStatus(StrEnum):
 
 
 class Round(Base):
-    """One try at a certificate. Everything above `status` is frozen when it opens."""
+    """One try at a certificate, by a release up to schema 0015. It is only read."""
 
     __tablename__ = "rounds"
 
@@ -48,8 +48,9 @@ class Round(Base):
 
 
 class Origin(StrEnum):
-    """Where a label came from, the most trusted first. Only a round's are a fair sample, so only they certify."""
+    """Where a label came from, the most trusted first."""
 
+    AUDIT = "audit"
     ROUND = "round"
     AGENT = "agent"
     THUMB = "thumb"
@@ -98,3 +99,39 @@ class ScoredDraft(Base):
         """Whether it is right, by the most trusted label from `origins`, or from anywhere."""
         given = {label.origin: label.is_right for label in self.labels}
         return next((given[origin] for origin in origins or Origin if origin in given), None)
+
+
+class Verdict(StrEnum):
+    RIGHT = "right"
+    WRONG = "wrong"
+    """Its source is wrong, so every answer from it is."""
+    MISSED = "missed"
+    """Its source is right, and does not answer the question."""
+
+
+class AuditDay(Base):
+    """A day whose draws have been made."""
+
+    __tablename__ = "audit_days"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    starts_at: Mapped[datetime] = mapped_column(index=True)
+    ends_at: Mapped[datetime]
+    answers: Mapped[int]
+    """Those that could be drawn."""
+
+    draws: Mapped[list["Draw"]] = relationship(lazy="selectin", order_by="Draw.turn_id", passive_deletes=True)
+
+
+class Draw(Base):
+    __tablename__ = "draws"
+
+    turn_id: Mapped[int] = mapped_column(ForeignKey("turns.id", ondelete="CASCADE"), primary_key=True)
+    day_id: Mapped[int] = mapped_column(ForeignKey("audit_days.id", ondelete="CASCADE"), index=True)
+    verdict: Mapped[Verdict | None]
+    agent_id: Mapped[int | None] = mapped_column(ForeignKey("agents.id"))
+    is_announced: Mapped[bool] = mapped_column(default=False)
+    """Its post has been queued, or is not wanted."""
+    channel: Mapped[str | None]
+    ts: Mapped[str | None]
+    """These two are of its post in Slack."""

@@ -27,7 +27,6 @@ from bot.knowledge.search import Knowledge
 from bot.runtime import SHIPPED, convert, download
 from bot.runtime.download import ModelUnavailable, cache_folder, ensure
 from bot.teaching import editing
-from bot.trust.pipelines import knowledge_digest
 from bot.worker import broker
 from models.base import now
 from models.handoffs import JobKind
@@ -140,13 +139,10 @@ def test_an_edit_after_the_clock_is_set_back_is_seen_at_once(any_db):
         session.add(Correction(passage="a", text="Old."))
     age(any_db, AN_HOUR_AHEAD)
     knowledge = Knowledge(any_db, SHIPPED)
-    with any_db.read() as session:
-        before, certified = knowledge.lessons(), knowledge_digest(session)
+    before = knowledge.lessons()
     with any_db.write() as session:
         editing.retire(session, session.get_one(SavedAnswer, 1))
-    with any_db.read() as session:
-        assert (len(before.approved), len(knowledge.lessons().approved)) == (2, 1)
-        assert knowledge_digest(session) != certified
+    assert (len(before.approved), len(knowledge.lessons().approved)) == (2, 1)
 
     for passage, is_rebuilt in (("none", False), ("a", True)):
         before = knowledge.lessons()

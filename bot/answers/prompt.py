@@ -152,7 +152,7 @@ translation alone. Keep names, numbers, prices and links as they are. Add nothin
 that the JSON contains."""
 
 ALL = (READING, REASONING, OWN_INTENTS, VOICE, MATERIAL, INCOMPLETE, NO_MORE_LOOKUPS, VERIFYING, DRAFTING)
-"""A certificate is tied to these."""
+"""An audition is tied to these."""
 
 
 def translation(text: str, language: str) -> Messages:

@@ -8,9 +8,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import betaincinv
 from scipy.stats import DegenerateDataWarning, bootstrap, mannwhitneyu
-
-from bot.calibration.certifying import upper_bound
 
 Array = NDArray[Any]
 BINS = 5
@@ -81,3 +80,8 @@ def risk_coverage(scores: Array, right: Array) -> list[tuple[float, Estimate]]:
 
 def _bins(scores: Array) -> Array:
     return np.asarray(np.minimum(scores * BINS, BINS - 1), dtype=int)
+
+
+def upper_bound(hits: int, count: int, alpha: float) -> float:
+    """Clopper and Pearson's."""
+    return float(betaincinv(hits + 1, count - hits, 1 - alpha)) if hits < count else 1.0

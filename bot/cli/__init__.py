@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import batch, calibrating, doctor, evaluating, everyday, importing, serving, team, upkeep
+from bot.cli import auditing, batch, doctor, evaluating, everyday, importing, serving, team, upkeep
 from bot.core.errors import CandorError
 
 app = typer.Typer(
@@ -24,7 +24,7 @@ app.command()(batch.ask)
 app.command()(batch.classify)
 app.command()(batch.check)
 app.command("eval")(evaluating.evaluate)
-app.add_typer(calibrating.app, name="calibrate")
+app.command()(auditing.audit)
 app.command()(team.stats)
 app.command()(doctor.doctor)
 app.command()(team.invite)

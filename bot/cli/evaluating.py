@@ -40,7 +40,6 @@ def evaluate(
     from bot.evaluation.audition import prepare
     from bot.evaluation.trials import Trial, try_question
     from bot.reports import document
-    from bot.trust.standing import standing
     from bot.turn.shop import Shop
 
     if holds_conversations(file):
@@ -65,9 +64,7 @@ def evaluate(
         other = Shop(db, settings.model_copy(update={"reasoning": not settings.reasoning}))
         others = run(other, "Again, without reasoning" if settings.reasoning else "Again, with reasoning")
         reasoning = evaluation.gain(others, trials) if settings.reasoning else evaluation.gain(trials, others)
-    with db.read() as session:
-        stands = standing(session, shop.pipeline)
-    figures = evaluation.evaluate(trials, stands.rule)
+    figures = evaluation.evaluate(trials, shop.rule())
 
     lines = [
         f"Resolved: {_in_words(figures.outcome.resolved)}",
@@ -77,7 +74,9 @@ def evaluate(
     lines += [f"{what}, change with reasoning: {_in_words(change)}" for what, change in (reasoning or {}).items()]
     typer.echo(json.dumps(asdict(figures) | {"reasoning": reasoning}, default=asdict) if as_json else "\n".join(lines))
     try:
-        report.write_text(document.as_html(file.name, settings.model, stands, figures, trials, reasoning), "utf-8")
+        report.write_text(
+            document.as_html(file.name, settings.model, shop.profile().budget, figures, trials, reasoning), "utf-8"
+        )
     except OSError as error:
         raise CandorError(f"Cannot write the report to {report}: {error.strerror}.") from error
     typer.echo(f"The report is in {report}", err=True)

@@ -12,7 +12,10 @@ from sqlalchemy.orm import Session
 from bot import demo
 from bot.conversations import outcomes
 from bot.conversations.reasons import UNANSWERED
+from bot.core import intents
 from bot.core.settings import LOCAL_MODEL
+from bot.desk import tags
+from bot.trust import audit
 from bot.trust.labels import SAMPLE
 from models.approvals import Approval, Kind, Stage
 from models.base import now
@@ -20,7 +23,8 @@ from models.conversations import Conversation, Decision, Message, Risk, Role, St
 from models.gaps import Unanswered
 from models.handoffs import HandoffRecord
 from models.people import Agent
-from models.trust import Label, Origin, ScoredDraft
+from models.tags import Tagging
+from models.trust import AuditDay, Draw, Label, Origin, ScoredDraft, Verdict
 
 Recorded = dict[str, Any]
 
@@ -32,6 +36,8 @@ AGENTS = {"Sample agent A": 5, "Sample agent B": 3, "Sample agent C": 2}
 def forget_samples(session: Session) -> None:
     samples = select(Conversation.id).where(Conversation.is_sample)
     session.execute(delete(Approval).where(Approval.conversation_id.in_(samples)))
+    sampled_days = select(Draw.day_id).join(Turn).where(Turn.conversation_id.in_(samples))
+    session.execute(delete(AuditDay).where(AuditDay.id.in_(sampled_days)))
     session.execute(delete(Conversation).where(Conversation.is_sample))
 
 
@@ -51,13 +57,14 @@ def replay_history(session: Session) -> None:
         session.add_all(rows)
         session.flush()
     replay.finish()
+    replay.audit()
 
 
 class Replay:
     def __init__(self, session: Session) -> None:
         self.random, self._session = random.Random(0), session
         self.rows: dict[type, list[object]] = {
-            kind: [] for kind in (Conversation, Message, Turn, HandoffRecord, Approval)
+            kind: [] for kind in (Conversation, Message, Turn, HandoffRecord, Tagging, Approval)
         }
         self._turns: list[tuple[Turn, Recorded]] = []
         known = {agent.name: agent for agent in session.scalars(select(Agent).where(Agent.name.in_(AGENTS)))}
@@ -99,6 +106,17 @@ class Replay:
                     draft.labels = [Label(origin=Origin.AGENT, is_right=recorded["is_right"])]
                 self._session.add(draft)
 
+    def audit(self) -> None:
+        """The draws are real ones. Yesterday's are left for the demo's manager to mark."""
+        self._session.execute(delete(AuditDay))
+        first = now().replace(hour=0, minute=0, second=0, microsecond=0) - timedelta(DAYS)
+        self._session.add(AuditDay(starts_at=first - timedelta(1), ends_at=first, answers=0))
+        audit.draw(self._session)
+        is_right = {turn.id: recorded["is_right"] or not turn.signals for turn, recorded in self._turns}
+        for day in self._session.scalars(select(AuditDay).order_by(AuditDay.starts_at)).all()[:-1]:
+            for draw in (each for each in day.draws if each.turn_id in is_right):
+                draw.verdict, draw.is_announced = Verdict.RIGHT if is_right[draw.turn_id] else Verdict.MISSED, True
+
     def _turn(self, chat: Conversation, recorded: Recorded, page: str | None) -> Turn:
         asked = self._say(chat, Role.SHOPPER, recorded["said"], 20 * bool(chat.last_seq), product=page)
         turn = Turn(**recorded["turn"], conversation_id=chat.id, first_seq=asked, last_seq=asked, model=LOCAL_MODEL)
@@ -118,6 +136,7 @@ class Replay:
         handoff.taken_at = handoff.replied_at = chat.updated_at
         handoff.ended_at = chat.updated_at + timedelta(seconds=self.random.lognormvariate(6, 0.7))
         self._add(handoff)
+        self._add(Tagging(conversation_id=chat.id, name=tags.name_of(intents.label(turn.intent or intents.UNKNOWN))))
         if request := story["request"]:
             stage, amount = Stage.DONE if self._chance(0.85) else Stage.DENIED, Decimal(request["amount"])
             approval = Approval(**request | {"kind": Kind(request["kind"]), "amount": amount}, stage=stage, checks=[])

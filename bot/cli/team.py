@@ -43,13 +43,12 @@ def stats(
     from bot.core.profile import load_profile
     from bot.reports.figures import figures
     from bot.reports.periods import Period
-    from bot.turn.fingerprint import fingerprint
 
-    db, settings = open_home()
+    db, _ = open_home()
     with db.read() as session:
         zone = load_profile(session).hours.zone
         period = Period.of(zone, first.date() if first else None, last.date() if last else None, days)
-        found = figures(session, period, fingerprint(settings))
+        found = figures(session, period)
     if as_json:
         typer.echo(json.dumps(found.as_json(), default=str))
         return

@@ -14,6 +14,8 @@ WORDS = {
     Outcome.HANDED_OFF: "Handed off",
     Outcome.ABANDONED: "Abandoned",
 }
+FINISHED = (Outcome.CONFIRMED, Outcome.ANSWERED)
+"""By the bot, without a person."""
 PLEASED, DISPLEASED = (4, 5), (1, 2)
 
 
@@ -29,6 +31,7 @@ def sum_up(conversation: Conversation, turns: Sequence[Turn], rating: int | None
     handed_off = next((turn for turn in turns if turn.decision is Decision.ESCALATE), None)
     about = handed_off or (asked or turns)[0]
     conversation.intent, conversation.risk = about.intent, about.risk
+    conversation.product = next((turn.product for turn in turns if turn.product), None)
     if handed_off:
         conversation.outcome, conversation.reason = Outcome.HANDED_OFF, handed_off.reasons[0]
     elif asked:

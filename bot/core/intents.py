@@ -15,9 +15,11 @@ SMALL_TALK = "small_talk"
 OFF_TOPIC = "off_topic"
 SHIPPING = "shipping"
 POLICY = "policy"
+PRICE = "price"
 STOCK = "stock"
 HUMAN = "human"
 UNKNOWN = "unknown"
+GRAVE = ("safety_health", "legal")
 ABOUT_A_PRODUCT = ("product", "price", "stock", "sizing")
 
 

@@ -44,6 +44,10 @@ class Profile(BaseModel):
     is_demo: bool = False
     budget: float = BUDGET
     """The share of plain answers that may be wrong."""
+    daily_draws: int = Field(default=5, ge=3, le=100)
+    """How many answers the audit draws on a usual day."""
+    minutes_saved: int = Field(default=5, ge=1, le=120)
+    """What a conversation would have taken an agent, for the report's estimate."""
     policy: Policy = Policy.CALIBRATED
     is_paused: bool = False
     """The bot sends nothing of its own, and hands every message to the team."""

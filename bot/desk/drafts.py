@@ -8,11 +8,11 @@ from bot.core.errors import CandorError
 from bot.desk import remarks, states
 from bot.jobs import outbox
 from bot.teaching import citations, recalls
-from bot.trust import labels
+from bot.trust import verdicts
 from models.conversations import Conversation, Decision, Fate, Medium, Message, Turn
 from models.handoffs import JobKind
 from models.people import Agent
-from models.trust import Origin, ScoredDraft
+from models.trust import ScoredDraft, Verdict
 
 FATES = {Fate.SENT: "Draft, sent", Fate.EDITED: "Draft, edited and sent", Fate.WRONG: "Draft, marked as wrong"}
 
@@ -66,6 +66,6 @@ def _what_goes_with(session: Session, turn: Turn) -> dict[str, object]:
 
 def _settle(session: Session, agent: Agent, turn: Turn, fate: Fate, *, is_right: bool) -> None:
     for draft in session.scalars(select(ScoredDraft).filter_by(turn_id=turn.id, text=turn.draft)).all():
-        labels.record(session, draft, Origin.AGENT, is_right=is_right, agent_id=agent.id)
+        verdicts.on_a_draft(session, draft, agent, Verdict.RIGHT if is_right else Verdict.WRONG)
     turn.fate = fate  # Only now, since a draft that was put right before it went out misled nobody.
     outbox.add(session, JobKind.CARD, turn.conversation_id)

@@ -3,12 +3,10 @@
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from bot.conversations import outcomes, transcript
+from bot.conversations import outcomes
 from bot.core.errors import CandorError
-from bot.teaching import recalls
 from bot.trust import labels
 from models.conversations import Conversation, Decision, Message, Turn
-from models.people import Agent
 from models.trust import Origin, ScoredDraft
 
 
@@ -30,14 +28,3 @@ def rate(session: Session, conversation: Conversation, score: int) -> None:
         raise CandorError("There is nothing to rate yet.")
     conversation.rating = score
     outcomes.update(session, conversation, score)
-
-
-def review(session: Session, turn: Turn, agent: Agent, *, is_right: bool) -> None:
-    """A manager's verdict on a whole reply."""
-    turn.is_reviewed = True
-    drafts = session.scalars(select(ScoredDraft).filter_by(turn_id=turn.id)).all()
-    if is_right or len(drafts) == 1:
-        for draft in drafts:
-            labels.record(session, draft, Origin.AGENT, is_right=is_right, agent_id=agent.id)
-    if not drafts:  # A manager's own words are sent without a score.
-        recalls.judge(session, turn, None, transcript.asked_in(session, turn), is_right=is_right)

@@ -34,7 +34,7 @@ def merged_into(session: Session, conversation_id: str) -> list[Conversation]:
 
 
 def merge(session: Session, conversation: Conversation, agent: Agent, other_id: str) -> Conversation:
-    """Returns the one that stays open. That is `conversation`, unless only the other can answer for both."""
+    """Returns the one that stays open. Where either could, that is the one that is taken, or else the older."""
     other = transcript.find(session, other_id, lock=True)
     if other.id == conversation.id or not (conversation.is_with_the_team and other.is_with_the_team):
         raise CandorError("Only two conversations that are both with the team can be merged.")
@@ -43,7 +43,7 @@ def merge(session: Session, conversation: Conversation, agent: Agent, other_id: 
         raise CandorError(NOT_THE_SAME)
     if not (ways := [(kept, ended) for kept, ended in ways if not states.owes_a_request(session, ended)]):
         raise CandorError("The one that would close has an open request. Decide or finish that first.")
-    kept, ended = ways[0]
+    kept, ended = min(ways, key=lambda way: (way[0].state is not State.HUMAN, way[0].created_at))
     if ended.state is State.HUMAN:
         states.require_a_say(ended, agent)
     _pass_on(session, ended, kept)

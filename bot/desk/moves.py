@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from sqlalchemy.orm import Session
 
+from bot.conversations.reasons import GRAVITY
 from bot.core.errors import CandorError
 from bot.core.profile import change_profile, load_profile
-from bot.desk import parking, states
+from bot.desk import parking, queue, states
 from bot.jobs import outbox
 from models.base import now
 from models.conversations import Conversation, State
@@ -33,6 +34,8 @@ def wait_for_the_shopper(session: Session, conversation: Conversation, agent: Ag
 def snooze(session: Session, conversation: Conversation, agent: Agent, until: str) -> None:
     if conversation.state is not State.WAITING:
         states.require_a_say(conversation, agent)
+    elif (handoff := queue.open_handoff(session, conversation)) and handoff.gravity >= GRAVITY["safety_health"]:
+        raise CandorError("This one is about someone's safety. Take it and read it before you snooze it.")
     parking.park(session, conversation, Parking.SNOOZED, parking.end_of(until, load_profile(session).hours))
 
 

@@ -77,10 +77,12 @@ def unpark(session: Session, handoff: HandoffRecord) -> None:
     handoff.parking = None
 
 
-def wake_for_the_shopper(session: Session, conversation: Conversation) -> None:
+def wake_for_the_shopper(session: Session, conversation: Conversation, *, is_only_thanks: bool) -> None:
+    """Thanks end no snooze. But "no thanks" may be the very answer that an agent is waiting for."""
     handoff = queue.open_handoff(session, conversation)
-    if handoff and handoff.parking:
+    if handoff and handoff.parking and not (is_only_thanks and handoff.parking is Parking.SNOOZED):
         wake(session, conversation, announce="The shopper has written")
+        handoff.is_back = is_only_thanks
         _tell_its_agent(session, conversation, "the shopper has written.")
 
 

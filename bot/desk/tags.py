@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from bot.conversations.reasons import GRAVITY
 from bot.conversations.transcript import INVISIBLE, UNSTORABLE
 from bot.core.errors import CandorError
+from bot.core.profile import load_profile
 from bot.desk import queue
 from bot.jobs import outbox
 from models.conversations import Conversation, State
@@ -80,12 +81,17 @@ def route(session: Session, conversation: Conversation, handoff: HandoffRecord) 
     found = session.execute(own.where(Tagging.conversation_id == conversation.id).order_by(Tagging.name)).all()
     rules = [rule for _, rule in sorted(found, key=lambda pair: -_place(*pair)) if rule]
     places = list(filter(None, (_place(*pair) for pair in found)))
-    is_ranked = any(rule.priority for rule in rules) and handoff.gravity < GRAVITY["safety_health"]
-    handoff.priority = max(places) if is_ranked else None
-    handoff.reply_minutes = min((rule.reply_minutes for rule in rules if rule.reply_minutes), default=None)
+    handoff.priority = max(places) if any(rule.priority for rule in rules) else None
+    usual = load_profile(session).reply_minutes
+    deadlines = [(rule and rule.reply_minutes) or (usual if tagging.gravity else 0) for tagging, rule in found]
+    has_its_own = any(rule.reply_minutes for rule in rules)
+    handoff.reply_minutes = min(filter(None, deadlines)) if has_its_own else None
     handoff.channel = next((rule.channel for rule in rules if rule.channel), None)
-
     assignee = next((rule.assignee for rule in rules if rule.assignee and not rule.assignee.is_removed), None)
+    if handoff.gravity >= GRAVITY["safety_health"]:  # No tag may make it wait.
+        handoff.priority, assignee = None, None
+        handoff.reply_minutes = handoff.reply_minutes and min(handoff.reply_minutes, usual)
+
     if assignee and assignee.id != handoff.assignee_id and assignee.slack_user and conversation.state is State.WAITING:
         outbox.add(session, JobKind.ANNOUNCE, conversation.id, text=FOR_YOU, user=assignee.slack_user)
     handoff.assignee_id = assignee.id if assignee else None

@@ -12,7 +12,7 @@ from bot.core.database import Database
 from bot.core.profile import Profile, load_profile
 from bot.core.revisions import Counted
 from bot.core.text import words
-from bot.knowledge import from_settings, places, terms
+from bot.knowledge import from_settings, notice_subjects, places, terms
 from bot.knowledge.index import Index
 from bot.knowledge.sources import Source, SourceKind, from_answer, reworded
 from bot.knowledge.vectors import digest
@@ -24,12 +24,26 @@ from models.lessons import AnswerStatus, Correction, Notice, SavedAnswer
 
 
 @dataclass(frozen=True)
+class NoticeReach:
+    """The intents and the everyday questions whose replies a notice leads."""
+
+    topics: list[str]
+    subjects: list[str]
+
+    @classmethod
+    def of(cls, notice: Notice, encoders: Encoders) -> "NoticeReach":
+        if notice.subjects is None:
+            return cls(notice.topics, notice_subjects.suggested(notice.text, encoders))
+        return cls(notice.topics, notice.subjects)
+
+
+@dataclass(frozen=True)
 class Lessons:
     index: Index
     overruled: dict[Source, Source | None]
     """Imported passages that a manager has reworded, each with its new wording, or hidden."""
-    notices: dict[Source, list[str]]
-    """Each notice in force, with its topics."""
+    notices: dict[Source, NoticeReach]
+    """Those in force."""
     approved: dict[tuple[str, str | None], Source]
     """The saved answers, by the digest of each wording that they were approved for, and by their product."""
     everyday: dict[str, Source]
@@ -116,7 +130,12 @@ def load_lessons(db: Database, imported: Index, pending: Pending, *, reads_notic
         for source in imported.passages(product)
         if source.key in wording
     }
-    notices = {Source(SourceKind.NOTICE, chat.SHOP_NOTICE, "", n.text, product=n.product): n.topics for n in posted}
+    notices = {
+        Source(SourceKind.NOTICE, chat.SHOP_NOTICE, "", each.text, product=each.product): NoticeReach.of(
+            each, imported.encoders
+        )
+        for each in posted
+    }
     saved = {answer.id: from_answer(answer) for answer in answers}
     approved = {
         (digest, answer.product): saved[answer.id]

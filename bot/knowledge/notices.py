@@ -1,36 +1,61 @@
 """Which of the manager's notices bear on a turn."""
 
-import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from bot.core.intents import ORDER_STATUS, SHIPPING
+from bot.core.intents import SHIPPING
 from bot.knowledge import places
 from bot.knowledge.lessons import Lessons
 from bot.knowledge.questions import Query, core
 from bot.knowledge.sources import Source
 from bot.runtime import asking
 
-DELIVERY = re.compile(r"\b(carriers?|couriers?|deliver\w*|dispatch\w*|parcels?|delay\w*|late)\b", re.I)
 NEAR_QUESTION = 0.36
 NEAR_SOURCE = 0.45
 """Cosines from a notice."""
+ABOUT_ANY_PLACE = ("destinations", "delivery_time_abroad", "shipping_cost_abroad", "tracking")
 
 
-def bearing_on(lessons: Lessons, question: Query, intent: str, cited: Sequence[Source]) -> list[Source]:
-    """Those on the question's topic or its subject, the nearest first."""
-    handles = {None, *(product.handle for product in question.products)}
-    notices = [each for each in lessons.notices if each.product in handles and not is_for_elsewhere(each, question)]
+@dataclass(frozen=True)
+class Matter:
+    """What one part of a reply is about."""
+
+    question: Query
+    intent: str
+    subject: str | None
+    """Its everyday question, if it is surely one."""
+    cited: Sequence[Source]
+
+
+def bearing_on(lessons: Lessons, matter: Matter, home: str) -> list[Source]:
+    """The nearest first. Meaning decides only for what is no everyday question. `home` is the shop's country."""
+    handles = {None, *(product.handle for product in matter.question.products)}
+    notices = [each for each in lessons.notices if each.product in handles and _is_for_their_place(each, matter, home)]
     if not notices:
         return []
     embed = lessons.index.encoders.embedder().remembered
-    asked, *quoted = embed([core(question.text), *(source.text for source in cited[:1])])
+    asked, *quoted = embed([core(matter.question.text), *(source.text for source in matter.cited[:1])])
     near = {}
     for notice, vector in zip(notices, embed([notice.quote for notice in notices]), strict=True):
-        on_subject = vector @ asked >= NEAR_QUESTION or any(vector @ each >= NEAR_SOURCE for each in quoted)
-        delays_orders = intent == ORDER_STATUS and DELIVERY.search(notice.quote)
-        if on_subject or delays_orders or intent in lessons.notices[notice]:
+        is_near = vector @ asked >= NEAR_QUESTION or any(vector @ each >= NEAR_SOURCE for each in quoted)
+        reach = lessons.notices[notice]
+        if matter.intent in reach.topics or (matter.subject in reach.subjects if matter.subject else is_near):
             near[notice] = float(vector @ asked)
     return sorted(near, key=near.__getitem__, reverse=True)
+
+
+def _is_for_their_place(notice: Source, matter: Matter, home: str) -> bool:
+    """A question that names no place is about the shop's own country, unless its answer names the notice's."""
+    named = places.areas_in(notice.quote) - {places.WORLD}
+    if not named or matter.question.places:
+        return not is_for_elsewhere(notice, matter.question)
+    is_in_the_answer = any(named & places.areas_in(source.quote) for source in matter.cited)
+    return (
+        matter.subject in ABOUT_ANY_PLACE
+        or is_in_the_answer
+        or not places.is_a_country(home)
+        or places.touches(named, home)
+    )
 
 
 def is_for_elsewhere(notice: Source, question: Query) -> bool:

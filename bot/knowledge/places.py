@@ -109,6 +109,11 @@ def covers(named: frozenset[str], place: Place) -> bool:
     return not (named - {WORLD} or named).isdisjoint(place.areas)
 
 
+def touches(named: frozenset[str], country: str) -> bool:
+    """Whether any of these areas is the country, lies in it, or holds it."""
+    return any(country in _around()[area] or area in _around()[country] for area in named)
+
+
 def names_part_of(line: str, place: Place) -> bool:
     return any(place.areas[0] in _around()[area][1:] for area in areas_in(EXCEPTING.split(line)[0]))
 

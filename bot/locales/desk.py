@@ -12,6 +12,8 @@ ASKING_ANOTHER = "Sorry for the wait. We're asking someone else from the team to
 VERY_BUSY = "The team is very busy just now, so it may take a while."
 COME_BACK = "Our reply will be here when you come back."
 ANSWERED_IN_THE_OTHER_CHAT = "We'll answer this in your other chat with us."
+MISSED_THE_QUESTION = "Sorry, our assistant's reply did not answer what you asked. Write back, and one of us will help."
+SOMETHING_WAS_WRONG = "Sorry, part of our assistant's answer was wrong. Please don't rely on it."
 NO_MORE_MAIL = "OK, we won't email you about this chat."
 
 
@@ -50,7 +52,8 @@ def code_mail(shop: str, code: str, minutes: int) -> tuple[str, str]:
     """The subject and the text."""
     return f"Your code for {shop}", (
         f"Your code is {code}. Give it in your conversation with {shop} within {minutes} minutes.\n\n"
-        "It opens your orders, so give it to nobody. If you did not ask for it, you can ignore this mail."
+        "It proves that this address is yours, so give it to nobody. "
+        "If you did not ask for it, you can ignore this mail."
     )
 
 

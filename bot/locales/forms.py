@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 A_FEW_DETAILS = "The team will help with that, and I'll take a few details for them first."
+NOT_WHAT_I_MEANT = "That's not what I meant"
 ATTACH_OR_SAY = "Attach it here, or tell me if you can't."
 PHOTO_ATTACHED = "Attached"
 THEIR_ANSWERS = "Their answers:"
@@ -11,6 +12,7 @@ PASSED_ON_UNFINISHED = "We've passed what you told us to the team. You can add t
 EMAIL_ME = "Email me when it's back"
 DONT_EMAIL_ME = "Cancel that alert"
 ALERT_CANCELLED = "OK, we won't email you about it."
+ALERT_STANDS = "OK. We'll still email you when it's back, unless you cancel that."
 WHICH_PRODUCT = "Which product would you like to hear about?"
 WHICH_ADDRESS = "Which email address should we write to?"
 ANY_VERSION = "Any of them"

@@ -29,7 +29,7 @@ from models.orders import ErasedAddress, Order
 from models.rehearsals import KeptTest, Take
 from models.stock_alerts import StockAlert
 from models.tags import Tagging
-from models.trust import ScoredDraft
+from models.trust import Draw, ScoredDraft
 
 AT_ONCE = 50
 
@@ -174,9 +174,9 @@ def _erase_jobs(session: Session, conversation: Conversation) -> None:
     # One that is running stays, so that whatever it posts is there before the deleting starts.
     is_running = (Job.status == JobStatus.PENDING) & (Job.attempts > 0) & Job.error.is_(None)
     session.execute(delete(Job).where(Job.conversation_id == conversation.id, ~is_running))
-    if outbox.is_busy(session, conversation.id, JobKind.ERASE.lane) or session.scalar(
-        select(exists().where(Thread.conversation_id == conversation.id))
-    ):
+    has_a_card = exists().where(Thread.conversation_id == conversation.id)
+    was_drawn = exists().where(Draw.turn_id == Turn.id, Turn.conversation_id == conversation.id, Draw.ts.is_not(None))
+    if outbox.is_busy(session, conversation.id, JobKind.ERASE.lane) or session.scalar(select(has_a_card | was_drawn)):
         outbox.add(session, JobKind.ERASE, conversation.id, outbox.CAN_WAIT)
 
 

@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 
 from bot.core.profile import Profile
 from bot.core.settings import Settings
-from bot.trust.standing import Standing, Status
+from bot.trust.audit import ErrorClaim
 from models.conversations import Conversation
 from models.knowledge import Passage, Product
 from models.lessons import AnswerStatus, SavedAnswer
@@ -22,7 +22,7 @@ class SetupStep:
     path: str = ""
 
 
-def checklist(session: Session, profile: Profile, settings: Settings, stands: Standing) -> list[SetupStep]:
+def checklist(session: Session, profile: Profile, settings: Settings, claim: ErrorClaim) -> list[SetupStep]:
     has_products, has_pages, has_everyday, has_orders, has_chats = (
         session.scalar(query.limit(1)) is not None
         for query in (
@@ -60,5 +60,5 @@ def checklist(session: Session, profile: Profile, settings: Settings, stands: St
         SetupStep(
             "Connect mail", bool(settings.smtp_url), "Set CANDOR_SMTP_URL, so that replies reach those who leave."
         ),
-        SetupStep("Earn a certificate", stands.status is Status.CERTIFIED, "Mark about 300 drafts.", "/trust"),
+        SetupStep("Prove the error rate", claim.is_within_budget, "Mark a few drawn answers each day.", "/review"),
     ]

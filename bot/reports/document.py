@@ -12,14 +12,13 @@ from bot.evaluation.figures import CONFIDENT, Evaluation, Figure
 from bot.evaluation.trials import Trial
 from bot.reports import charts
 from bot.trust.signals import SIGNALS
-from bot.trust.standing import Standing
 from models.base import now
 
 
 def as_html(
     name: str,
     model: str,
-    standing: Standing,
+    budget: float,
     evaluation: Evaluation,
     trials: Sequence[Trial],
     reasoning: dict[str, Figure] | None,
@@ -30,13 +29,13 @@ def as_html(
         name=name,
         model=model,
         today=now().date(),
-        standing=standing,
+        budget=budget,
         e=evaluation,
         reasoning=reasoning,
         confident=CONFIDENT,
         meanings=SIGNALS,
         reliability=charts.reliability_diagram(evaluation.reliability),
-        risk_coverage=charts.risk_coverage_curve(evaluation.risk_coverage, standing.budget),
+        risk_coverage=charts.risk_coverage_curve(evaluation.risk_coverage, budget),
         mistakes=[trial for trial in trials if trial.is_answer and not trial.is_right],
         unanswered=[trial for trial in trials if trial.asked.evidence and not trial.is_answer],
     )

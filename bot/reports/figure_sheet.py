@@ -7,37 +7,48 @@ from sqlalchemy.orm import Session
 from bot.conversations import outcomes
 from bot.core import intents
 from bot.core.text import percent, whole_percent
+from bot.reports import asked, claims
 from bot.reports.figures import Figures, figures
 from bot.reports.overview import Overview
 from bot.reports.periods import Period
 from bot.reports.team import Team
-from bot.trust.pipelines import Pipeline
 
+MOST_ASKED = 100
 Line = tuple[str, str, object]
 """A section, a figure's name and its value."""
 
 
-def rows(session: Session, period: Period, pipeline: Pipeline) -> list[tuple[object, ...]]:
+def rows(session: Session, period: Period) -> list[tuple[object, ...]]:
+    """A count that only one of the periods has is 0 in the other."""
     own_labels = intents.own_labels(session)
-    now, before = (figures(session, each, pipeline) for each in (period, period.previous))
-    earlier = {(section, name): value for section, name, value in _compared(before, own_labels)}
-    compared = [(*line, earlier.get(line[:2])) for line in _compared(now, own_labels)]
+    now, before = (figures(session, each) for each in (period, period.previous))
+    own, earlier = ({line[:2]: line[2] for line in _compared(each, own_labels)} for each in (now, before))
+    sections = list(dict.fromkeys(section for section, _ in own | earlier))
+    names = sorted(own | earlier, key=lambda name: sections.index(name[0]))
+    compared = [(*name, own.get(name, 0), earlier.get(name, 0)) for name in names]
+    for kind, listed in asked.compared(session, now.asked, before.asked, MOST_ASKED).items():
+        compared += [
+            (f"Conversations, {asked.HEADINGS[kind].lower()}", each.name, each.now, each.before) for each in listed
+        ]
     alone = [(*line, None) for line in _alone(now)]
     return [("Section", "Figure", str(period), str(period.previous)), *compared, *alone]
 
 
 def _compared(found: Figures, own_labels: Mapping[str, str]) -> Iterator[Line]:
     yield from _conversations(found.overview, own_labels)
+    yield "Overview", "Hours saved, as an estimate", round(found.hours_saved, 1)
     yield from _team(found.team)
+    yield "Trust", "Wrong answers, at most", claims.at_most(found.claim) if found.claim.labels else None
     yield "Trust", "Answers reviewed", found.reviewed.answers
     yield "Trust", "Of them marked wrong", found.reviewed.wrong
 
 
 def _conversations(found: Overview, own_labels: Mapping[str, str]) -> Iterator[Line]:
     yield "Overview", "Conversations", found.conversations
+    yield "Overview", "Finished without a person", found.finished
     yield "Overview", "Escalation rate", _rate(found.escalation_rate)
     yield "Overview", "Rating, out of 5", found.mean_rating and round(found.mean_rating, 1)
-    yield "Overview", "Model cost, in US dollars", round(found.cost, 2)
+    yield "Overview", "Model cost, in US dollars, as an estimate", round(found.cost, 2)
     for outcome, words in outcomes.WORDS.items():
         yield "How conversations ended", words, found.outcomes[outcome]
     for reason, count in found.reasons.items():
@@ -70,7 +81,6 @@ def _team(found: Team) -> Iterator[Line]:
 def _alone(found: Figures) -> Iterator[Line]:
     """What the period before has nothing to compare with."""
     yield "Trust", "Wrong answers allowed", percent(found.budget)
-    yield "Trust", "Certificate", found.status.capitalize()
     for gap in found.gaps:
         yield "Times asked without an answer", gap.questions[0], gap.asked
     if found.has_samples:

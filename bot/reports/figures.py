@@ -9,12 +9,13 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bot.core.profile import load_profile
-from bot.reports import gaps, trust
+from bot.reports import asked, claims, gaps, trust
+from bot.reports.asked import Counts
 from bot.reports.overview import Overview, decisions, overview
 from bot.reports.periods import Period
 from bot.reports.team import Team, team
-from bot.trust.pipelines import Pipeline
-from bot.trust.standing import Status, standing
+from bot.trust import audit
+from bot.trust.audit import ErrorClaim
 from models.conversations import Conversation
 
 GAPS = 5
@@ -27,12 +28,16 @@ class Figures:
     decisions: dict[str, int]
     team: Team
     budget: float
-    status: Status
+    claim: ErrorClaim
+    """As it stood at the period's end."""
+    hours_saved: float
+    asked: Counts
     reviewed: trust.Reviewed
     gaps: list[gaps.Ranked]
     has_samples: bool
 
     def as_json(self) -> dict[str, Any]:
+        status = "certified" if self.claim.is_within_budget else "provisional"
         return {
             "from": self.period.first.isoformat(),
             "to": self.period.last.isoformat(),
@@ -41,7 +46,10 @@ class Figures:
             **asdict(self.overview),
             "decisions": self.decisions,
             "team": asdict(self.team),
-            "trust": {"budget": self.budget, "status": self.status, "reviewed": asdict(self.reviewed)},
+            "trust": {"budget": self.budget, "status": status, "reviewed": asdict(self.reviewed)},
+            "audit": claims.as_json(self.claim),
+            "estimated_hours_saved": round(self.hours_saved, 1),
+            "asked": self.asked,
             "gaps": [asdict(gap) for gap in self.gaps],
         }
 
@@ -50,15 +58,17 @@ class Figures:
         return _flat("", self.as_json())
 
 
-def figures(session: Session, period: Period, pipeline: Pipeline) -> Figures:
-    profile = load_profile(session)
+def figures(session: Session, period: Period) -> Figures:
+    profile, whole = load_profile(session), overview(session, period)
     return Figures(
         period,
-        overview(session, period),
+        whole,
         decisions(session, period),
         team(session, period, profile),
         profile.budget,
-        standing(session, pipeline).status,
+        audit.claim(session, period.end),
+        whole.hours_saved(profile.minutes_saved),
+        asked.counts(session, period),
         trust.reviewed(session, period, profile.budget),
         gaps.ranked(session, period, GAPS),
         profile.is_demo and bool(session.scalar(select(Conversation.id).filter_by(is_sample=True).limit(1))),

@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy import ColumnElement, Select, func, select
 from sqlalchemy.orm import Session
 
+from bot.conversations.outcomes import FINISHED
 from bot.conversations.reasons import BY_INTENT, WORDS, Reason, in_words
 from bot.core import intents
 from bot.core.profile import Profile
@@ -20,6 +21,7 @@ from models.approvals import ENDED, Approval, Stage
 from models.conversations import Conversation, Message, Outcome, Risk, Turn
 from models.gaps import Gap, Unanswered
 from models.handoffs import HandoffRecord
+from models.tags import Tagging
 from models.trust import ScoredDraft
 
 REQUESTS = {
@@ -36,6 +38,10 @@ class Filters(BaseModel):
     outcome: Outcome | None = None
     reason: str = Field("", max_length=200, description="In words, as the overview lists it.")
     intent: str = Field("", max_length=200)
+    finished: bool = False
+    topic: str = Field("", max_length=200)
+    tag: str = Field("", max_length=200)
+    product: str = Field("", max_length=255)
     risk: Risk | None = None
     rating: int | None = Field(None, ge=1, le=5)
     agent: int | None = Field(None, ge=1, lt=2**31)
@@ -63,7 +69,13 @@ def matching(session: Session, period: Period, profile: Profile, filters: Filter
         among.append(_mentions(text, period))
     began = [period.holds(Conversation.created_at), Conversation.outcome.is_not(None)]
     query = select(Conversation.id).where(*[Conversation.id.in_(ids) for ids in among] or began)
-    query = query.filter_by(**filters.model_dump(include={"outcome", "risk", "rating"}, exclude_none=True))
+    query = query.filter_by(
+        **filters.model_dump(include={"outcome", "risk", "rating", "topic", "product"}, exclude_defaults=True)
+    )
+    if filters.finished:
+        query = query.where(Conversation.outcome.in_(FINISHED))
+    if filters.tag:
+        query = query.where(Conversation.id.in_(select(Tagging.conversation_id).filter_by(name=filters.tag)))
     if filters.intent:
         query = query.where(func.coalesce(Conversation.intent, intents.UNKNOWN) == filters.intent)
     if filters.reason:

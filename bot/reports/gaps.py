@@ -10,11 +10,11 @@ from bot.conversations import transcript
 from bot.core.text import terms
 from bot.reports.periods import Period
 from bot.teaching import personal, proposed_answers
-from models.conversations import Message, Role, Turn
+from models.conversations import Conversation, Message, Role, Turn
 from models.gaps import Gap, Unanswered
 
 EXAMPLES = 12
-MOST_SHOWN = 3
+MOST_SHOWN = SEVERAL = 3
 
 
 @dataclass(frozen=True)
@@ -39,11 +39,18 @@ def is_open(period: Period) -> ColumnElement[bool]:
     return period.holds(Unanswered.created_at) & (Gap.closed_at.is_(None) | (Unanswered.created_at > Gap.closed_at))
 
 
-def ranked(session: Session, period: Period, count: int) -> list[Ranked]:
+def ranked(session: Session, period: Period, count: int, *among: ColumnElement[bool]) -> list[Ranked]:
     handoffs = func.sum(cast(Unanswered.is_handed_off, Integer))
-    query = select(Gap.id, Gap.product, handoffs, func.count()).join(Unanswered).where(is_open(period))
+    query = select(Gap.id, Gap.product, handoffs, func.count()).join(Unanswered).where(is_open(period), *among)
     rows = session.execute(query.group_by(Gap.id).order_by(handoffs.desc(), func.count().desc(), Gap.id).limit(count))
     return [Ranked(*row, wordings(session, row[0], period)) for row in rows.all()]
+
+
+def worth_advising(session: Session, period: Period, count: int) -> list[Ranked]:
+    """One shopper's odd question is no advice for the shop."""
+    shoppers = func.count(func.coalesce(Conversation.visitor, Conversation.id).distinct())
+    met = select(Gap.id).join(Unanswered).join(Turn).join(Conversation).where(is_open(period)).group_by(Gap.id)
+    return ranked(session, period, count, Gap.id.in_(met.having(shoppers >= SEVERAL).correlate(None)))
 
 
 def replies(session: Session, gaps: list[Ranked], period: Period) -> dict[int, Replies]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from bot.conversations.outcomes import FINISHED
 from bot.conversations.reasons import in_words
 from bot.core import intents
 from bot.core.text import whole_percent
@@ -44,6 +45,8 @@ class Escalation:
 @dataclass(frozen=True)
 class Overview:
     conversations: int
+    finished: int
+    """By the bot, without a person."""
     handed_off: int
     escalation_rate: float | None
     waiting: int
@@ -64,6 +67,10 @@ class Overview:
     cost_per_conversation: float | None
     """Both in US dollars."""
 
+    def hours_saved(self, minutes_each: int) -> float:
+        """An estimate."""
+        return self.finished * minutes_each / 60
+
 
 def overview(session: Session, period: Period) -> Overview:
     groups = _groups(session, period)
@@ -76,6 +83,7 @@ def overview(session: Session, period: Period) -> Overview:
     by_intent = {name: _escalation(own) for name, own in _split(groups, lambda g: g.intent or intents.UNKNOWN).items()}
     return Overview(
         conversations=whole.conversations,
+        finished=sum(outcomes[each] for each in FINISHED),
         handed_off=whole.handed_off,
         escalation_rate=whole.rate,
         waiting=session.scalar(select(func.count()).where(Conversation.state == State.WAITING)) or 0,

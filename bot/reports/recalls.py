@@ -6,18 +6,19 @@ from dataclasses import dataclass
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from bot.answers.framing import row_in_words
 from bot.conversations import transcript
 from bot.desk import retractions
-from bot.locales import chat
+from bot.desk.retractions import MOST_LISTED
+from bot.knowledge.sources import Source, SourceKind
+from bot.locales import chat, desk
 from bot.reports.knowledge import KnowledgeEntry
-from bot.teaching import citations
+from bot.teaching import citations, recalls
 from models.conversations import Conversation, Fate, Message, Turn
 from models.knowledge import Generation, Passage
 from models.lessons import SavedAnswer
 from models.recalls import SOURCE_CHANGED, Cause, Hold, Recall, Retraction
 
-MOST_LISTED = 500
-"""A form with more boxes would be refused. Those that have had the correction make way for the rest."""
 NEEDS_A_MANAGER = Recall.settled_at.is_(None) | ((Recall.hold == Hold.ALL) & (Recall.cause == Cause.MARKED_WRONG))
 
 
@@ -63,8 +64,8 @@ def of_conversation(session: Session, conversation_id: str) -> dict[int, int]:
 
 
 def audience(session: Session, recall: Recall) -> Audience:
-    turn_ids = {each.conversation_id: each.turn_id for each in citations.of_all(session, citations.cited(recall.lines))}
-    sent = {each.conversation_id: each for each in session.scalars(retractions.sent_for(session, recall))}
+    turn_ids = {each.conversation_id: each.turn_id for each in recalls.told(session, recall)}
+    sent = {each.conversation_id: each for each in session.scalars(retractions.sent_for(recall))}
     listed: list[Misinformed] = []
     blocked = 0
     for conversation_id in sorted(turn_ids, key=lambda each: each in sent):
@@ -77,6 +78,30 @@ def audience(session: Session, recall: Recall) -> Audience:
             question, address = transcript.asked_in(session, turn), retractions.address_of(conversation)
             listed.append(Misinformed(conversation, turn, question, reply or "", address, sent.get(conversation_id)))
     return Audience(listed, len(turn_ids) - blocked, len(sent.keys() & turn_ids), blocked)
+
+
+def last_correction(session: Session, recall: Recall) -> str:
+    message = (Message.conversation_id == Retraction.conversation_id) & (Message.seq == Retraction.seq)
+    sent = select(Message.text).join(Retraction, message).where(Retraction.recall_id == recall.id, Message.text != "")
+    return session.scalar(sent.order_by(Retraction.created_at.desc()).limit(1)) or ""
+
+
+def suggested_correction(recall: Recall) -> str:
+    """It quotes a line only where that line is known to be the wrong one."""
+    if recall.hold is Hold.ITS_OWN and recall.cause is Cause.MARKED_WRONG:
+        return desk.MISSED_THE_QUESTION
+    if len(recall.lines) > 1:
+        return desk.SOMETHING_WAS_WRONG
+    title = recall.lines[0]["title"]
+    return desk.correction(_in_words(title, recall.lines[0]["quote"]), _in_words(title, recall.replacement))
+
+
+def _in_words(title: str, quote: str) -> str:
+    """A table's row is stored as "Country: Canada; Rate: $19"."""
+    parts = [part.partition(": ") for part in quote.split("; ")]
+    cells = tuple((name, value) for name, _, value in parts)
+    is_a_row = len(cells) > 1 and all(name and value for name, value in cells)
+    return row_in_words(Source(SourceKind.PAGE, title, "", quote, cells=cells)) if is_a_row else quote
 
 
 def source_of(session: Session, title: str, quote: str) -> SavedAnswer | KnowledgeEntry | None:

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from bot.calibration.calibrator import Calibrator
 from bot.calibration.metrics import Array
 from bot.reports.periods import Period
-from bot.trust.standing import Standing
+from bot.trust.rule import Rule
 from models.conversations import TO_REVIEW, Decision, Turn
 from models.trust import Label, Origin, ScoredDraft
 
@@ -44,7 +44,7 @@ def labelled(session: Session, model: str) -> tuple[Array, Array]:
         select(latest.c.draft_id, ScoredDraft.confidence, latest.c.is_right)
         .join(ScoredDraft, ScoredDraft.id == latest.c.draft_id)
         .where(ScoredDraft.model == model)
-        .order_by(latest.c.origin == Origin.ROUND)  # So that a round's label wins.
+        .order_by(latest.c.origin != Origin.AGENT)  # So that a draw's label wins.
     )
     cases = {draft: (confidence, is_right) for draft, confidence, is_right in rows}.values()
     return np.array([each[0] for each in cases]), np.array([each[1] for each in cases], dtype=bool)
@@ -57,15 +57,15 @@ def reviewed(session: Session, period: Period, budget: float) -> Reviewed:
 
 
 def verdicts(session: Session, period: Period) -> dict[int, bool]:
-    """Whether each reviewed answer was right, by its draft's id. A round's label wins."""
+    """Whether each reviewed answer was right, by its draft's id. A draw's label wins."""
     sent = (Label.origin != Origin.THUMB, Turn.decision == Decision.ANSWER, period.holds(ScoredDraft.created_at))
     marks = select(Label.draft_id, Label.origin, Label.is_right).join(ScoredDraft).join(Turn).where(*sent)
     latest = marks.order_by(ScoredDraft.created_at.desc()).limit(MOST_REVIEWED).subquery()
-    in_order = select(latest.c.draft_id, latest.c.is_right).order_by(latest.c.origin == Origin.ROUND)
+    in_order = select(latest.c.draft_id, latest.c.is_right).order_by(latest.c.origin != Origin.AGENT)
     return dict(session.execute(in_order).all())
 
 
-def what_if(session: Session, period: Period, stands: Standing) -> list[WhatIf]:
+def what_if(session: Session, period: Period, rule: Rule, todays: float) -> list[WhatIf]:
     percent = cast(func.floor(ScoredDraft.confidence * 100 + 1e-9), Integer).label("percent")
     sendable = select(percent).where(period.holds(ScoredDraft.created_at), ScoredDraft.sendable).subquery()
     drafts = session.execute(select(sendable.c.percent, func.count()).group_by(sendable.c.percent)).all()
@@ -74,12 +74,12 @@ def what_if(session: Session, period: Period, stands: Standing) -> list[WhatIf]:
         return sum(count for level, count in drafts if level >= round(threshold * 100))
 
     def estimate(budget: float, calibrator: Calibrator) -> WhatIf:
-        threshold = stands.rule.threshold if budget == stands.budget else calibrator.threshold_for(budget)
-        error = next((point.error for point in calibrator.curve if point.threshold == threshold), 0.0)
+        threshold = rule.threshold if budget == todays else calibrator.threshold_for(budget)
+        error = next((point.error for point in calibrator.curve if point.threshold <= threshold), 0.0)
         answers = sent_from(threshold)
-        return WhatIf(budget, answers, round(answers * error), sent_from(stands.rule.threshold) - answers)
+        return WhatIf(budget, answers, round(answers * error), sent_from(rule.threshold) - answers)
 
-    return [estimate(budget, stands.rule.calibrator) for budget in sorted({*BUDGETS, stands.budget})]
+    return [estimate(budget, rule.calibrator) for budget in sorted({*BUDGETS, todays})]
 
 
 def thumbs_down(session: Session) -> tuple[int, Turn | None]:

@@ -111,14 +111,15 @@ class Buttons:
             press.hint("Saved. The bot will use it once a manager has approved it.")
 
     @contextmanager
-    def pressed(self, ack: Ack, body: Body) -> Iterator[Press]:
+    def pressed(self, ack: Ack, body: Body, *, is_on_a_card: bool = True) -> Iterator[Press]:
         """One transaction. A refusal undoes it, and is shown in the form if there is one, or else as a hint."""
         about = body["view"]["private_metadata"] if body["type"] == "view_submission" else body["actions"][0]["value"]
         conversation_id, *numbers = about.split()
         agent_id = people.agent_id(self.db, self.client, body["user"]["id"])
         with self.db.write() as session:
             conversation = transcript.find(session, conversation_id, lock=True)
-            _note_card(session, conversation, body.get("container", {}))
+            if is_on_a_card:
+                _note_card(session, conversation, body.get("container", {}))
             press = Press(session, conversation, session.get_one(Agent, agent_id), *map(int, numbers[:2]))
             try:
                 with session.begin_nested():

@@ -17,7 +17,7 @@ from bot.desk.deadlines import pace
 from bot.jobs.outbox import DeliveryError
 from bot.reports import conversations
 from bot.reports.conversations import Case
-from bot.slack import blocks, cards, summaries, threads
+from bot.slack import blocks, cards, draws, summaries, threads
 from bot.slack.digest import digest
 from bot.slack.erasure import erase
 from bot.slack.posting import Poster, Refused, calling_slack
@@ -52,6 +52,9 @@ class Delivery:
         if job.kind is JobKind.ERASE:
             erase(self.db, self.client, job.conversation_id or "", self.channel)
             return True
+        if job.kind is JobKind.DRAW:
+            draws.deliver(self.db, self.client, self.channel, job)
+            return False
         if job.conversation_id is None:
             self._poster.post(str(job.id), self._for_the_channel(), self.channel)
             return True
@@ -63,8 +66,10 @@ class Delivery:
             return True
         if case is None or case.conversation.is_erased or (case.handoff.is_held and thread is None):
             return False
-        if thread is None or not (self._has_followed_its_tag(case, thread) or self._in_thread(case, thread)):
+        if thread is None:
             self._in_new_thread(case)
+        elif not (self._has_followed_its_tag(case, thread) or self._in_thread(case, thread)):
+            self._point_to(self._in_new_thread(case), thread)
         return True
 
     @property
@@ -89,10 +94,14 @@ class Delivery:
             return False
         with self.db.write() as session:
             threads.lose(session, thread)
-        note = cards.moved(threads.link(self._open(case, *posted)))
-        with suppress(DeliveryError), calling_slack():
-            self.client.chat_update(channel=thread.channel, ts=thread.ts, text=note.text, blocks=note.blocks)
+        self._point_to(self._open(case, *posted), thread)
         return True
+
+    def _point_to(self, new: Thread, old: Thread) -> None:
+        """So that no second card stays behind, if the old one is still there."""
+        note = cards.moved(threads.link(new))
+        with suppress(DeliveryError), calling_slack():
+            self.client.chat_update(channel=old.channel, ts=old.ts, text=note.text, blocks=note.blocks)
 
     def _card_in_its_tags_channel(self, case: Case) -> tuple[str, str] | None:
         """None if the bot may not post there. The card then belongs in the main channel, so that it is seen."""
@@ -118,10 +127,10 @@ class Delivery:
             threads.lose(session, thread)
         return False
 
-    def _in_new_thread(self, case: Case) -> None:
+    def _in_new_thread(self, case: Case) -> Thread:
         """Also when Slack was set up, or mended, after the handoff."""
         posted = self._card_in_its_tags_channel(case) if case.handoff.channel else None
-        self._open(case, *posted or self._poster.post(f"card {self.job.id}", cards.card(case), self.channel))
+        return self._open(case, *posted or self._poster.post(f"card {self.job.id}", cards.card(case), self.channel))
 
     def _open(self, case: Case, channel: str, ts: str) -> Thread:
         with self.db.write() as session:
@@ -199,7 +208,7 @@ class Delivery:
             return self._announcement()
         with self.db.read() as session:
             if self.job.kind is JobKind.DIGEST:
-                return digest(session, self.settings, date.fromisoformat(self.job.payload["last"]))
+                return digest(session, date.fromisoformat(self.job.payload["last"]))
             return summaries.backlog(session)
 
     def _courtesy(self) -> None:

@@ -12,8 +12,9 @@ from sqlalchemy import delete, select
 from bot.core.database import Database
 from bot.jobs.outbox import DeliveryError
 from bot.slack.posting import Found, Refused, calling_slack
-from models.conversations import Conversation
+from models.conversations import Conversation, Turn
 from models.handoffs import Thread
+from models.trust import Draw
 
 GONE = {"message_not_found", "thread_not_found", "channel_not_found", "file_not_found", "file_deleted"}
 NOT_OURS = {"cant_delete_message", "cant_delete_file"}
@@ -24,6 +25,9 @@ def erase(db: Database, client: WebClient, conversation_id: str, main_channel: s
     with db.read() as session:
         conversation = session.get_one(Conversation, conversation_id)
         threads = session.scalars(select(Thread).filter_by(conversation_id=conversation_id)).all()
+        drawn = session.scalars(select(Draw).join(Turn).filter_by(conversation_id=conversation_id)).all()
+    for draw in (each for each in drawn if each.ts):
+        _delete(client.chat_delete, channel=str(draw.channel), ts=str(draw.ts))
     oldest, latest = (
         f"{each.timestamp():.6f}" for each in (conversation.created_at - MARGIN, conversation.updated_at + MARGIN)
     )

@@ -9,6 +9,7 @@ from slack_bolt.authorization import AuthorizeResult
 from bot.core.database import Database
 from bot.core.settings import Settings
 from bot.desk.moves import MOVES
+from bot.slack import draws
 from bot.slack.admission import Door
 from bot.slack.buttons import Buttons
 from bot.slack.client import client
@@ -72,6 +73,7 @@ def bolt_app(db: Database, settings: Settings) -> App:
     app.action("merge")(triage.choose_the_other)
     app.view("merged")(triage.merge)
     app.view("first_mail")(mail_form.send)
+    app.action(re.compile(f"^({'|'.join(draws.ACTIONS)})$"))(draws.Labelling(buttons, settings.public_url or "").press)
     app.command(re.compile(".*"))(commands.slash)  # A workspace may have renamed it.
     app.action(re.compile("^(take_next|pause|resume)$"))(commands.press)
     app.action("open")(_only_a_link)

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, select
 from sqlalchemy.orm import Session
 
 from bot.core.database import Database
-from bot.teaching import citations
+from bot.teaching import citations, repricing
 from bot.teaching.citations import Cited
 from models.knowledge import Generation, Passage
 from models.recalls import Recall
@@ -20,6 +20,7 @@ REWORDED = 70
 @dataclass(frozen=True)
 class Outdated:
     added: set[Cited]
+    repriced: dict[Cited, str]
     told: set[Cited] = field(default_factory=set)
     """Removed lines that a shopper was told."""
     suggested: set[Cited] = field(default_factory=set)
@@ -39,12 +40,14 @@ def find(db: Database, documents: Sequence[str], staged: Sequence[int] = ()) -> 
         titles = {line.title for line in after}
         gone = {line for line, is_a_page in before.items() if line not in after and (is_a_page or line.title in titles)}
         added = after.keys() - before.keys()
+        repriced = repricing.find(session, replaced, Generation.id.in_(staged))
+        repriced = {line: quote for line, quote in repriced.items() if line not in before}
         if not gone:
-            return Outdated(added)
+            return Outdated(added, repriced)
         gone -= _lines(session, Generation.live & ~replaced).keys()  # It may stand in another file too.
         were_told = {line for telling in citations.sent_replies(session) for line in telling.lines & gone}
         corrections = set(session.scalars(select(Recall.replacement)))
-    return Outdated(added, were_told, {line for line in gone if line.quote in corrections})
+    return Outdated(added, repriced, were_told, {line for line in gone if line.quote in corrections})
 
 
 def _lines(session: Session, generations: ColumnElement[bool]) -> dict[Cited, bool]:

@@ -6,18 +6,19 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from bot.core.database import take_lock
+from bot.core.errors import CandorError
 from bot.core.settings import LOCAL_MODEL
 from bot.knowledge.lessons import digest_of
 from bot.knowledge.sources import Source
 from bot.knowledge.vectors import digest
 from bot.locales import chat
 from bot.teaching import citations
-from bot.teaching.citations import Cited
+from bot.teaching.citations import Cited, SentReply
 from bot.teaching.outdated import Outdated
 from models.base import now
 from models.conversations import Turn
 from models.recalls import SOURCE_CHANGED, Cause, Hold, Recall, Retraction
-from models.trust import ScoredDraft
+from models.trust import ScoredDraft, Verdict
 
 RECALLS_LOCK = 0x4ECA
 
@@ -28,13 +29,6 @@ def line_of(source: Source) -> Cited:
 
 def held(session: Session) -> Sequence[Recall]:
     return session.scalars(select(Recall).where(Recall.hold != Hold.NONE)).all()
-
-
-def overlapping(session: Session, recall: Recall) -> list[int]:
-    """The ids of the recalls of the same mistake, itself included: one rests on some of the other's lines."""
-    own = citations.cited(recall.lines)
-    others = {each.id: citations.cited(each.lines) for each in session.scalars(select(Recall))}
-    return [recall_id for recall_id, lines in others.items() if lines <= own or own <= lines]
 
 
 def is_taken_back(session: Session, question: str, lines: frozenset[Cited]) -> bool:
@@ -50,7 +44,7 @@ def forbids(recall: Recall, question: str, lines: Iterable[Cited]) -> bool:
     return is_the_same and (recall.hold is Hold.ALL or digest_of(question) in recall.marks.values())
 
 
-def judge(session: Session, turn: Turn, draft: ScoredDraft | None, question: str, *, is_right: bool) -> Recall | None:
+def judge(session: Session, turn: Turn, draft: ScoredDraft | None, question: str, verdict: Verdict) -> Recall | None:
     """Follow a verdict on a turn's answer. A draft that no shopper got is no cause for a recall."""
     shown = draft.sources if draft else turn.sources
     sources = [each for each in shown if each["title"] != chat.SHOP_NOTICE] or shown  # A notice only went with it.
@@ -59,13 +53,34 @@ def judge(session: Session, turn: Turn, draft: ScoredDraft | None, question: str
     was_told = any(lines <= telling.lines for telling in citations.sent_replies(session, Turn.id == turn.id))
     if not (lines and was_told):
         return None
-    if is_right:
+    if verdict is Verdict.RIGHT:
         _unmark(session, lines, turn)
         return None
+    return _mark(session, lines, {str(turn.id): digest_of(question)}, verdict)
+
+
+def narrow(session: Session, recall: Recall, place: int) -> Recall:
+    """A manager has said which of its lines is the wrong one. That line's own recall takes over."""
+    if len(recall.lines) < 2 or place >= len(recall.lines):
+        raise CandorError("This recall has no such line.")
+    marks, recall.marks = recall.marks, {}
+    recall.hold, recall.settled_at = Hold.NONE, recall.settled_at or now()
+    return _mark(session, citations.cited([recall.lines[place]]), marks, Verdict.WRONG)
+
+
+def told(session: Session, recall: Recall) -> list[SentReply]:
+    """The replies that misled. Where the source is right, those are only the ones that were marked."""
+    replies = citations.of_all(session, citations.cited(recall.lines))
+    is_only_a_miss = recall.hold is Hold.ITS_OWN and recall.cause is Cause.MARKED_WRONG
+    return [each for each in replies if not is_only_a_miss or str(each.turn_id) in recall.marks]
+
+
+def _mark(session: Session, lines: frozenset[Cited], marks: dict[str, str], verdict: Verdict) -> Recall:
     recall = _opened(session, lines, Cause.MARKED_WRONG)
-    if str(turn.id) not in recall.marks:
-        recall.marks = recall.marks | {str(turn.id): digest_of(question)}
-        recall.hold, recall.settled_at = Hold.ALL, None
+    is_wrong_for_others = recall.hold is Hold.ALL and bool(recall.marks.keys() - marks.keys())
+    hold = Hold.ALL if verdict is Verdict.WRONG or is_wrong_for_others else Hold.ITS_OWN
+    if hold is not recall.hold or marks.keys() - recall.marks.keys():
+        recall.marks, recall.hold, recall.settled_at = recall.marks | marks, hold, None
     if recall.cause is Cause.RESTORED:
         recall.cause = Cause.MARKED_WRONG
     return recall
@@ -87,25 +102,29 @@ def withdraw_imported(session: Session, outdated: Outdated) -> None:
         _update_replacements(session, old, outdated.successor_of(old))
     for old in outdated.told:
         _replaced(session, old, outdated.successor_of(old))
+    for old, new in outdated.repriced.items():
+        _update_replacements(session, old, new)
+        _replaced(session, old, new).cause = Cause.REPRICED
     for recall in session.scalars(select(Recall).where(Recall.cause.in_(SOURCE_CHANGED))):
         if citations.cited(recall.lines) <= outdated.added:
-            _bring_back(recall)
+            _bring_back(session, recall)
 
 
 def approve(session: Session, line: Cited) -> None:
     """A manager has put these very words in use, so they may be given again."""
     if recall := _find(session, frozenset([line])):
         recall.hold = Hold.NONE
-        _bring_back(recall)
+        _bring_back(session, recall)
 
 
-def _bring_back(recall: Recall) -> None:
+def _bring_back(session: Session, recall: Recall) -> None:
     """Its line stands again. Shoppers need a correction only if the answer was marked wrong."""
     recall.replacement = ""
     if recall.marks:
         recall.cause = Cause.MARKED_WRONG
     else:
-        recall.cause, recall.settled_at = Cause.RESTORED, recall.settled_at or now()
+        recall.cause = Cause.RESTORED
+        _needs_nothing_more(session, recall)
 
 
 def _update_replacements(session: Session, old: Cited, replacement: str) -> None:
@@ -113,6 +132,7 @@ def _update_replacements(session: Session, old: Cited, replacement: str) -> None
     for recall in session.scalars(select(Recall).filter_by(replacement=old.quote)) if old.quote else ():
         if recall.lines[0]["title"] == old.title:
             recall.cause, recall.replacement = _cause(replacement), replacement
+            recall.settled_at = None if _has_sent_any(session, recall) else recall.settled_at
 
 
 def _replaced(session: Session, old: Cited, replacement: str) -> Recall:
@@ -137,11 +157,22 @@ def _cause(replacement: str) -> Cause:
 
 
 def _unmark(session: Session, lines: frozenset[Cited], turn: Turn) -> None:
-    if not (recall := _find(session, lines)) or str(turn.id) not in recall.marks:
-        return
-    recall.marks = {turn_id: wording for turn_id, wording in recall.marks.items() if turn_id != str(turn.id)}
-    if not recall.marks and recall.cause is Cause.MARKED_WRONG:
-        recall.hold, recall.settled_at = Hold.NONE, recall.settled_at or now()
+    take_lock(session, RECALLS_LOCK)
+    for recall in session.scalars(select(Recall)).all():
+        if str(turn.id) in recall.marks and citations.cited(recall.lines) <= lines:
+            recall.marks = {turn_id: wording for turn_id, wording in recall.marks.items() if turn_id != str(turn.id)}
+            if not recall.marks and recall.cause is Cause.MARKED_WRONG:
+                recall.hold = Hold.NONE
+                _needs_nothing_more(session, recall)
+
+
+def _needs_nothing_more(session: Session, recall: Recall) -> None:
+    """Unless corrections went out, which are then mistaken themselves."""
+    recall.settled_at = None if _has_sent_any(session, recall) else recall.settled_at or now()
+
+
+def _has_sent_any(session: Session, recall: Recall) -> bool:
+    return session.scalar(select(Retraction).filter_by(recall_id=recall.id).limit(1)) is not None
 
 
 def _opened(session: Session, lines: frozenset[Cited], cause: Cause) -> Recall:

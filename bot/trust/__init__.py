@@ -1,1 +1,1 @@
-"""The error budget: the rule in force, the shop's labels, and the rounds that certify a threshold."""
+"""The error budget: the rule in force, the shop's labels, and the audit that proves it."""

@@ -13,7 +13,7 @@ from actions.stores import StoreOrder
 from bot.approvals import agent_requests, lifecycle
 from bot.conversations import contact, identities, letters
 from bot.core.profile import load_profile
-from bot.desk import states, stock_alerts
+from bot.desk import states, stock_alerts, tags
 from bot.jobs import outages, outbox
 from bot.locales import desk
 from bot.understanding.commands import WatchStock
@@ -123,6 +123,15 @@ class CaseNoted:
     def apply(self, session: Session, conversation: Conversation) -> None:
         conversation.case_details = conversation.case_details | self.answers
         conversation.case_due_at = None if self.is_finished else now() + PATIENCE[conversation.medium]
+
+
+@dataclass(frozen=True)
+class CaseDropped:
+    tag: str
+
+    def apply(self, session: Session, conversation: Conversation) -> None:
+        conversation.case_due_at = None
+        tags.change(session, conversation, added=(), removed=[tags.name_of(self.tag)])
 
 
 @dataclass(frozen=True)

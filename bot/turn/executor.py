@@ -9,7 +9,7 @@ from actions.stores import StoreDown
 from bot.conversations.reasons import Reason
 from bot.knowledge.questions import Query, Said
 from bot.turn.dialogue import Dialogue
-from bot.turn.effects import StoreFailed
+from bot.turn.effects import CaseNoted, StoreFailed
 from bot.turn.flows import (
     cases,
     chatting,
@@ -59,13 +59,14 @@ RAISE_THE_RISK = (Reason.HIGH_RISK, Reason.REQUEST_OPEN, Reason.REQUEST_WITHDRAW
 
 def execute_all(commands: Sequence[Command], dialogue: Dialogue) -> list[Step]:
     own_actions.retire_buttons(dialogue)
-    is_in_a_case = isinstance(dialogue.task, FillingCase)
-    steps = [Step(Handoff(Reason.ATTACHMENT))] if dialogue.inquiry.has_file and not is_in_a_case else []
     if dialogue.inquiry.message and not commands:
         return [Step(Handoff(Reason.MODEL_FAILED))]
-    for command in commands or [SetDetails()] * is_in_a_case:  # A photo may come with no words.
+    steps: list[Step] = []
+    for command in cases.as_answers(commands, dialogue):
         steps += _steps(command, dialogue, may_ask=sum(step.query is not None for step in steps) < MOST_QUESTIONS)
         dialogue.history += (Said(True, command.words, dialogue.inquiry.page),)
+    if dialogue.inquiry.has_file and not any(isinstance(effect, CaseNoted) for effect in dialogue.effects):
+        steps.insert(0, Step(Handoff(Reason.ATTACHMENT)))
     steps = _with_one_question(steps)
     return steps + _reminder(steps, dialogue) + _queued(dialogue)
 
@@ -87,8 +88,8 @@ def execute(command: Command, query: Query | None, dialogue: Dialogue) -> list[O
             return [stock_alerts.fill_in(under_way, command.words, dialogue)]
         case WatchStock() as alert, _:
             return [stock_alerts.watch(alert, dialogue)]
-        case Withdraw(), Idle() if dialogue.memory.alert and dialogue.memory.last_reply == "set_an_alert":
-            return [stock_alerts.cancel(dialogue.memory.alert, dialogue)]
+        case Withdraw() as withdrawal, Idle() if reply := stock_alerts.take_back(withdrawal, dialogue):
+            return [reply]
         case LeaveEmail(email=email), _:
             return team.leave_email(email, dialogue)
         case Withdraw() as withdrawal, _:

@@ -1,9 +1,8 @@
-"""What a certificate is tied to: the bot's behaviour, and not the bytes of its code."""
+"""The model, prompts, settings and weights that an audition and a calibration are tied to."""
 
 import json
 from dataclasses import fields
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from bot import runtime
@@ -15,14 +14,12 @@ from bot.runtime import SHIPPED, Encoders, order_heads
 from bot.trust.pipelines import Pipeline, digest_of
 from bot.understanding import hosted
 
-DECISIONS = Path(__file__).parent / "decisions.json"
-"""What the bot decides in a tiny fixed shop. A test fails if the code decides otherwise, until this is written anew."""
 SHAPING = {"model", "api_base", "model_timeout", "reasoning", "question_deadline", "question_calls", "audit_share"}
 SHAPING |= {"reasoning_effort", "max_output_tokens", "model_trust"}
 
 
 def fingerprint(settings: Settings, encoders: Encoders = SHIPPED) -> Pipeline:
-    is_hosted, decisions = settings.model != LOCAL_MODEL, json.loads(DECISIONS.read_text("utf-8"))
+    is_hosted = settings.model != LOCAL_MODEL
     loaders = {each.name: getattr(encoders, each.name) for each in fields(encoders)}
     behaviour = {
         "settings": settings.model_dump(include=SHAPING),
@@ -31,7 +28,6 @@ def fingerprint(settings: Settings, encoders: Encoders = SHIPPED) -> Pipeline:
         else (),
         "weights": _weights(),
         "own models": [name for name, load in loaders.items() if load is not getattr(SHIPPED, name)],
-        "decisions": decisions if is_hosted else decisions["messages"],
     }
     return Pipeline(settings.model, digest_of(behaviour), settings.model_trust)
 

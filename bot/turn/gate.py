@@ -6,9 +6,11 @@ from dataclasses import replace
 
 from bot.conversations.reasons import Reason
 from bot.core.profile import Profile
+from bot.core.text import is_pleasantry
 from bot.locales import ENGLISH
 from bot.teaching import recalls
 from bot.trust.rule import Rule, Signals
+from bot.turn import paused_facts
 from bot.turn.dialogue import Dialogue
 from bot.turn.hedging import hedge
 from bot.turn.outcomes import Answer, Ask, Handoff, Hedge, Outcome, Step
@@ -36,7 +38,7 @@ def gate(steps: list[Step], dialogue: Dialogue) -> list[Step]:
             step = replace(step, outcome=replace(step.outcome, opening=""))
         if reason is Reason.STILL_UNCLEAR and isinstance(dialogue.task, FindingOrder):
             dialogue.stop_asking()
-        gated.append(step)
+        gated.append(replace(step, outcome=paused_facts.off_its_cards(step.outcome, dialogue.shop)))
     return gated
 
 
@@ -82,9 +84,13 @@ def _held_for(step: Step, dialogue: Dialogue, profile: Profile) -> Reason | None
     if inquiry.has_file and outcome.reason not in (Reason.ORDER_DETAILS, Reason.REQUEST_DETAILS):
         return Reason.ATTACHMENT
     is_a_farewell = isinstance(step.command, Chat) and step.command.kind in ("thanks", "goodbye")
-    if inquiry.memory.answers_an_agent and not is_a_farewell:
+    if inquiry.memory.answers_an_agent and not (is_a_farewell and is_pleasantry(inquiry.message)):
         return Reason.RETURNED
-    if profile.is_paused or step.tag.intent in profile.paused_intents:
+    if (
+        profile.is_paused
+        or step.tag.intent in profile.paused_intents
+        or paused_facts.states_one(outcome, dialogue.shop)
+    ):
         return Reason.PAUSED
     if inquiry.is_shadowed and isinstance(outcome, Answer | Hedge):
         return Reason.SHADOW

@@ -124,8 +124,7 @@ def _admit(session: Session, conversation: Conversation, text: str, **columns: A
     _refuse_a_nuisance(session, conversation)
     if conversation.state is State.CLOSED:
         states.reopen(session, conversation)
-    if not is_thanks(text):
-        parking.wake_for_the_shopper(session, conversation)
+    parking.wake_for_the_shopper(session, conversation, is_only_thanks=is_thanks(text))
     message = transcript.append(session, conversation, Role.SHOPPER, text, **columns)
     receipts.note_seen(session, conversation, message.seq)
     return message

@@ -7,8 +7,7 @@ from bot.locales import letters
 from bot.turn.effects import MailCode
 from bot.turn.inquiry import Envelope, Inquiry
 from bot.turn.reply import Reply
-from bot.turn.tasks import FillingCase
-from bot.understanding.commands import Command, LeaveEmail, SetDetails, WantPerson
+from bot.understanding.commands import Command, LeaveEmail, WantPerson
 from bot.understanding.local import passages
 from models.conversations import Decision
 
@@ -18,12 +17,6 @@ MOST_PASSAGES = 12
 def is_for_a_person(inquiry: Inquiry) -> bool:
     envelope = inquiry.envelope
     return envelope is not None and (envelope.is_unreadable or len(passages.split(inquiry.message)) > MOST_PASSAGES)
-
-
-def as_an_answer(inquiry: Inquiry) -> tuple[Command, ...]:
-    """A case's questions went in one letter, and a person reads whatever comes back."""
-    is_one = inquiry.envelope and isinstance(inquiry.memory.task, FillingCase)
-    return (SetDetails(words=inquiry.message),) if is_one else ()
 
 
 def from_its_sender(commands: tuple[Command, ...], inquiry: Inquiry) -> tuple[Command, ...]:

@@ -47,7 +47,7 @@ def _reply(inquiry: Inquiry, shop: Shop) -> Reply:
 def read(inquiry: Inquiry, shop: Shop) -> Reading:
     """What the shopper wants. There are no commands for a file with no words, or if the model has failed."""
     situation = inquiry.situation
-    reading = Reading(inquiry.pressed or mail.as_an_answer(inquiry) or exact.commands_in(situation), is_exact=True)
+    reading = Reading(inquiry.pressed or exact.commands_in(situation), is_exact=True)
     if situation.message and not reading.commands:
         try:
             reading = shop.interpreter.read(situation)

@@ -2,9 +2,12 @@
 
 from dataclasses import replace
 
+from bot.answers.computed import SURELY_ASKED
+from bot.answers.computed.everyday import subject_of
 from bot.conversations.reasons import HELD_BACK, Reason
-from bot.core.intents import POLICY, SHIPPING
+from bot.core.intents import ORDER_STATUS, POLICY, SHIPPING
 from bot.knowledge import notices
+from bot.knowledge.notices import Matter
 from bot.knowledge.sources import Source
 from bot.locales import ENGLISH, chat
 from bot.locales.grammar import joined
@@ -145,10 +148,22 @@ def _notices(steps: list[Step], shown: tuple[Source, ...], dialogue: Dialogue) -
     for step in steps:
         if step.words and step.outcome.reason not in NEEDS_NO_NOTICE and lessons.notices:
             cited = step.outcome.attempt.sources if step.outcome.reason in HELD_BACK else shown
-            query = step.query or dialogue.shop.knowledge.as_typed(step.words, dialogue.inquiry.page)
-            found |= {each.quote: each for each in notices.bearing_on(lessons, query, step.tag.intent, cited)}
+            home = dialogue.shop.profile().quoted_currency[:2]  # A currency's code starts with its country's.
+            found |= {each.quote: each for each in notices.bearing_on(lessons, _matter(step, cited, dialogue), home)}
     said = {source.quote for source in shown}
     return [notice for quote, notice in found.items() if quote not in said]
+
+
+def _matter(step: Step, cited: tuple[Source, ...], dialogue: Dialogue) -> Matter:
+    knowledge, page = dialogue.shop.knowledge, dialogue.inquiry.page
+    if not step.query:
+        subject = "tracking" if step.tag.intent == ORDER_STATUS else None
+        return Matter(knowledge.as_typed(step.words, page), step.tag.intent, subject, cited)
+    # A hosted model names no everyday question.
+    read = step.query if step.query.asking.subjects else knowledge.understand(step.words, page)
+    subject, chance = subject_of(read, knowledge)
+    question = step.query if step.query.places or not read.places else read
+    return Matter(question, step.tag.intent, subject if chance >= SURELY_ASKED else None, cited)
 
 
 def _in_their_language(text: str, outcomes: list[Outcome], dialogue: Dialogue) -> str:

@@ -4,8 +4,8 @@ from bot.turn.shop import Shop
 from models.trust import ScoredDraft
 
 
-def as_row(draft: Attempt, shop: Shop, conversation: str, turn_id: int | None = None) -> ScoredDraft:
-    """A draft as it is kept, to be labelled, fitted on or drawn for a round."""
+def as_row(draft: Attempt, shop: Shop, conversation: str, turn_id: int) -> ScoredDraft:
+    """A draft as it is kept, to be labelled and fitted on."""
     return ScoredDraft(
         turn_id=turn_id,
         conversation=conversation,

@@ -17,8 +17,8 @@ from bot.llm.model import Model
 from bot.runtime import SHIPPED, Encoders
 from bot.trust import auditions
 from bot.trust.auditions import Audition
+from bot.trust.calibration import rule_in_force
 from bot.trust.rule import Rule
-from bot.trust.standing import rule_in_force
 from bot.turn.action_runner import Actions
 from bot.turn.backoffice import back_office
 from bot.turn.fingerprint import fingerprint

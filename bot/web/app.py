@@ -22,7 +22,7 @@ from bot.evaluation import audition
 from bot.evaluation.rehearsals.running import Rehearser
 from bot.slack.events import bolt_app
 from bot.slack.socket_mode import listening
-from bot.teaching import gaps
+from bot.teaching import gaps, topics
 from bot.turn import preparing, summaries
 from bot.turn.fallback import Responder
 from bot.turn.runner import Runner
@@ -64,6 +64,7 @@ def create_app(db: Database, settings: Settings) -> FastAPI:
             running.enter_context(site.streams.poller)
             running.enter_context(Loop("index refresh", partial(_refresh, shop), REFRESH_EVERY))
             running.enter_context(Loop("gap finder", partial(gaps.group, db, site.shop.knowledge), gaps.EVERY))
+            running.enter_context(Loop("topics", partial(topics.read_some, db, shop.encoders), topics.EVERY))
             running.enter_context(Rehearser(shop).loop)
             if not shop.model.is_local:
                 running.enter_context(Loop("summary", partial(summaries.write_next, site.responder), summaries.EVERY))

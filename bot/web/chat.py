@@ -16,7 +16,7 @@ from sqlalchemy.orm import Session
 from actions import addresses
 from actions.stores import Address
 from bot.conversations import files, identities, receipts, transcript
-from bot.desk import feedback, states, visitors
+from bot.desk import feedback, states, unfinished_cases, visitors
 from bot.turn import incoming
 from bot.web.pages import download
 from bot.web.site import Site, ThisSite
@@ -194,7 +194,9 @@ def rate(own: Own, rating: Rating, site: ThisSite) -> None:
 @router.post("/conversations/{conversation_id}/end", status_code=204)
 def end(own: Own, site: ThisSite) -> None:
     with site.db.write() as session:
-        states.leave(session, transcript.find(session, own, lock=True))
+        conversation = transcript.find(session, own, lock=True)
+        ending = unfinished_cases.hand_over if conversation.case_due_at else states.leave
+        ending(session, conversation)
 
 
 @router.get("/conversations/{conversation_id}/messages")

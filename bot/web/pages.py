@@ -21,6 +21,8 @@ from bot.core import intents
 from bot.core.text import counted, duration, percent, whole_percent
 from bot.desk import staff
 from bot.knowledge.catalogue.fields import money
+from bot.reports import claims
+from bot.trust import verdicts
 from bot.trust.signals import SIGNALS
 from models.base import now
 from models.conversations import Attachment
@@ -64,6 +66,7 @@ _templates.filters.update(intent=intent, counted=counted, dollars=dollars)
 _templates.filters.update(duration=duration, picture=picture, exactly=percent)
 _templates.globals.update(outcomes=outcomes.WORDS, meanings=SIGNALS, request_text=request_text)
 _templates.globals.update(shortest=staff.SHORTEST_PASSWORD, order_text=order_text, proofs=PROOFS)
+_templates.globals.update(claims=claims, verdict_words=verdicts.WORDS, verdicts_explained=verdicts.EXPLAINED)
 _templates.globals.update(approver_actions=approver_actions, may_amend=agent_requests.may_amend)
 
 

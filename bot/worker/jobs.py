@@ -22,6 +22,7 @@ from bot.slack.client import client
 from bot.slack.delivery import Delivery
 from bot.slack.desk_forms import show_history
 from bot.slack.order_forms import show_order
+from bot.trust import calibration
 from bot.turn.backoffice import back_office
 from bot.worker import webhooks
 from bot.worker.executing import Executor, NotYet
@@ -107,6 +108,8 @@ class JobRunner:
                 show_history(db, self._slack, self._store, job)
             case JobKind.WEBHOOK:
                 webhooks.deliver(db, settings, job)
+            case JobKind.RECALIBRATE:
+                self._recalibrate()
             case JobKind.SYNC:
                 self._sync()
             case JobKind.MAIL:
@@ -121,6 +124,11 @@ class JobRunner:
             case _ if settings.slack_bot_token:
                 return Delivery(db, self._slack, settings, job).carry_out()
         return True
+
+    def _recalibrate(self) -> None:
+        from bot.turn.fingerprint import fingerprint  # It brings in litellm, which a worker needs for little else.
+
+        calibration.recalibrate(self._db, fingerprint(self._settings))
 
     def _sync(self) -> None:
         try:

@@ -15,14 +15,16 @@ from bot.jobs import outbox, spending
 from bot.knowledge.library import refreshing
 from bot.privacy import shoppers_data
 from bot.teaching.gaps import GAPS_LOCK
+from bot.trust import audit
 from models.base import now
-from models.conversations import ChatLink, Conversation, State
+from models.conversations import ChatLink, Conversation, State, Turn
 from models.gaps import Gap, Unanswered
 from models.handoffs import HandoffRecord, Job, JobKind, JobStatus, Lane, Thread
 from models.knowledge import Upload
 from models.letters import Letter
 from models.people import Submission
 from models.settings import Setting
+from models.trust import Draw
 
 EVERY, THROW_OUT_EVERY = 2.0, 3600.0
 KEEP_ERRANDS = timedelta(days=7)
@@ -40,6 +42,7 @@ def sweep(db: Database, settings: Settings) -> None:
     if has_alerts:
         with db.write() as session:
             stock_alerts.check(session, settings.storefront)
+    _audit(db, settings)
     for approval_id in approved_by_rule:
         with db.write() as session:
             standing_rules.apply(session, approval_id)
@@ -90,6 +93,23 @@ def throw_out(db: Database) -> None:
         spending.forget_earlier_days(session)
         stock_alerts.forget_old_ones(session)
     db.empty_journal()
+
+
+def _audit(db: Database, settings: Settings) -> None:
+    """The draws are made after midnight, and posted when the shop opens."""
+    with db.read() as session:
+        is_due = audit.is_due(session)
+        is_heard = settings.slack_bot_token and load_profile(session).hours.is_open(now())
+        to_post = [each.turn_id for each in audit.to_label(session) if not each.is_announced] if is_heard else []
+    if is_due:
+        with db.write() as session:
+            audit.draw(session)
+    for turn_id in to_post:
+        with db.write() as session:
+            conversation = transcript.find(session, session.get_one(Turn, turn_id).conversation_id, lock=True)
+            if not (draw := session.get_one(Draw, turn_id)).is_announced:
+                draw.is_announced = True
+                outbox.add(session, JobKind.DRAW, conversation.id, outbox.CAN_WAIT, turn=turn_id)
 
 
 def _schedule_digest(session: Session) -> None:

@@ -22,7 +22,7 @@ def sheet(path, rows, header=("Question", "Product", "Expected")):
 
 @pytest.fixture
 def _demo(candor, demo_db, tmp_path):
-    """A copy of the demo shop, whose rounds and budget no other test sees."""
+    """A copy of the demo shop, whose budget no other test sees."""
     (tmp_path / "home").mkdir()
     with closing(sqlite3.connect(demo_db.engine.url.database)) as connection:
         connection.execute("VACUUM INTO ?", [str(tmp_path / "home/candor.db")])
@@ -67,33 +67,6 @@ def test_eval_refuses_a_question_that_does_not_say_what_is_right(candor, tmp_pat
     (tmp_path / "q.jsonl").write_text(line)
     with pytest.raises(SystemExit, match=r'line 1: it needs "evidence"'):
         candor("eval", tmp_path / "q.jsonl")
-
-
-def test_a_round_from_a_file_is_labelled_in_a_sheet_and_certifies(candor, tmp_path):
-    file = sheet(tmp_path / "q.csv", [("=Do you accept PayPal?",)] * 6, header=["question"])
-    assert "0 of the round's 5 draws" in candor("calibrate", "--questions", file, "--size", 5, "--budget", 0.5)
-    candor("calibrate", "export", tmp_path / "draws.csv")
-    header, *rows = csv.reader((tmp_path / "draws.csv").read_text("utf-8-sig").splitlines(keepends=True))
-    assert header == ["id", "right", "context", "question", "draft", "sources"]
-    assert rows[0][3] == "'=Do you accept PayPal?"
-    with pytest.raises(SystemExit, match="exists"):
-        candor("calibrate", "export", tmp_path / "draws.csv")
-
-    marked = [[row[0], "Yes"] for row in rows]
-    with pytest.raises(SystemExit, match=r'row 7: write yes or no under "right", not "maybe"'):
-        candor("calibrate", "label", sheet(tmp_path / "bad.csv", [*marked, [1, "maybe"]], header[:2]))
-    assert "4 of the round's 5" in candor("calibrate", "label", sheet(tmp_path / "some.csv", marked[:4], header[:2]))
-    assert "is certified" in candor("calibrate", "label", sheet(tmp_path / "all.csv", marked, header[:2]))
-    with pytest.raises(SystemExit, match="has 1 questions that no earlier round drew"):
-        candor("calibrate", "--questions", file, "--size", 7)
-
-
-def test_a_file_that_gives_too_few_drafts_opens_no_round(candor, tmp_path):
-    file = sheet(tmp_path / "q.csv", [("I want a refund",)] * 5, header=["question"])
-    with pytest.raises(SystemExit, match="gave 0 drafts"):
-        candor("calibrate", "--questions", file, "--size", 5, "--budget", 0.5)
-    status = json.loads(candor("calibrate", "status", "--json"))
-    assert (status["budget"], status["open_round"]) == (0.05, None)
 
 
 def test_eval_plays_whole_conversations_and_names_the_turn_that_went_wrong(candor, tmp_path, capsys):

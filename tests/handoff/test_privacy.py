@@ -16,7 +16,6 @@ from bot.knowledge.library import import_documents
 from bot.privacy import shoppers_data
 from bot.reports.figures import figures
 from bot.reports.periods import Period
-from bot.trust.pipelines import Pipeline
 from bot.worker import sweeps
 from models import Base
 from models.conversations import Role
@@ -64,7 +63,7 @@ def traces(desk, words=PERSONAL):
 
 def counts(desk):
     with desk.db.read() as session:
-        found = figures(session, Period.of(ZoneInfo("UTC"), days=90), Pipeline("", ""))
+        found = figures(session, Period.of(ZoneInfo("UTC"), days=90))
     return (
         found.overview.outcomes,
         found.overview.reasons,

@@ -18,7 +18,6 @@ from bot.reports.overview import Escalation, decisions, overview
 from bot.reports.periods import Period
 from bot.reports.team import Load, Requests, Wait, team
 from bot.trust.rule import Rule
-from bot.trust.standing import Standing, Status
 from models.approvals import Approval
 from models.conversations import Conversation, Message, Turn
 from models.gaps import Gap, Unanswered
@@ -159,9 +158,10 @@ def test_trust(session, monkeypatch):
     assert [trust.reviewed(session, PERIOD, budget).is_over_budget for budget in (0.49, 0.5)] == [True, False]
 
     curve = (Point(0.95, 0.2, 0.01), Point(0.8, 0.4, 0.05), Point(0.6, 0.8, 0.2))
-    stands = Standing(Status.PROVISIONAL, "", 0.05, Rule(Calibrator((), curve, ""), 0.8), None)
+    rule = Rule(Calibrator((), curve, ""), 0.8)
     found = {
-        each.budget: (each.answers, each.errors, each.extra_handoffs) for each in trust.what_if(session, PERIOD, stands)
+        each.budget: (each.answers, each.errors, each.extra_handoffs)
+        for each in trust.what_if(session, PERIOD, rule, 0.05)
     }
     assert (found[0.01], found[0.05], found[0.2]) == ((1, 0, 1), (2, 0, 0), (4, 1, -2))
 

@@ -89,3 +89,52 @@ def test_by_mail_it_asks_everything_in_one_letter(desk):
 
 def test_a_built_in_intent_collects_nothing(desk):
     assert "Only a case of your own" in desk.manager.post("/intents/refund", risk="high", questions=NAME).text
+
+
+def test_ending_the_chat_half_way_hands_over_what_there_is(desk, chat):
+    chat.say("Bean & Leaf.")
+    chat.tell("end")
+    assert "Bean & Leaf." in desk.slack.thread_for(chat).text()
+
+
+def test_an_answer_is_kept_though_it_sounds_like_a_request_or_comes_with_a_question(desk, chat):
+    assert chat.say("Cancel it.")["text"] == AMOUNT
+    assert "$19" in chat.say("100 kettles. How much is shipping to Canada?")["text"]
+    chat.attach("shop.png", photo())
+    chat.say("Do you accept PayPal?")
+    card = desk.slack.thread_for(chat).text()
+    assert [each for each in ("Cancel it.", f"{AMOUNT} 100 kettles.", f"{PHOTO} Attached") if each not in card] == []
+
+
+def test_a_photo_that_comes_first_is_part_of_the_case(desk):
+    chat = Chat(desk.url)
+    chat.attach("shop.png", photo())
+    assert [chat.say(text)["decision"] for text in (ASKING, "Bean & Leaf.", "100.")] == ["clarify"] * 2 + ["escalate"]
+    assert '"text": "Wholesale"' in desk.slack.thread_for(chat).text()
+
+
+def test_one_that_was_taken_back_leaves_no_tag_on_the_next_matter(desk, chat):
+    chat.say("Never mind, forget it.")
+    chat.say("I want my money back")
+    assert in_slack(desk, "tag trade") == []
+
+
+def test_harm_that_is_told_as_an_answer_ends_the_questions(desk, chat):
+    reply = chat.say("The jar cracked and burned my hand.")
+    assert (reply["decision"], AMOUNT in reply["text"], NAME in reply["text"]) == ("escalate", False, False)
+    assert "Safety" in desk.slack.thread_for(chat).text()
+
+
+def test_harm_that_is_told_in_a_letter_is_not_filed_as_an_answer(desk):
+    letter = desk.answer_to(mail(ASKING, subject="Trade"))
+    desk.answer_to(reply_to(letter, "We are Bean & Leaf.\n\nYour kettle gave my barista an electric shock."))
+    assert "Safety" in desk.card().text()
+
+
+def test_a_question_that_was_taken_for_a_case_is_answered_after_one_press(desk):
+    desk.manager.post("/intents/wholesale", **WHOLESALE | {"examples": "how much is the wok\nwhat does the wok cost"})
+    chat = Chat(desk.url)
+    (button,) = chat.say("How much is the wok?")["choices"]
+    assert "$64" in chat.say(button["text"], pressed=True)["text"]
+    later(desk, minutes=11)
+    assert desk.slack.posts == []

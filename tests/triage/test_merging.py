@@ -2,7 +2,7 @@
 
 from tests.standins.loopback import eventually
 from tests.standins.mail import mail, reply_to, words_of
-from tests.triage.lists import in_slack, in_the_inbox
+from tests.triage.lists import in_slack, in_the_inbox, later
 
 ANN = "ann@example.com"
 
@@ -85,3 +85,11 @@ def test_the_one_with_an_open_request_is_the_one_that_stays(desk, agent):
     desk.answer_to(reply_to(letter, "Yes"))
     agent.post(f"/conversations/{plain.id}/merge", other=request.id)
     assert in_the_inbox(agent) == [request.id]
+
+
+def test_the_older_one_stays_so_that_the_wait_is_not_forgotten(desk, agent):
+    first, _ = by_mail(desk, "Let me speak to a manager.", "One")
+    later(desk, hours=3)
+    second, _ = by_mail(desk, "Let me speak to a manager now.", "One - URGENT")
+    agent.post(f"/conversations/{second.id}/merge", other=first.id)
+    assert in_the_inbox(agent, view="overdue") == [first.id]

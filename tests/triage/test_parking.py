@@ -4,13 +4,16 @@ import time
 from datetime import UTC, datetime
 
 import pytest
+from sqlalchemy import select
 
 from bot.core.errors import CandorError
 from bot.core.profile import Profile, load_profile
-from bot.desk import parking
+from bot.desk import moves, parking
 from bot.reports.periods import Period
 from bot.reports.team import team
-from tests.clients import photo
+from models.conversations import Conversation
+from models.people import Agent
+from tests.clients import Chat, photo
 from tests.standins.loopback import eventually
 from tests.triage.lists import in_slack, in_the_inbox, later
 
@@ -37,9 +40,15 @@ def test_one_that_waits_for_its_shopper_stays_open_and_comes_back_when_they_writ
     assert chat.read()["state"] == "waiting"
 
 
-def test_a_bare_thanks_is_not_the_answer_that_it_waits_for(desk, asked):
-    asked[0].post("ok thanks")
-    assert in_slack(desk, "waiting") == [asked[0].id]
+def test_thanks_may_be_the_answer_that_it_waits_for_but_end_no_snooze(desk, asked):
+    chat, thread = asked
+    chat.post("No thanks")
+    later(desk, days=2)
+    assert (in_slack(desk, "mine"), "Follow up" in thread.text()) == ([chat.id], True)
+    thread.press("snooze", "U1")
+    desk.slack.submit("U1")
+    chat.post("Thanks")
+    assert in_slack(desk, "snoozed") == [chat.id]
 
 
 def test_a_shopper_who_never_answers_goes_back_to_their_agent_and_is_not_closed_on(desk, asked):
@@ -118,3 +127,10 @@ def test_times_are_the_shops_own(monkeypatch):
     hours = Profile(time_zone="America/New_York", week=("10:00-18:00",) * 5 + ("", "")).hours
     assert parking.end_of("tomorrow", hours) == datetime(2027, 1, 11, 15, tzinfo=UTC)
     assert parking.end_of("2027-01-12T08:30", hours) == datetime(2027, 1, 12, 13, 30, tzinfo=UTC)
+
+
+def test_harm_that_nobody_has_taken_cannot_be_snoozed(desk):
+    chat = Chat(desk.url)
+    chat.say("Your kettle caught fire.")
+    with desk.db.write() as session, pytest.raises(CandorError, match="safety"):
+        moves.snooze(session, session.get(Conversation, chat.id), session.scalars(select(Agent)).first(), "week")

@@ -85,3 +85,27 @@ def test_by_mail_it_is_for_the_sender_alone_and_erasing_them_ends_it(desk):
         assert shoppers_data.export(session, ANN)["stock_alerts"] == [{"product": "wool-poncho", "versions": ["Red"]}]
         shoppers_data.erase_shopper(session, ANN)
     assert stock(desk, red=1) == []
+
+
+@pytest.mark.parametrize(("answer", "versions"), [("Either is fine.", ["Red", "Blue"]), ("The blue one.", ["Blue"])])
+def test_a_version_can_be_typed_and_a_sign_off_cancels_nothing(desk, answer, versions):
+    chat = Chat(desk.url)
+    chat.say("Notify me when the wool poncho is back in stock.")
+    chat.say(answer)
+    confirm(desk, chat)
+    chat.say("Great, all sorted then.")
+    assert alerts(desk) == [(ANN, versions)]
+
+
+def test_a_version_can_be_corrected(desk):
+    chat = Chat(desk.url)
+    chat.say("Notify me when the red wool poncho is back in stock.")
+    chat.say("Actually make it the blue one.")
+    confirm(desk, chat)
+    assert alerts(desk) == [(ANN, ["Blue"])]
+
+
+def test_it_asks_which_version_when_all_are_sold_out(desk):
+    stock(desk, green=0)
+    choices = Chat(desk.url).say("Notify me when the wool poncho is back in stock.")["choices"]
+    assert [each["text"] for each in choices] == ["Red", "Blue", "Green", "Any of them"]

@@ -108,3 +108,21 @@ def test_a_bulk_action_does_what_it_may_and_names_the_rest(desk, agent):
     agent.post("/inbox/bulk", action="tag", names="sale", chosen=[theirs.id, free.id])
     agent.post("/inbox/bulk", action="snooze", snooze="hour", chosen=[free.id])
     assert (in_the_inbox(agent, tag="sale"), in_slack(desk, "snoozed")) == ([theirs.id, free.id], [free.id])
+
+
+def test_no_tag_makes_a_safety_report_or_a_refund_wait(desk, agent, id_of):
+    desk.manager.post("/tags", name="trade", reply_minutes=1440, assignee=id_of("Agent One"))
+    fire, refund = desk.hand_off("The kettle caught fire"), desk.hand_off()
+    agent.post("/inbox/bulk", action="tag", names="trade", chosen=[fire.id, refund.id])
+    assert in_slack(desk, "unassigned") == [fire.id]
+    later(desk, minutes=20)
+    assert in_slack(desk, "overdue") == [fire.id, refund.id]
+
+
+def test_a_card_that_goes_back_to_the_main_channel_leaves_none_behind(desk, agent):
+    desk.manager.post("/tags", name="refund request", channel="C2")
+    desk.slack.thread_for(chat := desk.hand_off())
+    agent.post(f"/conversations/{chat.id}/tags", removed="refund request")
+    agent.post(f"/conversations/{chat.id}/snooze", snooze="hour")
+    later(desk, minutes=61)
+    assert [card["channel"] for card in desk.slack.cards(chat)] == ["C1"]

@@ -276,7 +276,7 @@ def test_samples_are_marked_never_fitted_on_and_gone_from_a_real_shop(with_sampl
     assert "Sample" not in with_samples.manager.get("/conversations", q=real.id).text
     with with_samples.db.read() as session:
         assert session.scalar(select(func.count()).select_from(Label)) > 100
-        assert labels.labelled(session, LOCAL_MODEL) == []
+        assert labels.fair_ones(session, LOCAL_MODEL) == []
     leave_the_demo(with_samples.db)
     with with_samples.db.read() as session:
         assert (session.scalars(select(Conversation.id)).all(), session.scalars(select(Label)).all()) == ([real.id], [])
@@ -298,5 +298,5 @@ def test_the_digest_counts_unanswered_questions_and_quotes_none(desk):
     chat_of(desk, "Does the kettle have bluetooth, asks Zebulon of Mill Lane?", "Can I talk to a person?")
     gaps.group(desk.db, Knowledge(desk.db, SHIPPED))
     with desk.db.read() as session:
-        said = str(digest(session, Settings(home=desk.home), now().date()).blocks)
+        said = str(digest(session, now().date()).blocks)
     assert ("A question that caused" in said, "bluetooth" in said) == (True, False)

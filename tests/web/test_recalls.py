@@ -5,14 +5,17 @@ import re
 import pytest
 from sqlalchemy import select
 
-from bot.knowledge.library import remove_document
+from bot.desk import retractions
+from bot.knowledge.importers import read
+from bot.knowledge.library import import_documents, remove_document
 from bot.teaching import recalls
 from models.conversations import Turn
 from models.recalls import Recall
+from models.trust import Verdict
 from tests.clients import Staff
 from tests.standins.loopback import eventually
 from tests.standins.mail import words_of
-from tests.web.conftest import SHIPPING, WRAPPING
+from tests.web.conftest import PRODUCTS, SHIPPING, WRAPPING
 
 REWORDED = "What do you charge for gift wrapping?"
 CORRECTION = "Sorry, gift wrapping is $8."
@@ -85,8 +88,9 @@ def test_a_slip_is_taken_back_by_marking_the_answer_right(small):
 
 
 def test_a_true_source_that_missed_one_question_goes_on_answering_others(small):
-    mark(small, small.ask(WRAPPING))
-    small.follow("/recalls/1/hold", hold="its_own")
+    told_rightly, missed = small.ask(REWORDED), small.ask(WRAPPING)
+    mark(small, missed, "missed")
+    assert (told_rightly.id in listed(small), missed.id in listed(small)) == (False, True)
     assert [small.ask(text).last["decision"] for text in (WRAPPING, REWORDED)] == ["escalate", "answer"]
 
 
@@ -146,7 +150,7 @@ def test_a_mistake_that_rested_on_two_lines_is_corrected_once(small):
         turn = session.get_one(Turn, 1)
         turn.sources = [*turn.sources, {"title": "Shipping", "url": "", "quote": "Standard delivery takes 4 days."}]
         session.flush()
-        recalls.judge(session, turn, None, WRAPPING, is_right=False)
+        recalls.judge(session, turn, None, WRAPPING, Verdict.WRONG)
     assert small.follow(f"{wrapping_line(small)}/reword", text="Gift wrapping costs $8.") == "/recalls/2"
     assert "1 recalled answer still needs you" in small.page("")
     for recall in ("/recalls/2", "/recalls/1"):
@@ -208,3 +212,69 @@ def test_a_shopper_who_was_left_out_of_a_correction_is_not_ticked_again(small):
 def test_a_recalls_address_without_a_number_is_an_unknown_page(small):
     refused = small.manager.get("/recalls/abc")
     assert (refused.status_code, "There is no page" in refused.text) == (404, True)
+
+
+DELIVERY = "Standard delivery takes 4 days."
+
+
+@pytest.fixture
+def on_two_lines(small):
+    chat = small.ask(WRAPPING)
+    with small.db.write() as session:
+        turn = session.get_one(Turn, 1)
+        turn.sources = [*turn.sources, {"title": "Shipping", "url": "", "quote": DELIVERY}]
+        session.flush()
+        recalls.judge(session, turn, None, WRAPPING, Verdict.WRONG)
+    return chat
+
+
+def suggested(shop, recall):
+    return re.search(r'<textarea name="text".*?>(.*?)</textarea>', shop.page(recall), re.S)[1]
+
+
+def test_no_line_is_disowned_until_the_manager_has_named_it(small, on_two_lines):
+    assert "wrapping" not in suggested(small, "/recalls/1")
+    assert DELIVERY in suggested(small, small.follow("/recalls/1/line", place=1))
+    assert [small.ask(each).last["decision"] for each in (WRAPPING, "How long does delivery take?")] == [
+        "answer",
+        "escalate",
+    ]
+
+
+def test_one_correction_does_not_stand_for_another_wrong_fact(small, on_two_lines):
+    small.follow("/recalls/1/send", chosen=on_two_lines.id, text="Delivery takes 6 days.")
+    second = small.follow(f"{wrapping_line(small)}/reword", text="Gift wrapping costs $8.")
+    assert "Corrected" not in small.page(second)
+    small.follow(f"{second}/send", chosen=on_two_lines.id, text=CORRECTION)
+    assert on_two_lines.texts("agent") == ["Delivery takes 6 days.", CORRECTION]
+
+
+def test_a_mistaken_correction_is_taken_back_and_another_is_sent(small):
+    mark(small, chat := small.ask(WRAPPING))
+    small.follow("/recalls/1/send", chosen=chat.id, text="It is $80.")
+    small.follow("/recalls/1/take-back")
+    assert (chat.shown("agent"), "still needs you" in small.page("")) == ([], True)
+    small.follow("/recalls/1/send", chosen=chat.id, text=CORRECTION)
+    assert chat.shown("agent") == [CORRECTION]
+
+
+def test_a_recall_is_not_settled_while_shoppers_remain_who_were_never_listed(small, monkeypatch):
+    monkeypatch.setattr(retractions, "MOST_LISTED", 2)
+    chats = [small.ask(WRAPPING) for _ in range(3)]
+    mark(small, chats[0])
+    for chosen, is_open in ((chats[:2], True), (chats[2:], False)):
+        small.follow("/recalls/1/send", chosen=[each.id for each in chosen], text=CORRECTION)
+        assert ("Shoppers not told" in small.page("/recalls/1")) is is_open
+
+
+def test_a_tables_row_is_put_into_words(small):
+    small.ask("How much is shipping to Canada?")
+    small.import_page(SHIPPING.replace(b"$19", b"$21"))
+    assert suggested(small, "/recalls/1").endswith("“Canada: $19.” It should have said: Canada: $21.")
+
+
+def test_a_price_that_was_told_and_has_changed_opens_one(small):
+    told, _ = small.ask("How much is the Oak Tray?"), small.ask("How much is the Tin Cup?")
+    import_documents(small.db, [read("products.csv", PRODUCTS.replace(b"Tray,20", b"Tray,200"))])
+    assert (listed(small), "200.00" in suggested(small, "/recalls/1")) == ({told.id}, True)
+    assert small.manager.get("/recalls/2").status_code == 404

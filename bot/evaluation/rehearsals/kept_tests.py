@@ -81,7 +81,7 @@ def as_lines(tests: Sequence[KeptTest]) -> str:
 
 def _is_right(session: Session, turn: Turn) -> bool:
     drafts = session.scalars(select(ScoredDraft).filter_by(turn_id=turn.id))
-    verdicts = [draft.verdict(Origin.ROUND, Origin.AGENT) for draft in drafts]
+    verdicts = [draft.verdict(Origin.AUDIT, Origin.ROUND, Origin.AGENT) for draft in drafts]
     recalled = (
         citations.cited(each.lines) for each in session.scalars(select(Recall)) if each.marks or each.replacement
     )

@@ -19,7 +19,7 @@ from models.approvals import Kind
 from models.knowledge import Product, Stock, Variant
 
 MOST_STALLS, MOST_VERSIONS = 2, 8
-CANCEL = Choice(forms.DONT_EMAIL_ME, Withdraw())
+CANCEL = Choice(forms.DONT_EMAIL_ME, Withdraw(words=forms.DONT_EMAIL_ME))
 
 
 def offered_with(outcome: Outcome, question: Question, dialogue: Dialogue) -> Outcome:
@@ -56,10 +56,14 @@ def fill_in(form: FillingAlert, words: str, dialogue: Dialogue) -> Outcome:
     return watch(form.alert.model_copy(update={"words": words, "email": email}), dialogue)
 
 
-def cancel(alert: WatchStock, dialogue: Dialogue) -> Ask:
-    dialogue.effects.append(AlertCancelled(alert))
-    dialogue.remember(alert=None)
-    return Ask(Reason.SMALL_TALK, forms.ALERT_CANCELLED)
+def take_back(withdrawal: Withdraw, dialogue: Dialogue) -> Ask | None:
+    """Only the button cancels an alert, since "that's all sorted then" reads as a withdrawal too."""
+    if (alert := dialogue.memory.alert) and withdrawal == CANCEL.command:
+        dialogue.effects.append(AlertCancelled(alert))
+        dialogue.remember(alert=None)
+        return Ask(Reason.SMALL_TALK, forms.ALERT_CANCELLED)
+    is_just_set = dialogue.memory.last_reply == "set_an_alert"
+    return Ask(Reason.SMALL_TALK, forms.ALERT_STANDS, (CANCEL,)) if is_just_set else None
 
 
 def _for_a_product(alert: WatchStock, product: Product, dialogue: Dialogue) -> Outcome:
@@ -70,11 +74,12 @@ def _for_a_product(alert: WatchStock, product: Product, dialogue: Dialogue) -> O
         return Answer(Reason.STOCK_ALERT, Attempt(forms.in_stock_now(_named(product, meant)), 1.0))
     if not sold_out:
         return _given_up(dialogue)
+    has_picked = bool(alert.versions)
     alert = alert.model_copy(update={"versions": tuple(map(label, sold_out))})
-    if 1 < len(sold_out) < len(meant):
+    if len(sold_out) > 1 and not has_picked:
         each_one = (alert.model_copy(update={"versions": (name,)}) for name in alert.versions[:MOST_VERSIONS])
         choices = (*(Choice(each.versions[0], each) for each in each_one), Choice(forms.ANY_VERSION, alert))
-        return _ask(alert.model_copy(update={"versions": ()}), forms.which_version(product.title), dialogue, *choices)
+        return _ask(alert, forms.which_version(product.title), dialogue, *choices)
     return _to_their_address(alert, _named(product, sold_out), dialogue)
 
 
@@ -97,23 +102,32 @@ def _to_their_address(alert: WatchStock, what: str, dialogue: Dialogue) -> Outco
 
 
 def _versions_meant(alert: WatchStock, product: Product, dialogue: Dialogue) -> list[Variant]:
-    """Those that they have picked, or else named in this message or their last."""
-    if picked := [each for each in product.variants if label(each) in alert.versions]:
+    """Those that this message names, or else that they have picked, or that their last message named."""
+    picked = [each for each in product.variants if label(each) in alert.versions]
+    if len(just_named := fields.named_in(product.variants, EMAIL.sub(" ", alert.words))) < len(product.variants):
+        return [each for each in just_named if each in picked] or just_named
+    if picked:
         return picked
     earlier = [said.text for said in dialogue.history if said.by_shopper][-1:]
     is_the_same_product = (
         dialogue.inquiry.memory.product == product.handle or dialogue.history != dialogue.inquiry.history
     )
-    named = (
-        fields.named_in(product.variants, text) for text in [alert.words, *(earlier if is_the_same_product else ())]
-    )
-    return next((each for each in named if len(each) < len(product.variants)), product.variants)
+    return fields.named_in(product.variants, "".join(earlier) if is_the_same_product else "")
 
 
 def _products_in(words: str, dialogue: Dialogue) -> list[str]:
+    """Those that they name, or else were just offered or are looking at. What is sold out is the likelier."""
     query = dialogue.shop.knowledge.understand(words, dialogue.inquiry.page, dialogue.history, dialogue.memory.product)
     in_view = [query.in_view] if query.in_view and not query.named else []
-    return [each.handle for each in query.products or in_view]
+    offered = [each.product for each in dialogue.memory.buttons.values() if isinstance(each, WatchStock)]
+    handles = [each.handle for each in query.products] or offered or [each.handle for each in in_view]
+    with dialogue.shop.db.read() as session:
+        products = fields.live_products(session, handles)
+    return [each.handle for each in products if _is_sold_out(each, words)] or handles
+
+
+def _is_sold_out(product: Product, words: str) -> bool:
+    return any(each.stock is Stock.SOLD_OUT for each in fields.named_in(product.variants, words))
 
 
 def _product(handle: str, dialogue: Dialogue) -> Product | None:
@@ -128,7 +142,11 @@ def _named(product: Product, variants: list[Variant]) -> str:
 
 def _ask(alert: WatchStock, question: str, dialogue: Dialogue, *choices: Choice) -> Outcome:
     before = dialogue.task
-    stalls = before.stalls + 1 if isinstance(before, FillingAlert) and before.question == question else 0
+    is_no_further = isinstance(before, FillingAlert) and (before.question, before.alert.versions) == (
+        question,
+        alert.versions,
+    )
+    stalls = before.stalls + 1 if isinstance(before, FillingAlert) and is_no_further else 0
     if stalls >= MOST_STALLS:
         return _given_up(dialogue)
     request = Request(kind=Kind.CUSTOM, intent=intents.STOCK)

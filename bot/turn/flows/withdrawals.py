@@ -1,12 +1,12 @@
 """A shopper takes something back: the task in hand, a request that is filed, or their wish for the team."""
 
 from bot.conversations.reasons import Reason
-from bot.core.intents import DAMAGED_OR_MISSING
+from bot.core.intents import DAMAGED_OR_MISSING, GRAVE
 from bot.locales import chat, request_news, requests
 from bot.locales.grammar import joined
 from bot.turn.dialogue import Dialogue
-from bot.turn.effects import CaseNoted, LeftTheQueue, Withdrawn
-from bot.turn.flows import own_actions
+from bot.turn.effects import LeftTheQueue, Withdrawn
+from bot.turn.flows import cases, own_actions
 from bot.turn.flows.order_choice import is_same_order
 from bot.turn.inquiry import Filed
 from bot.turn.outcomes import ASK_THE_TEAM, Ask, Choice, Handoff
@@ -14,7 +14,7 @@ from bot.turn.tasks import FillingCase, FindingOrder, Idle
 from bot.understanding.commands import Chat, Reject, Withdraw
 from models.approvals import Kind, Stage
 
-GRAVE = {"safety_health", "legal", "unknown"}
+MUST_BE_SEEN = {*GRAVE, "unknown"}
 """The team must see these, whatever the shopper says next. The last is a message that the bot could not read."""
 ALL_SET = Choice(chat.ALL_SET, Withdraw(words=chat.ALL_SET))
 
@@ -51,7 +51,7 @@ def _drop(dialogue: Dialogue, *, is_sure: bool) -> Ask:
     if request := memory.request:
         own_actions.forget(request, dialogue)
         if isinstance(memory.task, FillingCase):
-            dialogue.effects.append(CaseNoted({}, is_finished=True))
+            cases.drop(memory.task, dialogue)
         dialogue.remember(withdrawn=None if request.kind is Kind.CUSTOM else request)
         opening, may_leave = requests.DROPPED, request.intent in memory.with_the_team
     elif isinstance(memory.task, FindingOrder):
@@ -74,7 +74,7 @@ def _drop(dialogue: Dialogue, *, is_sure: bool) -> Ask:
 def _must_be_seen(dialogue: Dialogue) -> bool:
     inquiry = dialogue.inquiry
     has_a_request = inquiry.has_a_failed_request or any(each.is_open for each in inquiry.filed)
-    is_grave = not GRAVE.isdisjoint(dialogue.memory.with_the_team)
+    is_grave = not MUST_BE_SEEN.isdisjoint(dialogue.memory.with_the_team)
     return has_a_request or is_grave or inquiry.envelope is not None or dialogue.shop.profile().is_paused
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
+from bot.core.intents import GRAVE
 from bot.core.text import clauses, fold, sentences, words
 from bot.knowledge.questions import ASKS
 from bot.knowledge.search import Knowledge
@@ -84,6 +85,8 @@ class LocalInterpreter:
         return matters
 
     def _matter(self, text: str, situation: Situation) -> list[Command]:
+        if situation.awaited is Slot.FORM and (harm := self._harm_in(text, situation)):
+            return [harm]
         prediction = self._predict(text, situation)
         commands = labels.commands_for(text, prediction, situation)
         if self._asks_for_an_alert(text, commands[0], situation):
@@ -95,8 +98,15 @@ class LocalInterpreter:
             first, others = Question(topic=Topic(prediction.likeliest(labels.TOPICS)), words=text), []
         return [own_intents.in_place_of(first, self.house_rules(), self.knowledge.encoders), *others]
 
+    def _harm_in(self, text: str, situation: Situation) -> WantPerson | None:
+        """Read as an answer, anything is one. So it is also read as if nothing had been asked."""
+        prediction = self._predict(text, replace(situation, awaited=None))
+        if (chance := prediction.chance(GRAVE)) < SURE_OF_A_CLAUSE:
+            return None
+        return WantPerson(intent=prediction.likeliest(GRAVE), words=text, confidence=chance)
+
     def _asks_for_an_alert(self, text: str, command: Command, situation: Situation) -> bool:
-        if situation.awaited or (isinstance(command, WantPerson) and command.intent in labels.GRAVE):
+        if situation.awaited or (isinstance(command, WantPerson) and command.intent in GRAVE):
             return False
         return "alert" in order_heads.read(text, self.knowledge.encoders)
 

@@ -3,6 +3,7 @@
 from typing import cast
 
 from bot.core import intents
+from bot.core.intents import GRAVE
 from bot.runtime.message_model import GROUPS, Prediction
 from bot.understanding.commands import (
     INTENT_OF,
@@ -53,7 +54,6 @@ KINDS: dict[str, RequestKind] = {
 }
 GAPS = {"lacks": Obstacle.LACKS, "refuse": Obstacle.REFUSES, "resend": Obstacle.WANTS_CODE}
 TO_PROCEED_WITH = {Topic.RETURNS: "return_exchange", Topic.CHANGES: "cancel", Topic.PAYMENT: "discount_exception"}
-GRAVE = ("safety_health", "legal")
 MAY_BE_A_REASON = {"inform", "refuse", "lacks", "no", "awaited", "lost", *GROUPS["person"]} - {"human"}
 
 

@@ -1,10 +1,10 @@
 """Whether a message has one of the intents that the shop has taught by examples."""
 
+from bot.core.intents import GRAVE
 from bot.core.text import clauses, words
 from bot.runtime import Encoders
 from bot.understanding.commands import Command, Question, RunAction, WantPerson, intent_of
 from bot.understanding.house_rules import HouseRules
-from bot.understanding.local.labels import GRAVE
 from models.conversations import Risk
 
 FITS_FROM, FITS_WELL = 0.55, 0.65

@@ -41,8 +41,8 @@ from bot.web.pages import render
 
 PARTS = (
     *(signing_in, people, inbox, first_mail, conversation, past, requests, standing_rules, tag_rules, desk),
-    *(dashboard, trust, review, gaps, finding, privacy),
     *(rehearsals, kept_tests, recalls),
+    *(dashboard, trust, review, gaps, finding, privacy),
     *(controls, settings, imports, columns, import_report, browsing, everyday, lessons, saved_replies, intents),
 )
 

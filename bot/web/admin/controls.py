@@ -9,7 +9,7 @@ from bot.core.intents import built_in
 from bot.core.profile import can_undo, change_profile, load_profile, undo
 from bot.privacy import shoppers_data
 from bot.reports.checklist import checklist
-from bot.trust.standing import standing
+from bot.trust import audit
 from bot.understanding import house_rules
 from bot.web.admin.access import AsManager, see
 from bot.web.admin.edits import AsShown, edits
@@ -27,7 +27,7 @@ def controls(request: Request, visit: AsManager) -> Response:
     site, rules = visit.site, visit.site.shop.house_rules()
     with site.db.read() as session:
         profile = load_profile(session)
-        steps = checklist(session, profile, site.settings, standing(session, site.shop.pipeline))
+        steps = checklist(session, profile, site.settings, audit.claim(session))
         log = session.scalars(select(SettingChange).order_by(SettingChange.id.desc()).limit(LOGGED)).all()
         undoable = {
             change.id: shoppers_data.lost_by_keeping_for(session, change.before.get("retention_days", 0))

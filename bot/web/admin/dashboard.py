@@ -11,13 +11,13 @@ from fastapi import APIRouter, Response
 from sqlalchemy.orm import Session
 
 from bot.core.database import Database
-from bot.reports import charts, conversations, figure_sheet, gaps, knowledge, recalls, trust
+from bot.reports import asked, charts, conversations, figure_sheet, gaps, knowledge, recalls, trust
 from bot.reports.figures import figures
 from bot.reports.overview import Overview, overview
 from bot.reports.periods import Period
 from bot.reports.sheets import as_csv
 from bot.reports.team import team
-from bot.trust.standing import standing
+from bot.trust import audit, calibration
 from bot.web.admin.access import AsManager
 from bot.web.admin.periods import ThisPeriod
 from bot.web.pages import spreadsheet
@@ -25,15 +25,18 @@ from bot.web.pages import spreadsheet
 router = APIRouter()
 
 T = TypeVar("T")
-MOST_CHARTED = 4
+MOST_CHARTED, MOST_ASKED = 4, 6
 
 
 @router.get("")
 def home(visit: AsManager, period: ThisPeriod, by: Literal["reason", "intent", "risk"] = "reason") -> Response:
     now, before = _compared(visit.site.db, period, overview)
+    counts = _compared(visit.site.db, period, asked.counts)
     with visit.site.db.read() as session:
-        stands = standing(session, visit.site.shop.pipeline)
-        reviewed, top = trust.reviewed(session, period, stands.budget), gaps.ranked(session, period, 1)
+        claim, to_label = audit.claim(session, period.end), len(audit.to_label(session))
+        tightening = calibration.stored(session, visit.site.shop.pipeline).tightening
+        reviewed, top = trust.reviewed(session, period, claim.budget), gaps.worth_advising(session, period, 1)
+        what_was_asked = asked.compared(session, counts[0], counts[1], MOST_ASKED)
         open_recalls, knows_nothing = recalls.count_open(session), knowledge.is_empty(session)
     shares = _shares(now, by)
     return visit.page(
@@ -42,7 +45,11 @@ def home(visit: AsManager, period: ThisPeriod, by: Literal["reason", "intent", "
         now=now,
         before=before,
         by=by,
-        standing=stands,
+        claim=claim,
+        to_label=to_label,
+        tightening=tightening,
+        asked=what_was_asked,
+        headings=asked.HEADINGS,
         reviewed=reviewed,
         gap=next(iter(top), None),
         open_recalls=open_recalls,
@@ -66,14 +73,14 @@ def team_page(visit: AsManager, period: ThisPeriod) -> Response:
 @router.get("/figures.csv")
 def export_figures(visit: AsManager, period: ThisPeriod) -> Response:
     with visit.site.db.read() as session:
-        rows = figures(session, period, visit.site.shop.pipeline).rows()
+        rows = figures(session, period).rows()
     return spreadsheet(f"figures-{period.first}-{period.last}", [as_csv([("figure", "value"), *rows])])
 
 
 @router.get("/report.csv")
 def export_report(visit: AsManager, period: ThisPeriod) -> Response:
     with visit.site.db.read() as session:
-        rows = figure_sheet.rows(session, period, visit.site.shop.pipeline)
+        rows = figure_sheet.rows(session, period)
     return spreadsheet(f"report-{period.first}-{period.last}", [as_csv(rows)])
 
 

@@ -1,7 +1,7 @@
 """What an agent does on a conversation's page. It calls the same functions as Slack's buttons."""
 
 from collections.abc import Callable
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 from fastapi.concurrency import run_in_threadpool
@@ -14,13 +14,13 @@ from bot.core.errors import CandorError
 from bot.core.profile import load_profile
 from bot.desk import drafts, merging, moves, remarks, saved_replies, staff, states, tags
 from bot.teaching import proposed_answers
-from bot.trust import labels
+from bot.trust import verdicts
 from bot.web.admin.access import AsAgent, Denied, Visit, see
 from bot.web.admin.conversation import find, show
 from bot.web.admin.forms import RowId, Typed
 from models.conversations import Conversation, Message
 from models.people import Agent
-from models.trust import Origin, ScoredDraft
+from models.trust import ScoredDraft, Verdict
 
 router = APIRouter(prefix="/conversations/{conversation_id}")
 
@@ -104,12 +104,14 @@ def reject_draft(conversation_id: str, turn: RowId, visit: AsAgent) -> Response:
 
 
 @router.post("/drafts/{draft}/{verdict}")
-def label_a_draft(conversation_id: str, draft: RowId, verdict: Literal["right", "wrong"], visit: AsAgent) -> Response:
+def label_a_draft(conversation_id: str, draft: RowId, verdict: Verdict, visit: AsAgent) -> Response:
     with visit.site.db.write() as session:
         conversation, found = find(session, visit, conversation_id, lock=True), session.get(ScoredDraft, draft)
         if not found or found.conversation != conversation.id:
             raise Denied(404, "This conversation has no such draft.")
-        labels.record(session, found, Origin.AGENT, is_right=verdict == "right", agent_id=visit.agent.id)
+        recall = verdicts.on_a_draft(session, found, visit.agent, verdict)
+    if recall and visit.agent.is_manager:
+        return see(f"/recalls/{recall.id}")
     return see(f"/conversations/{conversation_id}#draft-{draft}")
 
 

@@ -8,8 +8,10 @@ from sqlalchemy import or_, select, update
 from sqlalchemy.orm import Session
 
 from bot.core.errors import CandorError
+from bot.core.everyday import EVERYDAY
 from bot.evaluation.rehearsals.changes import NewAnswer
 from bot.evaluation.rehearsals.reach import reach
+from bot.knowledge.lessons import NoticeReach
 from bot.reports import knowledge
 from bot.teaching import editing
 from bot.web.admin.access import AsManager, Denied, Visit, see
@@ -98,6 +100,15 @@ def post_notice(
     return see("/notices")
 
 
+@router.post("/notices/{notice_id}/subjects")
+def choose_its_questions(
+    visit: AsManager, notice_id: RowId, subjects: Annotated[list[str], Form(default_factory=list)]
+) -> Response:
+    with visit.site.db.write() as session:
+        session.execute(update(Notice).filter_by(id=notice_id).values(subjects=[s for s in EVERYDAY if s in subjects]))
+    return see("/notices")
+
+
 @router.post("/notices/{notice_id}/end")
 def end_notice(visit: AsManager, notice_id: RowId) -> Response:
     with visit.site.db.write() as session:
@@ -129,7 +140,9 @@ def _find(session: Session, answer_id: int) -> SavedAnswer:
 def _notices(visit: Visit, **typed: Any) -> Response:
     with visit.site.db.read() as session:
         posted = session.scalars(select(Notice).order_by(Notice.expires_at.desc()).limit(50)).all()
-    return _form(visit, "notices", notices=posted, topics=get_args(Topic), now=now(), **typed)
+    in_force = (each for each in posted if each.expires_at > now())
+    leads = {each.id: NoticeReach.of(each, visit.site.shop.encoders).subjects for each in in_force}
+    return _form(visit, "notices", notices=posted, topics=get_args(Topic), leads=leads, everyday=EVERYDAY, **typed)
 
 
 def _form(visit: Visit, template: str, refusal: str = "", **values: Any) -> Response:

@@ -13,7 +13,7 @@ JOBS = {
         "Notices": "/notices",
         "Cases": "/intents",
     },
-    "Test": {"Try a question": "/try", "Rehearsals": "/rehearsals", "Kept tests": "/tests"},
+    "Test": {"Try a question": "/try", "Rehearsals": "/rehearsals"},
     "Trust": {"Budget": "/trust", "Review": "/review", "Recalls": "/recalls"},
     "Set up": {
         "Controls": "/controls",

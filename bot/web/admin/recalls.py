@@ -7,8 +7,8 @@ from sqlalchemy.orm import Session
 
 from bot.core.errors import CandorError
 from bot.desk import retractions
-from bot.locales import desk
 from bot.reports import recalls
+from bot.teaching.recalls import narrow
 from bot.web.admin.access import AsManager, Denied, Visit, see
 from bot.web.admin.forms import RowId, Typed
 from models.base import now
@@ -42,6 +42,21 @@ def send(
     except CandorError as refusal:
         return _show(visit, recall_id, refusal=str(refusal), text=text, chosen=chosen)
     return see(f"/recalls/{recall_id}?sent={sent}")
+
+
+@router.post("/{recall_id}/take-back")
+def take_back(visit: AsManager, recall_id: RowId) -> Response:
+    with visit.site.db.read() as session:
+        recall = _find(session, recall_id)
+    retractions.take_back(visit.site.db, recall)
+    return see(f"/recalls/{recall_id}")
+
+
+@router.post("/{recall_id}/line")
+def name_the_wrong_line(visit: AsManager, recall_id: RowId, place: Annotated[int, Form(ge=0)]) -> Response:
+    with visit.site.db.write() as session:
+        narrower = narrow(session, _find(session, recall_id), place)
+    return see(f"/recalls/{narrower.id}")
 
 
 @router.post("/{recall_id}/settle")
@@ -80,7 +95,8 @@ def _show(
             recall=recall,
             sources=[recalls.source_of(session, **line) for line in recall.lines],
             audience=recalls.audience(session, recall),
-            text=text or desk.correction(recall.lines[0]["quote"], recall.replacement),
+            text=text or recalls.suggested_correction(recall),
+            last_correction=recalls.last_correction(session, recall),
             can_mail=visit.site.settings.can_mail,
             sent=sent,
             refusal=refusal,

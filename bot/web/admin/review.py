@@ -1,45 +1,29 @@
-"""Marking drafts right or wrong, with their scores hidden: a round's draws, and the answers that got a thumb down."""
+"""Marking answers right or wrong, with their scores hidden: the audit's draws, and those that got a thumb down."""
 
-from typing import Annotated, Literal
-
-from fastapi import APIRouter, Query, Response
+from fastapi import APIRouter, Response
 from sqlalchemy.orm import Session
 
 from bot.conversations import transcript
-from bot.desk import feedback
-from bot.reports import certificate, trust
-from bot.trust import rounds
+from bot.reports import claims, trust
+from bot.trust import audit, verdicts
 from bot.web.admin.access import AsManager, Denied, see
-from bot.web.admin.forms import RowId
+from bot.web.admin.forms import RowId, RowOrNone
 from models.conversations import Turn
-from models.trust import Origin, RoundStatus
+from models.recalls import Recall
+from models.trust import Draw, Verdict
 
 router = APIRouter()
 
-Verdict = Literal["right", "wrong"]
-
 
 @router.get("/review")
-def review(visit: AsManager, draft: Annotated[int | None, Query()] = None) -> Response:
-    """The next draw without a label or, to correct a slip, the one asked for."""
-    with visit.site.db.write() as session:
-        underway = rounds.advance(session)
+def review(visit: AsManager, turn: RowOrNone = 0, last: RowOrNone = 0) -> Response:
+    """The next draw without a label or, to correct a slip, the one asked for. `last` has just been labelled."""
     with visit.site.db.read() as session:
-        drawn = rounds.draws(session, underway) if underway and underway.status is RoundStatus.LABELLING else []
-        progress = certificate.progress(session, underway, visit.site.shop.pipeline.digest) if underway else None
+        waiting = audit.to_label(session)
+        shown = session.get(Draw, turn) if turn else next(iter(waiting), None)
+        drawn, claim = shown and claims.drawn_answer(session, shown), audit.claim(session)
         thumbs, _ = trust.thumbs_down(session)
-    erased = sum(each.is_erased for each in drawn)
-    drawn = [each for each in drawn if not each.is_erased]
-    if not drawn:
-        return visit.page("review", draft=None, progress=progress, thumbs=thumbs)
-    waiting = (each for each in drawn if (each.id == draft if draft else each.verdict(Origin.ROUND) is None))
-    if not (shown := next(waiting, None)):
-        raise Denied(404, "That draft is not one of the open round's draws.")
-    before = drawn[place - 1].id if (place := drawn.index(shown)) else None
-    marked = shown.verdict(Origin.ROUND)
-    return visit.page(
-        "review", draft=shown, marked=marked, before=before, erased=erased, progress=progress, thumbs=thumbs
-    )
+    return visit.page("review", drawn=drawn, left=len(waiting), last=last, claim=claim, thumbs=thumbs)
 
 
 @router.get("/review/thumbs")
@@ -54,23 +38,27 @@ def thumbs_down(visit: AsManager) -> Response:
 @router.post("/review/thumbs/{turn_id}/{verdict}")
 def review_a_thumb(visit: AsManager, turn_id: RowId, verdict: Verdict) -> Response:
     with visit.site.db.write() as session:
-        feedback.review(session, _turn(session, turn_id), visit.agent, is_right=verdict == "right")
-    return see("/review/thumbs")
+        recall = verdicts.on_a_reply(session, _turn(session, turn_id), visit.agent, verdict)
+    return _to(recall, "/review/thumbs")
 
 
-@router.post("/turns/{turn_id}/wrong")
-def mark_as_wrong(visit: AsManager, turn_id: RowId) -> Response:
+@router.post("/turns/{turn_id}/{verdict}")
+def mark_a_reply(visit: AsManager, turn_id: RowId, verdict: Verdict) -> Response:
     """For an answer in a manager's own words, which has no draft to label."""
     with visit.site.db.write() as session:
-        feedback.review(session, turn := _turn(session, turn_id), visit.agent, is_right=False)
-    return see(f"/conversations/{turn.conversation_id}#turn-{turn_id}")
+        recall = verdicts.on_a_reply(session, turn := _turn(session, turn_id), visit.agent, verdict)
+    return _to(recall, f"/conversations/{turn.conversation_id}#turn-{turn_id}")
 
 
-@router.post("/review/{draft}/{verdict}")
-def label_a_draw(visit: AsManager, draft: RowId, verdict: Verdict) -> Response:
+@router.post("/review/{turn_id}/{verdict}")
+def label_a_draw(visit: AsManager, turn_id: RowId, verdict: Verdict) -> Response:
     with visit.site.db.write() as session:
-        labelled = rounds.label(session, {draft: verdict == "right"}, visit.agent.id)
-    return see("/trust" if labelled.ended_at else "/review")
+        recall = verdicts.on_a_draw(session, turn_id, visit.agent, verdict)
+    return _to(recall, f"/review?last={turn_id}")
+
+
+def _to(recall: Recall | None, otherwise: str) -> Response:
+    return see(f"/recalls/{recall.id}" if recall else otherwise)
 
 
 def _turn(session: Session, turn_id: int) -> Turn:

@@ -27,7 +27,7 @@ EDITABLE = frozenset(
     """name currency contact_email manager_email time_zone holidays marked_only nudge_minutes requeue_minutes
     reply_minutes mail_minutes idle_hours backed_up_from retention_days return_days final_sale_tag
     return_fee exchange_fee fee_note return_instructions return_address return_link late_days
-    tone guidance drafts_mail relays""".split()
+    minutes_saved tone guidance drafts_mail relays""".split()
 )
 ZONES = sorted(name for name in available_timezones() if "/" in name and not name.startswith("Etc"))
 

@@ -1,4 +1,4 @@
-"""The error budget, its certificate, and the evidence for both."""
+"""The error budget, the audit's claim, and the evidence for both."""
 
 from dataclasses import asdict
 from typing import Annotated
@@ -7,9 +7,8 @@ from fastapi import APIRouter, Form, Response
 
 from bot.calibration import metrics
 from bot.core.profile import Policy, change_profile
-from bot.reports import certificate, charts, trust
-from bot.trust import rounds
-from bot.trust.standing import standing
+from bot.reports import charts, claims, trust
+from bot.trust import audit, calibration
 from bot.web.admin.access import AsManager, see
 from bot.web.admin.edits import AsShown, edits
 from bot.web.admin.periods import ThisPeriod
@@ -21,30 +20,22 @@ FEWEST_CHARTED = 20
 
 @router.get("/trust")
 def trust_page(visit: AsManager, period: ThisPeriod) -> Response:
-    pipeline = visit.site.shop.pipeline
-    with visit.site.db.write() as session:
-        underway = rounds.advance(session)
+    shop = visit.site.shop
+    rule, budget = shop.rule(), shop.profile().budget
     with visit.site.db.read() as session:
-        stands = standing(session, pipeline)
-        progress = certificate.progress(session, underway, pipeline.digest) if underway else None
-        lost = underway and certificate.lost_by_abandoning(session, underway, stands)
-        scores, right = trust.labelled(session, pipeline.model)
-        reviewed, estimates = trust.reviewed(session, period, stands.budget), trust.what_if(session, period, stands)
-    return visit.page(
-        "trust",
-        standing=stands,
-        shop=visit.site.shop,
-        rule=certificate.rule_in_words(stands),
-        result=certificate.result_in_words(stands.last_round) if stands.last_round and stands.last_round.result else "",
-        underway=underway,
-        progress=progress,
-        lost=lost,
-        period=period,
-        reviewed=reviewed,
-        estimates=[asdict(each) for each in estimates],
-        evidence=_evidence(scores, right, stands.budget),
-        defaults={"size": rounds.SIZE, "days": rounds.DAYS},
-    )
+        return visit.page(
+            "trust",
+            shop=shop,
+            period=period,
+            rule=rule,
+            claim=audit.claim(session),
+            to_label=len(audit.to_label(session)),
+            tightening=calibration.stored(session, shop.pipeline).tightening,
+            reviewed=trust.reviewed(session, period, budget),
+            estimates=[asdict(each) for each in trust.what_if(session, period, rule, budget)],
+            evidence=_evidence(*trust.labelled(session, shop.pipeline.model), budget),
+            certificates=claims.past_certificates(session),
+        )
 
 
 @router.post("/trust")
@@ -56,21 +47,17 @@ def set_budget(
     return see("/trust")
 
 
-@router.post("/trust/rounds")
-def open_round(
-    visit: AsManager, size: Annotated[int, Form(ge=1, le=5000)], days: Annotated[int, Form(ge=0, le=365)]
-) -> Response:
-    with visit.site.db.read() as session:
-        planned = rounds.plan(session, visit.site.shop.pipeline, size, days)
+@router.post("/trust/draws")
+def set_daily_draws(visit: AsManager, daily_draws: Annotated[int, Form()]) -> Response:
     with visit.site.db.write() as session:
-        rounds.open_round(session, planned)
+        change_profile(session, visit.agent, daily_draws=daily_draws)
     return see("/trust")
 
 
-@router.post("/trust/rounds/abandon")
-def abandon_round(visit: AsManager) -> Response:
+@router.post("/trust/loosen")
+def loosen(visit: AsManager) -> Response:
     with visit.site.db.write() as session:
-        rounds.abandon(session)
+        calibration.loosen(session, visit.site.shop.pipeline)
     return see("/trust")
 
 
