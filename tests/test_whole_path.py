@@ -38,9 +38,9 @@ def test_an_agent_does_the_same_from_the_inbox(demo_db, server, new_page):
 
     shopper.type("My teapot turned up in pieces")
     agent.get_by_role("link", name="My teapot turned up in pieces").click()
-    agent.get_by_role("button", name="Take").click()
+    agent.get_by_role("button", name="Take", exact=True).click()
     agent.get_by_label("Your reply").fill("A new one is on its way.")
-    agent.get_by_role("button", name="Send").click()
+    agent.get_by_role("button", name="Send", exact=True).click()
     expect(shopper.last("agent")).to_contain_text("A new one is on its way.")
 
     shopper.type("Wonderful")

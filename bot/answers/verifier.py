@@ -18,7 +18,7 @@ NO_FAULTS = re.compile(r'"faults"\s*:\s*\[\s*\]')
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Verification:
     findings: Findings
     passes: float
     """The probability with which it found no fault. Without logprobs it is 0 or 1."""
@@ -28,7 +28,7 @@ class Verdict:
 class Verifier:
     model: Model
 
-    def verify(self, brief: Brief, draft: Draft) -> Verdict:
+    def verify(self, brief: Brief, draft: Draft) -> Verification:
         evidence = brief.evidence
         numbers = {line: number for number, line in enumerate(evidence.lines, 1)}
         request = {
@@ -49,7 +49,7 @@ class Verifier:
         reply, tokens = self.model.reply(prompt.asking(prompt.VERIFYING, request), None, FORMAT)
         if (findings := forms.filled_in(Findings, reply)) is None:
             raise ModelFailed("The verdict is not in the form asked for.")
-        return Verdict(findings, _chance_of_no_fault(findings, reply, tokens))
+        return Verification(findings, _chance_of_no_fault(findings, reply, tokens))
 
 
 def _chance_of_no_fault(findings: Findings, reply: str, tokens: Sequence[Token]) -> float:

@@ -330,6 +330,7 @@ def mailed_reply(desk):
 def test_changing_a_reply_that_was_mailed_says_so_to_both_sides(desk, text, told):
     edit = mailed_reply(desk)
     eventually(lambda: len(desk.mailbox.letters) == 2)
+    desk.settle()
     assert ("cannot be taken back" in desk.page(), "no longer see" in desk.page()) == (True, False)
     assert told in words_of(desk.next_letter(lambda: desk.manager.post(edit, text=text)))
 

@@ -132,7 +132,8 @@ def test_harm_that_is_told_in_a_letter_is_not_filed_as_an_answer(desk):
 
 
 def test_a_question_that_was_taken_for_a_case_is_answered_after_one_press(desk):
-    desk.manager.post("/intents/wholesale", **WHOLESALE | {"examples": "how much is the wok\nwhat does the wok cost"})
+    examples = "how much is the wok\nwhat does the wok cost\nhow much are ten woks"
+    desk.manager.post("/intents/wholesale", **WHOLESALE | {"examples": examples})
     chat = Chat(desk.url)
     (button,) = chat.say("How much is the wok?")["choices"]
     assert "$64" in chat.say(button["text"], pressed=True)["text"]

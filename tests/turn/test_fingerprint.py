@@ -40,5 +40,5 @@ def test_a_shop_reads_with_the_encoders_that_it_is_given(db, tmp_path, monkeypat
         monkeypatch.setitem(vars(SHIPPED), name, lambda: 1 / 0)
     import_documents(db, [read("shipping.md", SHIPPING)], encoders=own)
     assert "$6" in OfflineChat(Shop(db, Settings(home=tmp_path), own)).say(WRAPPING).text
-    check = Check(question=WRAPPING, sources=["Gift wrapping costs $6."], answer="It costs $9.")
+    check = Check(question=WRAPPING, sources=["Gift wrapping costs $6."], text="It costs $9.")
     assert check_text(check, own).decision != "answer"

@@ -96,7 +96,7 @@ def test_the_overview_says_what_was_finished_and_asked_and_each_figure_is_its_li
 
 def test_a_reason_that_has_fallen_to_nothing_is_still_compared(small):
     small.ask("I want my money back")
-    Desk(small.db, small.url, Slack()).age(timedelta(days=35))
+    Desk(small.db, small.url, Slack()).age(timedelta(days=8))
     small.ask(WRAPPING)
-    assert "Refund request" in small.page("").partition("Why they were handed off")[2].partition("</table>")[0]
-    assert "Why they were handed off,Refund request,0,1" in small.page("/report.csv")
+    assert "Refund request" in small.page("", days=7).partition("Why they were handed off")[2].partition("</table>")[0]
+    assert "Why they were handed off,Refund request,0,1" in small.page("/report.csv", days=7)

@@ -16,6 +16,7 @@ from bot.cli.samples import replay_history
 from bot.conversations import identities
 from bot.core.settings import LOCAL_MODEL, Settings
 from bot.knowledge.search import Knowledge
+from bot.reports import gaps as gaps_report
 from bot.runtime import SHIPPED
 from bot.slack.digest import digest
 from bot.teaching import gaps
@@ -182,8 +183,8 @@ def test_the_slider_estimates_and_its_change_can_be_undone(with_samples, page):
     page.goto(f"{with_samples.url}/admin/trust")
     page.get_by_label("Try a budget").fill("2")
     expect(page.locator("#extra_handoffs")).to_contain_text("+")
-    page.get_by_role("button", name="Save").click()
-    expect(page.get_by_text("At most 2% of plain answers")).to_be_visible()
+    page.get_by_role("button", name="Save").first.click()
+    expect(page.get_by_text("the budget of 2%")).to_be_visible()
     page.get_by_role("link", name="See or undo changes").click()
     expect(page.locator("#log tr").first).to_contain_text(re.compile(r"Budget: 5% → 2%\s+Manager"))
     page.get_by_role("button", name="Undo").first.click()
@@ -295,7 +296,8 @@ def test_a_hosted_models_calls_are_priced_samples_included(db, tmp_path, hosted)
 
 
 def test_the_digest_counts_unanswered_questions_and_quotes_none(desk):
-    chat_of(desk, "Does the kettle have bluetooth, asks Zebulon of Mill Lane?", "Can I talk to a person?")
+    for _ in range(gaps_report.SEVERAL):
+        chat_of(desk, "Does the kettle have bluetooth, asks Zebulon of Mill Lane?", "Can I talk to a person?")
     gaps.group(desk.db, Knowledge(desk.db, SHIPPED))
     with desk.db.read() as session:
         said = str(digest(session, now().date()).blocks)

@@ -13,7 +13,7 @@ from bot.answers.signals import admissions, consistency, facts, promises, tokens
 from bot.answers.signals.doubts import UNSTEADY, Doubt
 from bot.answers.signals.grounding import Sentence
 from bot.answers.signals.scorer import Score, Signals
-from bot.answers.verifier import Verdict
+from bot.answers.verifier import Verification
 from bot.answers.working import Redone, redo
 from bot.calibration.linear import logit, shipped
 from bot.core.text import numbers, words
@@ -31,7 +31,7 @@ TERMS_OF_A_DEAL = "$€£%"
 TYPICAL_TOKEN, TYPICAL_AGREEMENT = 0.7, 0.75
 
 
-def score(brief: Brief, draft: Draft, verdict: Verdict, encoders: Encoders) -> Score:
+def score(brief: Brief, draft: Draft, verdict: Verification, encoders: Encoders) -> Score:
     findings = verdict.findings
     theirs = " \n".join([*(said.text for said in brief.history if said.by_shopper), brief.part_of or brief.message])
     redone = redo([*draft.working, *findings.working], " \n".join([theirs, *(line.text for line in draft.cited)]))
@@ -97,7 +97,7 @@ def features(signals: Signals) -> dict[str, float]:
     }
 
 
-def _doubt(draft: Draft, verdict: Verdict, signals: Signals) -> Doubt:
+def _doubt(draft: Draft, verdict: Verification, signals: Signals) -> Doubt:
     inferred = tuple(claim.text for claim in draft.claims if claim.inferred)
     unsteady = (agreement := signals["agreement"]) is not None and agreement < UNSTEADY
     admitted = bool(inferred) or signals["stated"] == 0 or admissions.wavers(draft)

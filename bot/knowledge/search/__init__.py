@@ -2,6 +2,7 @@
 
 import logging
 import threading
+import time
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from copy import copy
@@ -50,6 +51,7 @@ class Knowledge:
         self._index: Index | None = None
         self._lessons: Lessons | None = None
         self._index_version: Hashable = None
+        self._waits_until = 0.0
         self._lessons_version: Hashable = None
         self._indexing, self._learning = threading.Lock(), threading.Lock()
 
@@ -73,12 +75,18 @@ class Knowledge:
             with self._indexing:
                 if self._index is None:
                     self._build()
-        elif self._index_version != self._live_version() and self._indexing.acquire(blocking=False):
-            rebuilding = threading.Thread(target=self._rebuild, name="indexer", daemon=True)
-            rebuilding.start()
-            rebuilding.join(LONGEST_WAIT)
+        elif self._index_version != self._live_version():
+            self._catch_up()
         assert self._index
         return self._index
+
+    def _catch_up(self) -> None:
+        """Whoever began it, a rebuild is waited for in its first seconds. So a small change holds at once."""
+        if self._indexing.acquire(blocking=False):
+            self._waits_until = time.monotonic() + LONGEST_WAIT
+            threading.Thread(target=self._rebuild, name="indexer", daemon=True).start()
+        if self._indexing.acquire(timeout=max(self._waits_until - time.monotonic(), 0)):
+            self._indexing.release()
 
     def _live_version(self) -> Hashable:
         with self.db.read() as session:

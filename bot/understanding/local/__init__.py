@@ -64,7 +64,9 @@ class LocalInterpreter:
         has_its_own_sentence = len(sentences(text)) > 1 and any(isinstance(each, WatchStock) for each in found)
         if isinstance(whole[0], WatchStock) and not (has_its_own_sentence or _is_risky(found[1:])):
             return whole
-        if situation.request or any(isinstance(command, StartRequest | WatchStock) for command in found):
+        if situation.request or (isinstance(whole[0], SetDetails) and _is_risky(found)):
+            return found
+        if any(isinstance(command, StartRequest | WatchStock) for command in found):
             return found
         # Cutting must lose no risk that only the whole shows, and find none in what is only a question's background.
         if _is_risky(whole) != _is_risky(found) and not isinstance(found[-1], WantPerson):
@@ -75,7 +77,10 @@ class LocalInterpreter:
         """What only adds details stays with the request or the lookup beside it."""
         matters: list[str] = []
         before: Command | None = None
-        for part in parts.split(text, self._predict(text, situation)):
+        pieces = parts.split(text, self._predict(text, situation))
+        if len(pieces) == 1 and situation.awaited is Slot.ORDER and not situation.request:
+            pieces = sentences(text)[: parts.MOST_PARTS]  # A number and an email drown out what is said beside them.
+        for part in pieces:
             command = labels.commands_for(part, self._predict(part, situation), situation)[0]
             if before and _belong_together(before, command):
                 matters[-1] += f", {part}"

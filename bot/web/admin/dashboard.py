@@ -17,6 +17,7 @@ from bot.reports.overview import Overview, overview
 from bot.reports.periods import Period
 from bot.reports.sheets import as_csv
 from bot.reports.team import team
+from bot.reports.views import VIEWS, Lists
 from bot.trust import audit, calibration
 from bot.web.admin.access import AsManager
 from bot.web.admin.periods import ThisPeriod
@@ -67,7 +68,10 @@ def team_page(visit: AsManager, period: ThisPeriod) -> Response:
     now, before = _compared(visit.site.db, period, partial(team, profile=visit.site.shop.profile()))
     chart = now.handoffs and _wide_and_narrow(partial(charts.week_chart, now.by_hour))
     with visit.site.db.read() as session:
-        return visit.page("team", period=period, now=now, before=before, chart=chart, rows=conversations.queue(session))
+        lists = Lists(conversations.queue(session), visit.agent)
+        return visit.page(
+            "team", period=period, now=now, before=before, chart=chart, lists=lists, views=VIEWS, view="open"
+        )
 
 
 @router.get("/figures.csv")
