@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field
 
 from actions.stores import Address
-from bot.understanding.commands import Item, Record, Reference, WatchStock
+from bot.understanding.commands import Item, Question, Record, Reference, WatchStock
 from bot.understanding.situation import Slot
 from models.approvals import Kind
 
@@ -91,6 +91,8 @@ class FillingCase(Filling):
 
     name: Literal["filling_case"] = "filling_case"
     answers: dict[str, str] = {}
+    otherwise: Question = Question()
+    """What its first message asked, should the shopper not have meant the case."""
 
 
 class FillingAlert(Filling):

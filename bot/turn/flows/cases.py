@@ -14,19 +14,20 @@ from bot.turn.dialogue import Dialogue
 from bot.turn.effects import CaseDropped, CaseNoted, EmailLeft
 from bot.turn.outcomes import Answer, Ask, Attempt, Choice, Handoff, Outcome
 from bot.turn.tasks import FillingCase, Request
-from bot.understanding.commands import Chat, Command, Question, SetDetails, StartRequest, WantPerson, Withdraw
+from bot.understanding.commands import Chat, Command, Question, SetDetails, StartRequest, Topic, WantPerson, Withdraw
 from models.approvals import Kind
 
 NOT_THIS = Choice(forms.NOT_WHAT_I_MEANT, Withdraw(words=forms.NOT_WHAT_I_MEANT))
 
 
-def take_up(case: Intent, words: str, dialogue: Dialogue) -> list[Outcome]:
+def take_up(case: Intent, command: Command, dialogue: Dialogue) -> list[Outcome]:
     task = dialogue.task
     if isinstance(task, FillingCase) and task.request.intent == case.name:
-        return fill_in(task, words, dialogue)
+        return fill_in(task, command.words, dialogue)
     if dialogue.memory.request or dialogue.shop.profile().is_paused or _cannot_wait(dialogue.reading.commands):
         return [Handoff(Reason.HIGH_RISK)]
-    form = FillingCase(request=Request(kind=Kind.CUSTOM, intent=case.name, reason=words), question="")
+    plain = Question(words=command.words, topic=command.topic if isinstance(command, Question) else Topic.UNKNOWN)
+    form = FillingCase(request=Request(kind=Kind.CUSTOM, intent=case.name), question="", otherwise=plain)
     first, *rest = _go_on(form, case, dialogue)
     if isinstance(first, Ask):
         first = replace(
@@ -59,7 +60,7 @@ def as_answers(commands: Sequence[Command], dialogue: Dialogue) -> Sequence[Comm
     if NOT_THIS.command in commands:
         drop(form, dialogue)
         dialogue.stop_asking()
-        return [Question(words=form.request.reason)]
+        return [form.otherwise]
     if dialogue.inquiry.envelope:  # Its questions went in one letter, so all that comes back is their answer.
         return [SetDetails(words=dialogue.inquiry.message)]
     found = [SetDetails(words=each.words) if isinstance(each, StartRequest | WantPerson) else each for each in commands]

@@ -40,7 +40,7 @@ def as_ruled(command: Command, tag: Tag, dialogue: Dialogue, as_usual: Callable[
     intent = dialogue.shop.house_rules().intents().get(tag.intent)
     fixed = cases.what_to_say(intent, tag.confidence) if intent and is_sure else []
     if intent and intent.collects and is_sure:
-        return cases.take_up(intent, command.words, dialogue)
+        return cases.take_up(intent, command, dialogue)
     if is_sure and (action := dialogue.shop.custom.get(tag.intent)) and not dialogue.memory.request:
         needs_approval = tag.risk is Risk.HIGH or not action.read_only
         started = requests.start_an_action(command, tag.intent, dialogue, needs_approval=needs_approval)
