@@ -19,6 +19,7 @@ from bot.conversations import transcript
 from bot.core.database import Database, alembic_config
 from bot.core.errors import CandorError
 from bot.core.settings import Settings
+from bot.reports import claims
 from bot.turn import incoming
 from bot.turn.runner import Runner
 from bot.turn.shop import Shop
@@ -97,6 +98,18 @@ def test_a_release_is_restored_into_either_database_backed_up_again_and_served(r
             manager.get(f"/conversations/{row.id}").raise_for_status().text for row in contents(any_db)["conversations"]
         ]
         assert any("Refund for #1042, $119.00" in page for page in pages)
+
+
+def test_a_certificate_that_a_release_gave_stays_readable(released):
+    result = json.dumps({"threshold": 0.82, "answers": 300, "wrong": 6, "bound": 0.04})
+    with closing(sqlite3.connect(released)) as connection, connection:
+        connection.execute("UPDATE rounds SET status = 'certified', ended_at = '2026-12-01', result = ?", [result])
+    (db := Database(f"sqlite:///{released}")).migrate()
+    with db.read() as session:
+        (said,) = claims.past_certificates(session)
+    assert said.startswith("Certified on 2026-12-01")
+    assert "Of 300 drafts from 82% confidence, 6 were wrong: at most 4%" in said
+    db.engine.dispose()
 
 
 def test_nothing_is_overwritten_and_a_stray_file_is_named(released, db, tmp_path):

@@ -118,3 +118,9 @@ def test_a_guest_is_told_a_rule_only_by_their_own_words(shop, words, is_told):
     asked = StartRequest(kind="return", order_number="1042", email="order1042@example.com", reason="no", items=items)
     text = OfflineChat(shop).run(asked).text
     assert (text.endswith("approval?"), "opened coffee" in text) == (True, is_told)
+
+
+def test_a_named_product_s_price_is_no_less_sure_for_its_being_in_view(talk):
+    alone = talk.say("How much is the Morning Mug?")
+    on_its_page = talk.say("How much is the Morning Mug?", on="morning-mug")
+    assert (on_its_page.decision, on_its_page.attempt.confidence) == ("answer", alone.attempt.confidence)

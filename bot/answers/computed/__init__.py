@@ -72,9 +72,10 @@ def findings(question: Query, knowledge: Knowledge) -> list[Finding]:
 
 
 def _circumstances(finding: Finding, question: Query) -> dict[str, float]:
+    is_spelled_out = question.named and finding.family == "field"  # Having it in view adds no doubt then.
     return {
         "own_row": float(finding.family == "rates" and bool(question.places)),
-        "in_view": float(question.products == (question.in_view,)),
+        "in_view": float(question.products == (question.in_view,) and not is_spelled_out),
     }
 
 
