@@ -49,6 +49,11 @@ class Recall(Base):
     settled_at: Mapped[datetime | None]
     """When a manager sent corrections, or chose to send none."""
 
+    @property
+    def is_only_a_miss(self) -> bool:
+        """Its source is right, and only the answers that were marked have misled anyone."""
+        return self.cause is Cause.MARKED_WRONG and bool(self.marks) and self.hold is not Hold.ALL
+
 
 class Retraction(Base):
     """A correction that has been sent. Its key lets a conversation have only one for a recall."""
@@ -59,5 +64,5 @@ class Retraction(Base):
     conversation_id: Mapped[str] = mapped_column(ForeignKey("conversations.id", ondelete="CASCADE"), primary_key=True)
     is_mailed: Mapped[bool]
     seq: Mapped[int | None]
-    """Of its message. Schema 0015 did not keep that."""
+    """Of its message."""
     created_at: Mapped[datetime] = mapped_column(default=now)

@@ -112,6 +112,19 @@ def test_a_certificate_that_a_release_gave_stays_readable(released):
     db.engine.dispose()
 
 
+def test_a_correction_that_a_release_sent_is_tied_to_its_message(tmp_path):
+    with closing(sqlite3.connect(file := tmp_path / "released.db")) as connection:
+        connection.executescript(RELEASES[-1].read_text("utf-8"))
+        said = "SELECT conversation_id, seq, created_at FROM messages WHERE role = 'agent'"
+        conversation_id, seq, moment = connection.execute(said).fetchone()
+        connection.execute("INSERT INTO recalls VALUES (9, '', '[]', 'retired', 'none', '{}', '', ?, NULL)", [moment])
+        connection.execute("INSERT INTO retractions VALUES (9, ?, 0, ?)", [conversation_id, moment])
+        connection.commit()
+    (db := Database(f"sqlite:///{file}")).migrate()
+    assert [row.seq for row in contents(db)["retractions"]] == [seq]
+    db.engine.dispose()
+
+
 def test_nothing_is_overwritten_and_a_stray_file_is_named(released, db, tmp_path):
     (stray := tmp_path / "notes.txt").write_text("Not a database at all. " * 9)
     with pytest.raises(CandorError, match="not a backup"):

@@ -105,6 +105,11 @@ class Profile(BaseModel):
         return zlib.crc32(conversation_id.encode()) % 100 < self.shadow_percent
 
     @property
+    def likely_country(self) -> str:
+        """A currency's code starts with its country's."""
+        return self.quoted_currency[:2]
+
+    @property
     def quoted_currency(self) -> str:
         """Empty while it is unknown, and prices then have no symbol."""
         return self.currency or self.found_currency

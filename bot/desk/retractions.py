@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 from bot.conversations import letters, transcript
 from bot.core.database import Database, take_lock
 from bot.desk import remarks, visitors
+from bot.locales import desk
 from bot.teaching import recalls
 from bot.teaching.recalls import RECALLS_LOCK
 from models.base import now
@@ -17,6 +18,7 @@ from models.recalls import Recall, Retraction
 
 MOST_LISTED = 500
 """A form with more boxes would be refused. Those that have had the correction make way for the rest."""
+NAMING_NO_FACT = (desk.SOMETHING_WAS_WRONG, desk.MISSED_THE_QUESTION)
 
 
 def can_reach(session: Session, conversation: Conversation) -> bool:
@@ -71,7 +73,7 @@ def _correct(
     session.add(retraction := Retraction(recall_id=recall.id, conversation_id=conversation.id, is_mailed=False))
     said = transcript.standing(transcript.messages(session, conversation.id)).items()
     retraction.seq = next((seq for seq, each in said if each.role is Role.AGENT and each.text == text), None)
-    if retraction.seq:
+    if retraction.seq and text not in NAMING_NO_FACT:
         return False
     address = address_of(conversation) if can_mail else ""
     had_seen_all, mirror = conversation.unseen_since is None, conversation.is_with_the_team

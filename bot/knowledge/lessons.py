@@ -29,12 +29,14 @@ class NoticeReach:
 
     topics: list[str]
     subjects: list[str]
+    is_chosen: bool
+    """By a manager, and not only suggested."""
 
     @classmethod
     def of(cls, notice: Notice, encoders: Encoders) -> "NoticeReach":
         if notice.subjects is None:
-            return cls(notice.topics, notice_subjects.suggested(notice.text, encoders))
-        return cls(notice.topics, notice.subjects)
+            return cls(notice.topics, notice_subjects.suggested(notice.text, encoders), is_chosen=False)
+        return cls(notice.topics, notice.subjects, is_chosen=True)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bot.core.intents import SHIPPING
 from bot.knowledge import places
-from bot.knowledge.lessons import Lessons
+from bot.knowledge.lessons import Lessons, NoticeReach
 from bot.knowledge.questions import Query, core
 from bot.knowledge.sources import Source
 from bot.runtime import asking
@@ -30,7 +30,8 @@ class Matter:
 def bearing_on(lessons: Lessons, matter: Matter, home: str) -> list[Source]:
     """The nearest first. Meaning decides only for what is no everyday question. `home` is the shop's country."""
     handles = {None, *(product.handle for product in matter.question.products)}
-    notices = [each for each in lessons.notices if each.product in handles and _is_for_their_place(each, matter, home)]
+    own = {notice: reach for notice, reach in lessons.notices.items() if notice.product in handles}
+    notices = [notice for notice, reach in own.items() if _is_for_their_place(notice, reach, matter, home)]
     if not notices:
         return []
     embed = lessons.index.encoders.embedder().remembered
@@ -44,18 +45,19 @@ def bearing_on(lessons: Lessons, matter: Matter, home: str) -> list[Source]:
     return sorted(near, key=near.__getitem__, reverse=True)
 
 
-def _is_for_their_place(notice: Source, matter: Matter, home: str) -> bool:
-    """A question that names no place is about the shop's own country, unless its answer names the notice's."""
+def _is_for_their_place(notice: Source, reach: NoticeReach, matter: Matter, home: str) -> bool:
+    """A question that names no place is about the shop's own country, unless its answer or a manager says otherwise."""
     named = places.areas_in(notice.quote) - {places.WORLD}
     if not named or matter.question.places:
         return not is_for_elsewhere(notice, matter.question)
     is_in_the_answer = any(named & places.areas_in(source.quote) for source in matter.cited)
-    return (
-        matter.subject in ABOUT_ANY_PLACE
-        or is_in_the_answer
-        or not places.is_a_country(home)
-        or places.touches(named, home)
-    )
+    is_ticked = matter.intent in reach.topics or (reach.is_chosen and matter.subject in reach.subjects)
+    return is_ticked or is_in_the_answer or matter.subject in ABOUT_ANY_PLACE or not is_about_abroad(notice.quote, home)
+
+
+def is_about_abroad(notice: str, home: str) -> bool:
+    named = places.areas_in(notice) - {places.WORLD}
+    return bool(named) and places.is_a_country(home) and not places.touches(named, home)
 
 
 def is_for_elsewhere(notice: Source, question: Query) -> bool:

@@ -88,7 +88,7 @@ def last_correction(session: Session, recall: Recall) -> str:
 
 def suggested_correction(recall: Recall) -> str:
     """It quotes a line only where that line is known to be the wrong one."""
-    if recall.hold is Hold.ITS_OWN and recall.cause is Cause.MARKED_WRONG:
+    if recall.is_only_a_miss:
         return desk.MISSED_THE_QUESTION
     if len(recall.lines) > 1:
         return desk.SOMETHING_WAS_WRONG

@@ -15,6 +15,7 @@ from bot.slack.buttons import Body, Buttons
 from bot.slack.cards import SPEAKERS
 from bot.slack.posting import Poster, Refused, calling_slack
 from bot.trust import verdicts
+from models.conversations import Turn
 from models.handoffs import Job
 from models.people import Agent
 from models.trust import Draw, Verdict
@@ -22,6 +23,7 @@ from models.trust import Draw, Verdict
 ACTIONS = {f"draw_{verdict}": verdict for verdict in Verdict}
 HEADING = "Was this answer right?"
 LONGEST_LINE, MOST_SOURCES = 1000, 3
+SAY_WHICH = "That reply has several answers. Mark the wrong one, so that it is no longer given,"
 NEXT_STEPS = {
     Verdict.WRONG: "That answer is no longer given. A manager can mend its source, and correct those who got it,",
     Verdict.MISSED: "That question now goes to the team. A manager can answer it, and correct the shopper,",
@@ -38,6 +40,9 @@ class Labelling:
         with self.buttons.pressed(ack, body, is_on_a_card=False) as press:
             if recall := verdicts.on_a_draw(press.session, press.number, press.agent, verdict):
                 press.hint(f"{NEXT_STEPS[verdict]} at {self.public_url.rstrip('/')}/admin/recalls/{recall.id}")
+            elif verdicts.leaves_open_which(press.session, press.number, verdict):
+                conversation_id = press.session.get_one(Turn, press.number).conversation_id
+                press.hint(f"{SAY_WHICH} at {self.public_url.rstrip('/')}/admin/conversations/{conversation_id}")
 
 
 def deliver(db: Database, client: WebClient, channel: str, job: Job) -> None:

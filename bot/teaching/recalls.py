@@ -71,8 +71,7 @@ def narrow(session: Session, recall: Recall, place: int) -> Recall:
 def told(session: Session, recall: Recall) -> list[SentReply]:
     """The replies that misled. Where the source is right, those are only the ones that were marked."""
     replies = citations.of_all(session, citations.cited(recall.lines))
-    is_only_a_miss = recall.hold is Hold.ITS_OWN and recall.cause is Cause.MARKED_WRONG
-    return [each for each in replies if not is_only_a_miss or str(each.turn_id) in recall.marks]
+    return [each for each in replies if not recall.is_only_a_miss or str(each.turn_id) in recall.marks]
 
 
 def _mark(session: Session, lines: frozenset[Cited], marks: dict[str, str], verdict: Verdict) -> Recall:
@@ -104,7 +103,8 @@ def withdraw_imported(session: Session, outdated: Outdated) -> None:
         _replaced(session, old, outdated.successor_of(old))
     for old, new in outdated.repriced.items():
         _update_replacements(session, old, new)
-        _replaced(session, old, new).cause = Cause.REPRICED
+        if citations.of_all(session, frozenset([old])):
+            _replaced(session, old, new).cause = Cause.REPRICED
     for recall in session.scalars(select(Recall).where(Recall.cause.in_(SOURCE_CHANGED))):
         if citations.cited(recall.lines) <= outdated.added:
             _bring_back(session, recall)
@@ -130,8 +130,11 @@ def _bring_back(session: Session, recall: Recall) -> None:
 def _update_replacements(session: Session, old: Cited, replacement: str) -> None:
     """A correction has itself been corrected."""
     for recall in session.scalars(select(Recall).filter_by(replacement=old.quote)) if old.quote else ():
-        if recall.lines[0]["title"] == old.title:
-            recall.cause, recall.replacement = _cause(replacement), replacement
+        if citations.cited(recall.lines) == {Cited(old.title, replacement)}:
+            _bring_back(session, recall)
+        elif recall.lines[0]["title"] == old.title:
+            recall.cause = Cause.REPRICED if recall.cause is Cause.REPRICED else _cause(replacement)
+            recall.replacement = replacement
             recall.settled_at = None if _has_sent_any(session, recall) else recall.settled_at
 
 

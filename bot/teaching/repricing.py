@@ -15,6 +15,7 @@ from bot.teaching.citations import Cited
 from models.base import now
 from models.conversations import Turn
 from models.knowledge import Generation, Product
+from models.recalls import Cause, Recall
 
 LATELY = timedelta(days=7)
 
@@ -23,6 +24,8 @@ def find(session: Session, before: ColumnElement[bool], after: ColumnElement[boo
     """Each such line, with how it would read now. Only a regular price counts, so a sale changes none."""
     replies = citations.sent_replies(session, Turn.created_at > now() - LATELY)
     told = {line for reply in replies for line in reply.lines}
+    for recall in session.scalars(select(Recall).filter_by(cause=Cause.REPRICED)):  # Its correction must keep up.
+        told.add(Cited(recall.lines[0]["title"], recall.replacement))
     old, new = (_prices(session, generations, {line.title for line in told}) for generations in (before, after))
     lines = {line: _repriced(line.quote, old.get(line.title, {}), new.get(line.title, {})) for line in told}
     return {line: quote for line, quote in lines.items() if quote != line.quote}

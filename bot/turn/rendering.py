@@ -148,7 +148,7 @@ def _notices(steps: list[Step], shown: tuple[Source, ...], dialogue: Dialogue) -
     for step in steps:
         if step.words and step.outcome.reason not in NEEDS_NO_NOTICE and lessons.notices:
             cited = step.outcome.attempt.sources if step.outcome.reason in HELD_BACK else shown
-            home = dialogue.shop.profile().quoted_currency[:2]  # A currency's code starts with its country's.
+            home = dialogue.shop.profile().likely_country
             found |= {each.quote: each for each in notices.bearing_on(lessons, _matter(step, cited, dialogue), home)}
     said = {source.quote for source in shown}
     return [notice for quote, notice in found.items() if quote not in said]

@@ -27,6 +27,10 @@ def upgrade() -> None:
         sa.Column("ts", sa.Text(), nullable=True),
     )
     op.add_column("retractions", sa.Column("seq", sa.Integer(), nullable=True))
+    op.execute(
+        "UPDATE retractions SET seq = (SELECT max(seq) FROM messages WHERE role = 'agent'"
+        " AND messages.conversation_id = retractions.conversation_id AND messages.created_at <= retractions.created_at)"
+    )
     op.add_column("notices", sa.Column("subjects", sa.JSON(), nullable=True))
 
     op.add_column("conversations", sa.Column("topic", sa.Text(), nullable=True))

@@ -13,6 +13,7 @@ from tests.desk import Desk
 from tests.standins.loopback import eventually
 from tests.standins.slack import Slack, Thread
 from tests.web.conftest import WRAPPING, small_shop
+from tests.web.test_recalls import mark
 
 QUESTIONS = (WRAPPING, "How much is the Oak Tray?", "Can I collect in person?")
 
@@ -50,6 +51,13 @@ def test_every_kind_of_answer_is_labelled_in_slack_and_the_command_gives_the_cla
     claim = json.loads(candor("audit", "--json"))
     assert [claim[name] for name in ("answers", "labels", "wrong", "at_most")] == [3, 3, 1, pytest.approx(1 / 3)]
     assert "at most 33.4% were wrong" in candor("audit")
+
+
+def test_a_draw_that_is_later_found_wrong_no_longer_counts_as_right(yesterday):
+    for turn in (1, 2, 3):
+        yesterday.follow(f"/review/{turn}/right")
+    mark(yesterday, yesterday.chats[0])
+    assert "marked 1 of 3 drawn answers as wrong" in yesterday.page("/trust")
 
 
 def test_erasing_a_conversation_deletes_its_draws_post(yesterday):

@@ -42,6 +42,13 @@ def test_a_notice_about_one_country_is_shown_to_no_other(shop):
     assert ["delayed" in each for each in said] == [True, True, False, False, False]
 
 
+def test_news_from_abroad_leads_home_answers_once_the_manager_says_so(shop):
+    shop.follow("/notices", text="Our factory in Vietnam is closed, so all orders ship two weeks late.", days=2)
+    assert "Show it there too" in shop.page("/notices")
+    shop.follow("/notices/1/subjects", subjects=["delivery_time"])
+    assert "Vietnam" in shop.ask("How long does delivery take?").last["text"]
+
+
 def test_with_price_paused_no_reply_or_card_has_a_products_price(shop):
     shop.follow("/controls", shadow_percent=0, paused_intents="price")
     asked = (

@@ -8,6 +8,7 @@ from sqlalchemy import select
 from bot.desk import retractions
 from bot.knowledge.importers import read
 from bot.knowledge.library import import_documents, remove_document
+from bot.locales import desk
 from bot.teaching import recalls
 from models.conversations import Turn
 from models.recalls import Recall
@@ -278,3 +279,23 @@ def test_a_price_that_was_told_and_has_changed_opens_one(small):
     import_documents(small.db, [read("products.csv", PRODUCTS.replace(b"Tray,20", b"Tray,200"))])
     assert (listed(small), "200.00" in suggested(small, "/recalls/1")) == ({told.id}, True)
     assert small.manager.get("/recalls/2").status_code == 404
+
+
+def test_a_mistyped_price_that_is_put_right_leaves_nothing_to_correct(small):
+    small.ask("How much is the Oak Tray?")
+    for price in (b"Tray,200", b"Tray,20"):
+        import_documents(small.db, [read("products.csv", PRODUCTS.replace(b"Tray,20", price))])
+    assert ("still needs you" in small.page(""), small.manager.get("/recalls/2").status_code) == (False, 404)
+
+
+def test_allowing_a_missed_question_again_disowns_no_true_line(small):
+    missed, _ = small.ask(WRAPPING), small.ask(REWORDED)
+    mark(small, missed, "missed")
+    small.follow("/recalls/1/hold", hold="none")
+    assert (listed(small), "$6" in suggested(small, "/recalls/1")) == ({missed.id}, False)
+
+
+def test_an_apology_that_names_no_fact_does_not_stand_for_another(small, on_two_lines):
+    for recall in ("/recalls/1", small.follow(f"{wrapping_line(small)}/reword", text="Gift wrapping costs $8.")):
+        small.follow(f"{recall}/send", chosen=on_two_lines.id, text=desk.SOMETHING_WAS_WRONG)
+    assert len(on_two_lines.texts("agent")) == 2

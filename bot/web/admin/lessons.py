@@ -12,6 +12,7 @@ from bot.core.everyday import EVERYDAY
 from bot.evaluation.rehearsals.changes import NewAnswer
 from bot.evaluation.rehearsals.reach import reach
 from bot.knowledge.lessons import NoticeReach
+from bot.knowledge.notices import is_about_abroad
 from bot.reports import knowledge
 from bot.teaching import editing
 from bot.web.admin.access import AsManager, Denied, Visit, see
@@ -142,7 +143,11 @@ def _notices(visit: Visit, **typed: Any) -> Response:
         posted = session.scalars(select(Notice).order_by(Notice.expires_at.desc()).limit(50)).all()
     in_force = (each for each in posted if each.expires_at > now())
     leads = {each.id: NoticeReach.of(each, visit.site.shop.encoders).subjects for each in in_force}
-    return _form(visit, "notices", notices=posted, topics=get_args(Topic), leads=leads, everyday=EVERYDAY, **typed)
+    home = visit.site.shop.profile().likely_country
+    abroad = [each.id for each in posted if each.subjects is None and is_about_abroad(each.text, home)]
+    return _form(
+        visit, "notices", notices=posted, topics=get_args(Topic), leads=leads, abroad=abroad, everyday=EVERYDAY, **typed
+    )
 
 
 def _form(visit: Visit, template: str, refusal: str = "", **values: Any) -> Response:

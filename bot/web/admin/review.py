@@ -54,6 +54,8 @@ def mark_a_reply(visit: AsManager, turn_id: RowId, verdict: Verdict) -> Response
 def label_a_draw(visit: AsManager, turn_id: RowId, verdict: Verdict) -> Response:
     with visit.site.db.write() as session:
         recall = verdicts.on_a_draw(session, turn_id, visit.agent, verdict)
+        if verdicts.leaves_open_which(session, turn_id, verdict):
+            return see(f"/conversations/{_turn(session, turn_id).conversation_id}#turn-{turn_id}")
     return _to(recall, f"/review?last={turn_id}")
 
 
