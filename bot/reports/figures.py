@@ -37,7 +37,6 @@ class Figures:
     has_samples: bool
 
     def as_json(self) -> dict[str, Any]:
-        status = "certified" if self.claim.is_within_budget else "provisional"
         return {
             "from": self.period.first.isoformat(),
             "to": self.period.last.isoformat(),
@@ -46,7 +45,7 @@ class Figures:
             **asdict(self.overview),
             "decisions": self.decisions,
             "team": asdict(self.team),
-            "trust": {"budget": self.budget, "status": status, "reviewed": asdict(self.reviewed)},
+            "trust": {"budget": self.budget, "reviewed": asdict(self.reviewed)},
             "audit": claims.as_json(self.claim),
             "estimated_hours_saved": round(self.hours_saved, 1),
             "asked": self.asked,
